@@ -1,0 +1,3 @@
+from bnsite.cli import main
+
+main()

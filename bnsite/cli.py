@@ -1,0 +1,37 @@
+"""The `bnsite` command. Commands that need no database run without loading Django."""
+
+import os
+import sys
+from importlib import import_module
+
+STANDALONE = {"transcribe"}
+
+USAGE = """\
+usage: bnsite COMMAND [options]
+
+  serve           start the site and a worker
+  transcribe      turn recordings into timed words and stories, with no server
+  adduser         add a person who can log in
+  changepassword  set a person's password
+  reindex         rebuild the search index from the database
+
+`bnsite COMMAND --help` explains a command. `bnsite help` lists Django's own as well."""
+
+
+def main() -> None:
+    command = sys.argv[1] if len(sys.argv) > 1 else "--help"
+    if command in ("-h", "--help"):
+        print(USAGE)
+    elif command in STANDALONE:
+        try:
+            sys.exit(import_module(f"bnsite.commands.{command}").main(sys.argv[2:]))
+        except KeyboardInterrupt:
+            sys.exit(130)
+        except BrokenPipeError:
+            # The reader has gone, as `head` does. Exiting normally would flush and fail again.
+            os._exit(141)
+    else:
+        from django.core.management import execute_from_command_line
+
+        os.environ["DJANGO_SETTINGS_MODULE"] = "bnsite.settings"
+        execute_from_command_line(["bnsite", *sys.argv[1:]])

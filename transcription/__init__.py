@@ -1,0 +1,5 @@
+"""Turn a recording into timed words. Start at `transcription.transcriber.Transcriber`."""
+
+from transcription.privacy import switch_off_telemetry
+
+switch_off_telemetry()

@@ -1,0 +1,68 @@
+"""What an acoustic model made of one chunk: all that the systems need, so that it runs once."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from transcription.chunks import Timeline
+from transcription.words import Hypothesis, Seconds, Word
+
+
+@dataclass(frozen=True, slots=True)
+class Arc:
+    """A word with the pause that follows it, on the chunk's clock. No word means only a pause."""
+
+    start: Seconds
+    end: Seconds
+    word: Word | None
+    # Log-probability. Sums compare only between readings of the same stretch of audio.
+    acoustic: float
+
+
+# Arcs that follow one another without a gap.
+Reading = tuple[Arc, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    reading: Reading
+    score: float
+
+
+# The readings of one utterance that a search found, best first.
+NBest = list[Candidate]
+
+
+class Hearing(ABC):
+    timeline: Timeline
+
+    @property
+    @abstractmethod
+    def greedy(self) -> Reading:
+        """The acoustic model's own best words."""
+
+    @abstractmethod
+    def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
+        """Time and score these words against a stretch of the audio; None if they cannot fit."""
+
+    @abstractmethod
+    def arrays(self) -> dict[str, np.ndarray]:
+        """What `Recogniser.restore` needs to make this hearing again."""
+
+
+def words_of(reading: Iterable[Arc]) -> Hypothesis:
+    return [arc.word for arc in reading if arc.word]
+
+
+def texts_of(reading: Iterable[Arc]) -> tuple[str, ...]:
+    return tuple(arc.word.text for arc in reading if arc.word)
+
+
+def acoustic_score(reading: Iterable[Arc]) -> float:
+    return sum(arc.acoustic for arc in reading)
+
+
+def best_reading(utterances: Sequence[NBest]) -> Reading:
+    return tuple(arc for candidates in utterances for arc in candidates[0].reading)

@@ -1,0 +1,60 @@
+import re
+import unicodedata
+from collections.abc import Mapping
+from functools import cached_property, lru_cache
+from typing import ClassVar
+
+import regex
+
+from transcription.languages.normaliser import Normaliser
+from transcription.languages.numbers import Numbers
+
+Phones = tuple[str, ...]
+
+# \p{M} keeps the vowel signs of Indic scripts and Thai, which \w in `re` would split words at.
+_WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:'[\p{L}\p{M}]+)*")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+class Language:
+    """The neutral defaults. A language's own module overrides what it knows better."""
+
+    # Matched in this letter case, with or without a full stop.
+    abbreviations: ClassVar[Mapping[str, str]] = {}
+
+    def __init__(self, code: str, numbers: Numbers | None = None) -> None:
+        self.code = code
+        self.numbers = numbers
+        self.spoken_words = lru_cache(200_000)(self._spoken_words)
+        self.stem = lru_cache(200_000)(self.stem)  # type: ignore[method-assign]
+        self.pronounce = lru_cache(200_000)(self.pronounce)  # type: ignore[method-assign]
+
+    @cached_property
+    def normalise(self) -> Normaliser:
+        """Written text -> the words as they are said, with capitals, commas and sentence ends."""
+        return Normaliser(self.abbreviations, self.numbers)
+
+    @cached_property
+    def stop_words(self) -> frozenset[str]:
+        import stopwordsiso
+
+        return frozenset(stopwordsiso.stopwords(self.code))
+
+    def stem(self, word: str) -> str:
+        return word
+
+    def pronounce(self, word: str) -> Phones:
+        """The phones of one bare word. Without rules, its letters stand in for them."""
+        return tuple(without_accents(word).replace("'", ""))
+
+    def _spoken_words(self, text: str) -> tuple[str, ...]:
+        return tuple(bare_words(" ".join(self.normalise(text))))
+
+
+def bare_words(text: str) -> list[str]:
+    """Lower case, without punctuation, split at hyphens."""
+    return list(_WORD.findall(unicodedata.normalize("NFC", text).lower().replace("’", "'")))
+
+
+def without_accents(text: str) -> str:
+    return unicodedata.normalize("NFC", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))

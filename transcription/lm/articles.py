@@ -1,0 +1,139 @@
+"""Read articles from plain text or JSON Lines, gzipped or not, or from a zip of such files."""
+
+import gzip
+import io
+import json
+import re
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
+from itertools import chain
+from pathlib import Path, PurePosixPath
+from typing import IO
+
+from transcription.errors import TextError
+
+# Characters after unpacking. A few kilobytes of gzip can hold far more.
+MOST_TEXT = 500_000_000
+# Plain text has no articles of its own, so it is cut into passages of about this many characters.
+PASSAGE = 2_000
+TEXT_FIELDS = ("text", "body", "content", "article")
+ZIPPED_SUFFIXES = {"", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".json", ".gz", ".htm", ".html"}
+
+
+@dataclass(frozen=True)
+class Article:
+    text: str
+    day: date | None = None
+
+
+def read_articles(path: Path, name: str | None = None) -> Iterator[Article]:
+    """Raises TextError, which calls the file `name`."""
+    name = name or str(path)
+    budget = _Budget(name)
+    try:
+        with path.open("rb") as file:
+            if zipfile.is_zipfile(file):
+                yield from _zipped(file, name, budget)
+            else:
+                yield from _articles(file, name, budget)
+    except (OSError, EOFError, zlib.error, zipfile.BadZipFile, RuntimeError) as error:
+        cause = getattr(error, "strerror", None) or "it is damaged or locked with a password"
+        raise TextError(f"{name} cannot be read ({cause}).") from error
+
+
+def read_lines(path: Path, name: str | None = None) -> Iterator[str]:
+    name = name or str(path)
+    try:
+        with path.open("rb") as file:
+            yield from _lines(file, name, _Budget(name))
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or "it is damaged"
+        raise TextError(f"{name} cannot be read ({cause}).") from error
+
+
+@dataclass
+class _Budget:
+    name: str
+    spent: int = 0
+
+    def spend(self, characters: int) -> None:
+        self.spent += characters
+        if self.spent > MOST_TEXT:
+            raise TextError(f"{self.name} holds more than {MOST_TEXT // 10**6} MB of text.")
+
+
+def _zipped(file: IO[bytes], name: str, budget: _Budget) -> Iterator[Article]:
+    with zipfile.ZipFile(file) as archive:
+        if sum(member.file_size for member in archive.infolist()) > MOST_TEXT:
+            budget.spend(MOST_TEXT + 1)
+        for member in archive.infolist():
+            path = PurePosixPath(member.filename)
+            if member.is_dir() or path.name.startswith(".") or path.name == "Thumbs.db":
+                continue
+            if path.suffix.lower() not in ZIPPED_SUFFIXES:
+                raise TextError(f"{name} holds {path}, which is not plain text or JSON Lines.")
+            with archive.open(member) as inner:
+                yield from _articles(inner, f"{path} in {name}", budget)
+
+
+def _lines(file: IO[bytes], name: str, budget: _Budget) -> Iterator[str]:
+    file.seek(0)
+    is_gzip = file.read(2) == b"\x1f\x8b"
+    file.seek(0)
+    text = io.TextIOWrapper(gzip.GzipFile(fileobj=file) if is_gzip else file, "utf-8-sig")
+    not_text = TextError(f"{name} is not UTF-8 text; save it as UTF-8 and try again.")
+    try:
+        while line := text.readline(MOST_TEXT + 1):
+            budget.spend(len(line))
+            if "\0" in line:
+                raise not_text
+            yield line
+    except UnicodeDecodeError as error:
+        raise not_text from error
+
+
+def _articles(file: IO[bytes], name: str, budget: _Budget) -> Iterator[Article]:
+    lines = ((n, line) for n, line in enumerate(_lines(file, name, budget), 1) if line.strip())
+    if (first := next(lines, None)) is None:
+        return
+    if re.match(r'\s*(\{\s*("|$)|\[\s*(\{|$))', first[1]):
+        for number, line in chain([first], lines):
+            yield _from_json(line, f"Line {number} of {name}")
+    else:
+        yield from _passages(line for _, line in chain([first], lines))
+
+
+def _passages(lines: Iterable[str]) -> Iterator[Article]:
+    passage: list[str] = []
+    length = 0
+    for line in lines:
+        if length > PASSAGE and (length > 5 * PASSAGE or not line.lstrip()[0].islower()):
+            yield Article("\n".join(passage))
+            passage, length = [], 0
+        passage.append(line.strip())
+        length += len(passage[-1])
+    yield Article("\n".join(passage))
+
+
+def _from_json(line: str, where: str) -> Article:
+    try:
+        row = {key.strip().lower(): value for key, value in json.loads(line).items()}
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise TextError(f"{where} is not a JSON object; give one article on each line.") from error
+    text = next((row[field] for field in TEXT_FIELDS if isinstance(row.get(field), str)), None)
+    if text is None:
+        raise TextError(f'{where} has no "text".')
+    title = row.get("title") or row.get("headline")
+    return Article(f"{title}\n{text}" if isinstance(title, str) else text, _day(row.get("date")))
+
+
+def _day(written: object) -> date | None:
+    """Only a date that starts with its year is unambiguous. Any other counts as unknown."""
+    match = re.match(r"\s*(\d{4})[-/.](\d\d?)[-/.](\d\d?)", str(written))
+    try:
+        return date(*map(int, match.groups())) if match else None
+    except ValueError:
+        return None

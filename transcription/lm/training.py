@@ -1,0 +1,91 @@
+"""Train a language model from articles."""
+
+import hashlib
+import json
+from collections.abc import Iterable, Iterator
+from math import exp
+from pathlib import Path
+
+import numpy as np
+
+from transcription.cache import built_once, cache_path
+from transcription.errors import TextError
+from transcription.languages import Language
+from transcription.lm.articles import Article, read_articles
+from transcription.lm.corpus import Corpus
+from transcription.lm.kneser_ney import estimate
+from transcription.lm.model import LanguageModel
+from transcription.lm.ngrams import FIRST_TOKEN, UNKNOWN
+from transcription.lm.vocabulary import MOST_WORDS, rank_words, word_shares
+from transcription.lm.words import START, STOP, Context, WordNGrams
+
+ORDER = 3
+MOST_HELD_OUT = 10_000
+
+
+def model_from_file(path: Path, language: Language) -> LanguageModel:
+    """Train on a file of text, or find the model that it gave before."""
+    try:
+        with path.open("rb") as file:
+            digest = hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError as error:
+        raise TextError(f"{path} cannot be read ({error.strerror}).") from error
+
+    def build(folder: Path) -> None:
+        train(read_articles(path), language, folder, name=str(path))
+
+    return LanguageModel(built_once(cache_path("text", digest, language.code), build))
+
+
+def train(articles: Iterable[Article], language: Language, folder: Path, name: str) -> None:
+    corpus = Corpus.from_articles(articles, language)
+    if not len(corpus.stream):
+        raise TextError(f"{name} holds no words.")
+    model = word_model(corpus)
+    corpus.save(folder)
+    model.save(folder / "words")
+    held_out = _held_out_scores(corpus)
+    known = [score for _, score in held_out if score is not None]
+    facts = {
+        "words": len(corpus.stream),
+        "articles": len(corpus.days),
+        "vocabulary": len(model.words),
+        "ngrams": len(model.ngrams),
+        "perplexity": exp(-sum(known) / len(known)) if known else None,
+        "digest": hashlib.sha256(corpus.stream.tobytes() + repr(corpus.forms).encode()).hexdigest(),
+    }
+    (folder / "facts.json").write_text(json.dumps(facts))
+    (folder / "held-out.json").write_text(json.dumps(held_out))
+
+
+def word_model(corpus: Corpus) -> WordNGrams:
+    words, stream = corpus.sentences()
+    if len(words) > MOST_WORDS:
+        kept = rank_words([(word_shares(corpus), 1)])[:MOST_WORDS]
+        numbers = {word: number for number, word in enumerate(kept, FIRST_TOKEN)}
+        table = [*range(FIRST_TOKEN), *(numbers.get(word, UNKNOWN) for word in words)]
+        words, stream = kept, np.array(table, np.int32)[stream]
+    return WordNGrams(words, estimate(stream, FIRST_TOKEN + len(words), ORDER))
+
+
+def in_context(words: Iterable[str]) -> Iterator[tuple[str, Context]]:
+    """Each word of sentences that end in STOP, with the words before it."""
+    context: Context = (START,)
+    for word in words:
+        yield word, context
+        context = (START,) if word == STOP else (context[-1], word)
+
+
+def _held_out_scores(corpus: Corpus) -> list[tuple[str, float | None]]:
+    """Words of some articles, and their scores under a model of the others."""
+    count = len(corpus.days)
+    if count < 2:
+        return []
+    shuffled = np.random.default_rng(0).permutation(count)
+    sizes = np.diff(corpus.articles)[shuffled].cumsum()
+    taken = min(max(1, int(np.searchsorted(sizes, min(MOST_HELD_OUT, sizes[-1] / 10)))), count - 1)
+    model = word_model(corpus.select(sorted(shuffled[taken:])))
+    words, stream = corpus.select(shuffled[:taken]).sentences()
+    names = ["", START, STOP, *words]
+    text = [names[number] for number in stream[:MOST_HELD_OUT] if names[number] != START]
+    return [(word, model.score(word, context)) for word, context in in_context(text)]

@@ -1,0 +1,1 @@
+"""Acoustic models. `catalogue.load_recogniser` chooses and loads one."""

@@ -1,0 +1,40 @@
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from transcription.audio import Samples, read_audio
+from transcription.chunks import Chunk, Timeline
+from transcription.hearing import Hearing, NBest
+from transcription.words import Seconds
+
+if TYPE_CHECKING:
+    from transcription.lm.mixture import Mixture
+    from transcription.systems.weights import Weights
+
+
+class Recogniser(ABC):
+    longest_chunk: Seconds
+    batch_size: int
+    # Whether its words come with capitals and punctuation.
+    punctuates: bool
+
+    @abstractmethod
+    def hear(self, chunks: Sequence[Chunk], language: str, alternatives: bool) -> list[Hearing]:
+        """Run the acoustic model. Without `alternatives`, only `Hearing.greedy` will be used."""
+
+    @abstractmethod
+    def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> Hearing: ...
+
+    @abstractmethod
+    def search(
+        self, hearings: Sequence[Hearing], model: "Mixture", weights: "Weights"
+    ) -> list[list[NBest]]:
+        """Decode with a language model. Every model gets the same utterances of each hearing."""
+
+
+def sample_speech() -> Samples:
+    """A few seconds of a synthetic voice, to check compiled models on."""
+    return np.concatenate(list(read_audio(Path(__file__).with_name("sample.opus"))))

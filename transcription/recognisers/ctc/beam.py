@@ -1,0 +1,76 @@
+"""NeMo's batched beam search over the utterances of many chunks at once."""
+
+from collections.abc import Sequence
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import torch
+
+from transcription.audio import Samples
+from transcription.hearing import Candidate, NBest, texts_of
+from transcription.lm.mixture import Mixture
+from transcription.recognisers.ctc.fusion import Fusion
+from transcription.recognisers.ctc.hearing import CtcHearing
+from transcription.recognisers.ctc.nemo_family import import_nemo
+from transcription.recognisers.ctc.vocabulary import Vocabulary
+from transcription.systems.weights import Weights
+
+BEAM = 16
+# No language model overturns a frame in which every token but the blank is this unlikely.
+HOPELESS = -12
+
+
+def beam_search(
+    hearings: Sequence[CtcHearing], vocabulary: Vocabulary, mixture: Mixture, weights: Weights
+) -> list[list[NBest]]:
+    import_nemo()
+    from nemo.collections.asr.parts.submodules.ctc_batched_beam_decoding import (
+        BatchedBeamCTCComputer,
+    )
+
+    rows = [(hearing, *frames) for hearing in hearings for frames in hearing.utterances]
+    reach = vocabulary.ngram_order - 1
+    contexts = [
+        (hearing.best_tokens(0, first)[-reach:], hearing.best_tokens(last, len(hearing.scores))[:reach])
+        for hearing, first, last in rows
+    ]
+    parts = [(model.tokens(vocabulary), share) for model, share in mixture.parts]
+    computer = BatchedBeamCTCComputer(
+        blank_index=vocabulary.blank,
+        beam_size=BEAM,
+        fusion_models=[Fusion(parts, vocabulary.blank, contexts)],
+        fusion_models_alpha=[weights.token_model],
+        beam_beta=weights.token_bonus,
+        allow_cuda_graphs=False,
+    )
+    scores = _padded([_without_idle_frames(h.scores[first:last]) for h, first, last in rows])
+    beams = computer(scores, torch.full([len(rows)], scores.shape[1]))
+    found = (
+        _candidates(nbest.n_best_hypotheses, *row)
+        for nbest, row in zip(beams.to_nbest_hyps_list(score_norm=False), rows, strict=True)
+    )
+    return [list(islice(found, len(hearing.utterances))) for hearing in hearings]
+
+
+def _without_idle_frames(scores: Samples) -> Samples:
+    """Keep one frame of each run of sure blanks, which still separates doubled letters."""
+    idle = scores[:, :-1].max(1) < HOPELESS
+    return scores[~(idle & np.append(False, idle[:-1]))]
+
+
+def _padded(rows: list[Samples]) -> torch.Tensor:
+    """Pad with sure blanks: NeMo goes on scoring a row's frames past its stated length."""
+    batch = np.full((len(rows), max(map(len, rows)), rows[0].shape[1]), -1e4, np.float32)
+    batch[:, :, -1] = 0
+    for padded, row in zip(batch, rows, strict=True):
+        padded[: len(row)] = row
+    return torch.from_numpy(batch)
+
+
+def _candidates(hypotheses: list[Any], hearing: CtcHearing, first: int, last: int) -> NBest:
+    distinct: dict[tuple[str, ...], Candidate] = {}
+    for hypothesis in hypotheses:
+        if reading := hearing.spell(hypothesis.y_sequence.tolist(), first, last):
+            distinct.setdefault(texts_of(reading), Candidate(reading, float(hypothesis.score)))
+    return list(distinct.values())

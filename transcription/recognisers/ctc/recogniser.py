@@ -1,0 +1,53 @@
+import json
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+from scipy.special import log_softmax
+
+from transcription.chunks import Chunk, Timeline
+from transcription.hearing import Hearing, NBest
+from transcription.recognisers.base import Recogniser, sample_speech
+from transcription.recognisers.ctc import nemo_family, transformers_family
+from transcription.recognisers.ctc.hearing import CtcHearing
+from transcription.recognisers.ctc.vocabulary import Vocabulary
+from transcription.runtime.network import Blueprints, load_networks
+
+if TYPE_CHECKING:
+    from transcription.lm.mixture import Mixture
+    from transcription.systems.weights import Weights
+
+FAMILIES = {"nemo": nemo_family, "transformers": transformers_family}
+
+
+class CtcRecogniser(Recogniser):
+    longest_chunk = 20
+    batch_size = 16
+
+    def __init__(self, source: Callable[[], str], folder: Path) -> None:
+        family = FAMILIES[json.loads((folder / "model.json").read_text())["kind"]]
+        self.vocabulary = Vocabulary(folder)
+        self.punctuates = self.vocabulary.cased and self.vocabulary.punctuated
+        self._front_end = family.FrontEnd(folder)
+
+        def blueprints() -> Blueprints:
+            return {"encoder": family.blueprint(source(), self._front_end(sample_speech()))}
+
+        (self._network,) = load_networks(folder, ["encoder"], blueprints)
+
+    def hear(self, chunks: Sequence[Chunk], language: str, alternatives: bool) -> list[Hearing]:
+        # Chunk by chunk: one fills the processor, and padding changes what wav2vec2 hears.
+        features = [self._front_end(chunk.samples) for chunk in chunks]
+        scores = (log_softmax(self._network(inputs)[0][0][0], axis=1) for inputs in features)
+        return [self.restore(c.timeline, {"scores": s}) for c, s in zip(chunks, scores, strict=True)]
+
+    def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> Hearing:
+        return CtcHearing(timeline, arrays["scores"], self.vocabulary)
+
+    def search(
+        self, hearings: Sequence[Hearing], model: "Mixture", weights: "Weights"
+    ) -> list[list[NBest]]:
+        from transcription.recognisers.ctc.beam import beam_search
+
+        return beam_search(cast(Sequence[CtcHearing], hearings), self.vocabulary, model, weights)

@@ -1,0 +1,94 @@
+"""A CTC model's tokens: letters with a mark between words, or SentencePiece's word pieces."""
+
+import json
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
+from itertools import pairwise
+from pathlib import Path
+
+from transcription.languages.base import without_accents
+
+WORD_MARK = "▁"
+
+
+def save_vocabulary(folder: Path, tokens: Sequence[str], pieces: bytes | None = None) -> None:
+    """`tokens` leaves out the blank, which is the last score of every frame."""
+    (folder / "tokens.json").write_text(json.dumps(list(tokens)))
+    if pieces:
+        (folder / "pieces.model").write_bytes(pieces)
+
+
+class Vocabulary:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.tokens: list[str] = json.loads((folder / "tokens.json").read_text())
+        self.blank = len(self.tokens)
+        self._numbers = {token: number for number, token in enumerate(self.tokens)}
+        self._spelt = ["" if _is_special(t) else t.replace(WORD_MARK, "") for t in self.tokens]
+        self._characters = set("".join(self._spelt))
+        letters = "".join(filter(str.isalpha, self._characters))
+        self.has_pieces = sum(token.startswith(WORD_MARK) for token in self.tokens) > 1
+        self._upper = letters.isupper()
+        self.cased = not self._upper and letters != letters.lower()
+        self.punctuated = "." in self._characters and "," in self._characters
+        # A letter takes a fifth of a word, a piece about half of one.
+        self.ngram_order = 6 if self.has_pieces else 10
+        self.encode = lru_cache(100_000)(self._encode)
+
+    def words(self, tokens: Sequence[int]) -> list[tuple[str, int]]:
+        """Each word's text and how many of the tokens are its own, with any marks after it."""
+        starts, text, gap = [0], "", False
+        for index, token in enumerate(tokens):
+            gap = gap or self.tokens[token].startswith(WORD_MARK)
+            if gap and any(map(str.isalnum, self._spelt[token])):
+                if any(map(str.isalnum, text)):
+                    lone_mark = self.has_pieces and self.tokens[tokens[index - 1]] == WORD_MARK
+                    starts.append(index - lone_mark)
+                    text = ""
+                gap = False
+            text += self._spelt[token]
+        if not any(map(str.isalnum, text)):
+            return []
+        spans = pairwise([*starts, len(tokens)])
+        return [(self._text(tokens[first:last]), last - first) for first, last in spans]
+
+    def is_sound(self, token: int) -> bool:
+        return any(map(str.isalnum, self._spelt[token]))
+
+    def styled(self, word: str) -> str:
+        """The word as this model would write it, which may be several words or none."""
+        word = word if self.cased else word.upper() if self._upper else word.lower()
+        return "".join(map(self._writable, word)).strip()
+
+    def _text(self, tokens: Sequence[int]) -> str:
+        text = "".join(self._spelt[token] for token in tokens)
+        return text if self.cased else text.lower()
+
+    def _writable(self, character: str) -> str:
+        plain = without_accents(character)
+        for option in (character, plain, plain.swapcase()):
+            if option in self._characters:
+                return option
+        return " " if character in "- " else ""
+
+    def _encode(self, word: str) -> tuple[int, ...]:
+        parts = self.styled(word).split()
+        if self.has_pieces:
+            return tuple(self._piece_encoder(" ".join(parts)))
+        spelling = "".join(part + WORD_MARK for part in parts)
+        return tuple(self._numbers[letter] for letter in spelling if letter in self._numbers)
+
+    @cached_property
+    def _piece_encoder(self) -> Callable[[str], list[int]]:
+        if (self._folder / "pieces.model").exists():
+            from sentencepiece import SentencePieceProcessor
+
+            return SentencePieceProcessor(model_file=str(self._folder / "pieces.model")).encode
+        from tokenizers import Tokenizer
+
+        tokenizer = Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+        return lambda text: tokenizer.encode(text, add_special_tokens=False).ids
+
+
+def _is_special(token: str) -> bool:
+    return len(token) > 2 and token[0] + token[-1] in ("<>", "[]")

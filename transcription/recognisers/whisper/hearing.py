@@ -1,0 +1,105 @@
+import json
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple, replace
+from functools import cached_property
+from math import exp, log, prod
+
+import numpy as np
+
+from transcription.chunks import Timeline
+from transcription.hearing import Arc, Hearing, Reading
+from transcription.recognisers.whisper.forks import Fork
+from transcription.words import Hypothesis, Seconds, Word
+
+SHORTEST_WORD: Seconds = 0.02
+
+
+class WhisperHearing(Hearing):
+    """Whisper scores no frames. What it leaves is its best words, and forks around doubtful ones."""
+
+    def __init__(self, timeline: Timeline, words: Hypothesis, forks: Sequence[Fork]) -> None:
+        self.timeline = timeline
+        self.words = _in_strict_order(words)
+        self.forks = forks
+        closing = max([timeline.seconds, *(word.end for word in self.words)])
+        self._nodes = [0.0, *(word.start for word in self.words[1:]), closing]
+
+    @cached_property
+    def greedy(self) -> Reading:
+        return tuple(
+            Arc(self._nodes[n], self._nodes[n + 1], word, 0) for n, word in enumerate(self.words)
+        )
+
+    def utterances(self) -> list[list[Reading]]:
+        """The chunk as consecutive stretches, each with its readings, the greedy one first."""
+        crossed = {n for fork in self.forks for n in range(fork.first + 1, fork.last)}
+        edges = {n for fork in self.forks for n in (fork.first, fork.last)} - crossed
+        cuts = sorted(edges | {0, len(self.words)})
+        return [
+            [
+                self.greedy[first:last],
+                *(
+                    self.greedy[first : fork.first]
+                    + self._arcs(fork.texts, fork.first, fork.last, fork.acoustic)
+                    + self.greedy[fork.last : last]
+                    for fork in self.forks
+                    if first <= fork.first < last
+                ),
+            ]
+            for first, last in zip(cuts, cuts[1:], strict=False)
+        ]
+
+    def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
+        first, last = bisect_left(self._nodes, start), bisect_left(self._nodes, end)
+        if first == last or (self._nodes[first], self._nodes[last]) != (start, end):
+            return None
+        if [word.text for word in self.words[first:last]] == list(texts):
+            return self.greedy[first:last]
+        # Any other reading can have at most the probability that the best one left over.
+        sure = min(prod(word.confidence for word in self.words[first:last]), 0.9999)
+        return self._arcs(texts, first, last, min(0, log(1 - sure) - log(max(sure, 1e-9))))
+
+    def _arcs(self, texts: Sequence[str], first: int, last: int, acoustic: float) -> Reading:
+        start, end = self._nodes[first], self._nodes[last]
+        if not texts:
+            return (Arc(start, end, None, acoustic),)
+        heard = self.words[first:last]
+        if len(texts) == len(heard):
+            times = [(word.start, word.end) for word in heard]
+        else:
+            edges = np.linspace(heard[0].start, heard[-1].end, len(texts) + 1).round(3).tolist()
+            times = list(zip(edges, edges[1:], strict=False))
+        confidence = min(word.confidence for word in heard) * exp(min(acoustic, 0))
+        nodes = [start, *(opening for opening, _ in times[1:]), end]
+        return tuple(
+            Arc(nodes[n], nodes[n + 1], Word(text, *times[n], confidence), acoustic / len(texts))
+            for n, text in enumerate(texts)
+        )
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        words = [astuple(word)[:4] for word in self.words]
+        document = json.dumps([words, [astuple(fork) for fork in self.forks]])
+        return {"json": np.frombuffer(document.encode(), np.uint8)}
+
+    @classmethod
+    def restore(cls, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> "WhisperHearing":
+        words, forks = json.loads(arrays["json"].tobytes())
+        forks = [Fork(first, last, tuple(texts), loss) for first, last, texts, loss in forks]
+        return cls(timeline, [Word(*word) for word in words], forks)
+
+    def followed_by(self, other: "WhisperHearing", timeline: Timeline) -> "WhisperHearing":
+        delay, count = self.timeline.seconds, len(self.words)
+        words = [replace(w, start=w.start + delay, end=w.end + delay) for w in other.words]
+        forks = [replace(f, first=f.first + count, last=f.last + count) for f in other.forks]
+        return WhisperHearing(timeline, self.words + words, [*self.forks, *forks])
+
+
+def _in_strict_order(words: Hypothesis) -> Hypothesis:
+    """Warping can give a word no time at all; each needs a start of its own."""
+    ordered: Hypothesis = []
+    for word in words:
+        start = round(max(word.start, ordered[-1].end if ordered else 0), 3)
+        end = round(max(word.end, start + SHORTEST_WORD), 3)
+        ordered.append(replace(word, start=start, end=end))
+    return ordered

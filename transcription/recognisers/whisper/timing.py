@@ -1,0 +1,89 @@
+"""Word times from where the decoder looked while it wrote each token."""
+
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from transcription.audio import Samples
+from transcription.chunks import Timeline
+from transcription.recognisers.whisper.checkpoint import Checkpoint
+from transcription.recognisers.whisper.decoding import Decoded
+from transcription.voice import FRAME_SECONDS
+from transcription.words import Hypothesis, Seconds, Word
+
+LOOK_SECONDS = 0.02
+QUIET = 0.3
+# Written without spaces, so each whole character or token counts as a word.
+UNSPACED = {"zh", "ja", "th", "lo", "my", "yue", "km", "bo"}
+
+
+def word_spans(tokens: list[int], checkpoint: Checkpoint, language: str) -> list[tuple[int, int]]:
+    """Each word's range of tokens."""
+    count = len(tokens) - (tokens[-1:] == [checkpoint.end])
+    starts = [0]
+    for index in range(1, count):
+        if checkpoint.starts_word(tokens[index]) or (
+            language in UNSPACED and "\ufffd" not in checkpoint.text(tokens[starts[-1] : index])
+        ):
+            # Punctuation that stands alone belongs to a neighbouring word.
+            if _is_spoken(checkpoint.text(tokens[starts[-1] : index])):
+                starts.append(index)
+            elif len(starts) > 1:
+                starts[-1] = index
+    if not _is_spoken(checkpoint.text(tokens[starts[-1] : count])):
+        starts.pop()
+    return list(pairwise([*starts, count]))
+
+
+def timed_words(
+    decoded: Decoded, spans: list[tuple[int, int]], timeline: Timeline, checkpoint: Checkpoint
+) -> Hypothesis:
+    looks = np.array(decoded.looks)[:, : max(1, int(timeline.seconds / LOOK_SECONDS))]
+    edges = np.append(_token_starts(looks), looks.shape[1]) * LOOK_SECONDS
+    return [
+        Word(
+            "".join(checkpoint.text(decoded.tokens[first:last]).split()),
+            *_spoken_part(edges[first], edges[last], timeline),
+            confidence=float(np.exp(_confidence(decoded, first, last, checkpoint))),
+        )
+        for first, last in spans
+    ]
+
+
+def _is_spoken(text: str) -> bool:
+    return any(character.isalnum() or character in "%&+=\ufffd" for character in text)
+
+
+def _confidence(decoded: Decoded, first: int, last: int, checkpoint: Checkpoint) -> float:
+    """Doubt about a comma is not doubt about the word."""
+    while last > first + 1 and not _is_spoken(checkpoint.text([decoded.tokens[last - 1]])):
+        last -= 1
+    return sum(decoded.scores[first:last])
+
+
+def _token_starts(looks: Samples) -> NDArray[np.int64]:
+    """Dynamic time warping: give each token the run of frames, in order, that it looked at most."""
+    gains = (looks - looks.mean(0)) / (looks.std(0) + 1e-4)
+    totals = np.hstack([np.zeros((len(looks), 1)), gains.cumsum(1)])
+    entries = np.empty_like(totals)
+    best = np.zeros(totals.shape[1])
+    for token, total in enumerate(totals):
+        entries[token] = best - total
+        best = total + np.maximum.accumulate(entries[token])
+    starts = np.empty(len(looks), np.int64)
+    frame = looks.shape[1]
+    for token in reversed(range(len(looks))):
+        starts[token] = frame = int(entries[token, : frame + 1].argmax())
+    return starts
+
+
+def _spoken_part(start: Seconds, end: Seconds, timeline: Timeline) -> tuple[Seconds, Seconds]:
+    """Warping shares the pauses out among the words. Keep the word's longest run of speech."""
+    first = int(start / FRAME_SECONDS)
+    loud = timeline.speech[first : int(end / FRAME_SECONDS) + 1] > QUIET
+    runs = np.flatnonzero(np.diff(loud, prepend=False, append=False)).reshape(-1, 2)
+    if len(runs):
+        opening, closing = (first + runs[np.diff(runs).argmax()]) * FRAME_SECONDS
+        start, end = max(start, opening), min(end, closing)
+    return round(float(start), 3), round(float(max(start, end)), 3)

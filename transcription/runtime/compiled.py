@@ -1,0 +1,75 @@
+"""Load and run networks that OpenVINO has compiled. Imports no torch once they are converted."""
+
+import logging
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+import numpy as np
+import openvino as ov
+
+from transcription.cache import built_once
+from transcription.runtime.network import Blueprints, Network, State
+
+log = logging.getLogger(__name__)
+
+REJECTION = "rejected.txt"
+
+
+def best_precision() -> str:
+    if chosen := os.environ.get("BNSITE_PRECISION"):
+        return chosen
+    capabilities = ov.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    return "bf16" if "BF16" in capabilities else "f32"
+
+
+def load_compiled(
+    folder: Path, names: Sequence[str], blueprints: Callable[[], Blueprints]
+) -> list[Network] | None:
+    precision = best_precision()
+
+    def build(draft: Path) -> None:
+        from transcription.runtime.conversion import convert_and_check
+
+        log.info("Compiling the model for this processor. This happens once.")
+        if fault := convert_and_check(blueprints(), draft, precision):
+            (draft / REJECTION).write_text(fault)
+
+    release = ov.get_version().split("-")[0].replace(".", "-")
+    compiled = built_once(folder / f"openvino-{release}-{precision}", build)
+    if (compiled / REJECTION).exists():
+        log.warning("Using plain PyTorch, which is slower: %s", (compiled / REJECTION).read_text())
+        return None
+    return [CompiledNetwork(compiled / f"{name}.xml", precision) for name in names]
+
+
+class CompiledNetwork:
+    def __init__(self, path: Path, precision: str) -> None:
+        settings = {
+            "INFERENCE_PRECISION_HINT": precision,
+            # Each new input length adds kernels to this cache, so it bounds memory too.
+            "CPU_RUNTIME_CACHE_CAPACITY": 500,
+        }
+        model = ov.Core().compile_model(path, "CPU", settings)
+        self._outputs = sum(not port.any_name.startswith("next_state") for port in model.outputs)
+        # Two requests take turns, so that one call's state can be the next call's input uncopied.
+        self._requests = [model.create_infer_request() for _ in range(2)]
+
+    def __call__(
+        self, inputs: Sequence[np.ndarray], state: Sequence[State] = ()
+    ) -> tuple[list[np.ndarray], list[State]]:
+        if state:
+            self._requests.reverse()
+        arrays = [np.require(array, requirements="CW") for array in (*inputs, *state)]
+        request = self._requests[0]
+        request.set_input_tensors(dict(enumerate(map(_shared_tensor, arrays))))
+        request.infer(share_outputs=True)
+        results = [tensor.data for tensor in request.output_tensors]
+        return results[: self._outputs], results[self._outputs :]
+
+
+def _shared_tensor(array: np.ndarray) -> ov.Tensor:
+    # NumPy has no bfloat16, so OpenVINO passes those bits as float16.
+    if array.dtype == np.float16:
+        return ov.Tensor(array, ov.Shape(array.shape), ov.Type.bf16)
+    return ov.Tensor(array, shared_memory=True)

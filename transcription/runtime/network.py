@@ -1,0 +1,64 @@
+from collections.abc import Callable, Sequence
+from ctypes import CDLL
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+import numpy as np
+
+if TYPE_CHECKING:
+    import torch
+
+# An array that stays on the network's device, in its precision. It can be sliced, assigned to and
+# passed back to a network of the same model, but its numbers cannot be read.
+State = Any
+
+
+class Network(Protocol):
+    def __call__(
+        self, inputs: Sequence[np.ndarray], state: Sequence[State] = ()
+    ) -> tuple[list[np.ndarray], list[State]]:
+        """Return (outputs, state). Both are valid only until the next call."""
+
+
+@dataclass(frozen=True)
+class Blueprint:
+    """A module whose forward maps (*inputs, *state) to (*outputs, *state)."""
+
+    module: "torch.nn.Module"
+    # Real data to trace with and to check the compiled result on.
+    example: "Sequence[torch.Tensor]"
+    # One for each example tensor, with -1 where a size varies.
+    shapes: Sequence[tuple[int, ...]]
+    inputs: int
+    outputs: int
+
+
+Blueprints = dict[str, Blueprint]
+
+
+@cache
+def has_cuda() -> bool:
+    try:
+        CDLL("libcuda.so.1")  # Importing torch just to ask would cost every command a second.
+    except OSError:
+        return False
+    import torch
+
+    return torch.cuda.is_available()
+
+
+def load_networks(
+    folder: Path, names: Sequence[str], blueprints: Callable[[], Blueprints]
+) -> list[Network]:
+    """Load a model's networks: compiled into `folder` on first use, plain if that failed."""
+    if not has_cuda():
+        from transcription.runtime.compiled import load_compiled
+
+        if compiled := load_compiled(folder, names, blueprints):
+            return compiled
+    from transcription.runtime.plain import PlainNetwork
+
+    plans = blueprints()
+    return [PlainNetwork(plans[name], "cuda" if has_cuda() else "cpu") for name in names]

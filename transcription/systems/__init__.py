@@ -1,0 +1,1 @@
+"""Ways to turn hearings into words. `table.SYSTEMS` lists them."""

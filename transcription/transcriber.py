@@ -1,0 +1,61 @@
+"""A recording in, timed words out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from transcription.audio import read_audio
+from transcription.chunks import Chunk, speech_chunks
+from transcription.errors import TextError
+from transcription.hearing import Hearing
+from transcription.recognisers.base import Recogniser
+from transcription.systems.evidence import Evidence, Knowledge
+from transcription.systems.table import SYSTEMS
+from transcription.voice import detect_voice
+from transcription.words import Hypothesis, Seconds
+
+# Told how far into the recording the work has come.
+Progress = Callable[[Seconds], object]
+
+
+class Transcriber:
+    def __init__(
+        self, recogniser: Recogniser, knowledge: Knowledge, system: str | None = None
+    ) -> None:
+        self.recogniser = recogniser
+        self.knowledge = knowledge
+        self.system = system or default_system(knowledge)
+        for role in SYSTEMS[self.system].needs:
+            if not getattr(knowledge, role):
+                raise TextError(f"The {self.system} system needs {role} text, and was given none.")
+
+    def transcribe(self, path: Path, progress: Progress | None = None) -> Hypothesis:
+        return self.decode(self.hear(path, alternatives=self.system != "greedy"), progress)
+
+    def hear(self, path: Path, alternatives: bool = True) -> Iterator[list[Hearing]]:
+        """The acoustic pass, a batch at a time."""
+        chunks = chunks_of(path, self.recogniser.longest_chunk)
+        while batch := list(islice(chunks, self.recogniser.batch_size)):
+            yield self.recogniser.hear(batch, self.knowledge.language.code, alternatives)
+
+    def decode(
+        self, batches: Iterable[list[Hearing]], progress: Progress | None = None
+    ) -> Hypothesis:
+        words: Hypothesis = []
+        for hearings in batches:
+            found = SYSTEMS[self.system](Evidence(hearings, self.recogniser, self.knowledge))
+            for hearing, hypothesis in zip(hearings, found, strict=True):
+                words += hearing.timeline.place(hypothesis)
+            if progress:
+                progress(hearings[-1].timeline.end)
+        return words
+
+
+def chunks_of(path: Path, longest: Seconds) -> Iterator[Chunk]:
+    return speech_chunks(detect_voice(read_audio(path)), longest)
+
+
+def default_system(knowledge: Knowledge) -> str:
+    if knowledge.generic and knowledge.domain:
+        return "rover"
+    return "domain" if knowledge.domain else "generic" if knowledge.generic else "greedy"
