@@ -39,3 +39,7 @@ def find_stories(
         )
         for own in (sentences[first:last] for first, last in pairwise(edges))
     ]
+
+
+def story_starts(words: Sequence[Word], language: Language) -> list[int]:
+    return [story.first_word for story in find_stories(words, language)]

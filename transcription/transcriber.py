@@ -8,6 +8,7 @@ from transcription.audio import read_audio
 from transcription.chunks import Chunk, speech_chunks
 from transcription.errors import TextError
 from transcription.hearing import Hearing
+from transcription.readable import join_compounds, make_readable
 from transcription.recognisers.base import Recogniser
 from transcription.systems.evidence import Evidence, Knowledge
 from transcription.systems.table import SYSTEMS
@@ -24,7 +25,7 @@ class Transcriber:
     ) -> None:
         self.recogniser = recogniser
         self.knowledge = knowledge
-        self.system = system or default_system(knowledge)
+        self.system = system or default_system(recogniser, knowledge)
         for role in SYSTEMS[self.system].needs:
             if not getattr(knowledge, role):
                 raise TextError(f"The {self.system} system needs {role} text, and was given none.")
@@ -48,14 +49,18 @@ class Transcriber:
                 words += hearing.timeline.place(hypothesis)
             if progress:
                 progress(hearings[-1].timeline.end)
-        return words
+        if self.knowledge.language.joins_compounds and self.system != "greedy":
+            words = join_compounds(words, self.knowledge)
+        return words if self.recogniser.punctuates else make_readable(words, self.knowledge)
 
 
 def chunks_of(path: Path, longest: Seconds) -> Iterator[Chunk]:
     return speech_chunks(detect_voice(read_audio(path)), longest)
 
 
-def default_system(knowledge: Knowledge) -> str:
-    if knowledge.generic and knowledge.domain:
-        return "rover"
-    return "domain" if knowledge.domain else "generic" if knowledge.generic else "greedy"
+def default_system(recogniser: Recogniser, knowledge: Knowledge) -> str:
+    """The best that was measured. The built-in model alone is only worth its time on bare CTC."""
+    has_own_text = knowledge.glossary or any("builtin" not in m.facts for m in knowledge.models)
+    if has_own_text or (knowledge.generic and not recogniser.punctuates):
+        return "trigram-oov"
+    return "greedy"

@@ -25,6 +25,7 @@ def main(arguments: list[str]) -> int:
     add("--system", choices=SYSTEMS, help="default: the best for the text that is given")
     add("--generic-text", type=Path, metavar="FILE", help="general text, gzipped or not")
     add("--domain-text", type=Path, metavar="FILE", help="news text, gzipped or not")
+    add("--glossary", type=Path, metavar="FILE", help="names, one a line")
     add("--format", choices=FORMATS, default="txt")
     options = parser.parse_intermixed_args(arguments)
     if options.system and "domain" in SYSTEMS[options.system].needs and not options.domain_text:
@@ -51,7 +52,11 @@ def main(arguments: list[str]) -> int:
 
 
 def _transcriber(options: argparse.Namespace, code: str) -> "tuple[str, Transcriber]":
+    from segmentation.stories import story_starts
+    from transcription.glossary import Glossary, parse_glossary
     from transcription.languages import get_language
+    from transcription.lm.articles import read_lines
+    from transcription.lm.builtin import builtin_model
     from transcription.lm.training import model_from_file
     from transcription.recognisers.catalogue import choose_recogniser
     from transcription.systems.evidence import Knowledge
@@ -62,8 +67,16 @@ def _transcriber(options: argparse.Namespace, code: str) -> "tuple[str, Transcri
         model_from_file(path, language) if path else None
         for path in (options.generic_text, options.domain_text)
     )
+    names = parse_glossary(read_lines(options.glossary), options.glossary) if options.glossary else []
     choice = choose_recogniser(code, options.model)
-    knowledge = Knowledge(language, generic, domain)
+    knowledge = Knowledge(
+        language,
+        choice.recogniser.weights,
+        generic or builtin_model(language),
+        domain,
+        Glossary(names, language),
+        partial(story_starts, language=language),
+    )
     return choice.model, Transcriber(choice.recogniser, knowledge, options.system)
 
 

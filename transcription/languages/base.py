@@ -2,14 +2,13 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
+from importlib.metadata import distribution
 from typing import ClassVar
 
 import regex
 
 from transcription.languages.normaliser import Normaliser
 from transcription.languages.numbers import Numbers
-
-Phones = tuple[str, ...]
 
 # \p{M} keeps the vowel signs of Indic scripts and Thai, which \w in `re` would split words at.
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:'[\p{L}\p{M}]+)*")
@@ -21,6 +20,9 @@ class Language:
 
     # Matched in this letter case, with or without a full stop.
     abbreviations: ClassVar[Mapping[str, str]] = {}
+    capital_words: ClassVar[frozenset[str]] = frozenset()
+    # Whether it writes compounds as one word, which recognisers often fail to do.
+    joins_compounds: ClassVar[bool] = False
 
     def __init__(self, code: str, numbers: Numbers | None = None) -> None:
         self.code = code
@@ -43,9 +45,36 @@ class Language:
     def stem(self, word: str) -> str:
         return word
 
-    def pronounce(self, word: str) -> Phones:
+    @property
+    def has_frequencies(self) -> bool:
+        # Asked on every run, so by path: importing wordfreq takes a tenth of a second.
+        lists = distribution("wordfreq").locate_file(f"wordfreq/data/small_{self.code}.msgpack.gz")
+        return lists.exists()
+
+    @cached_property
+    def frequencies(self) -> Mapping[str, float]:
+        """How common each word is in the language at large, where a package knows."""
+        import wordfreq
+
+        return wordfreq.get_frequency_dict(self.code) if self.has_frequencies else {}
+
+    def capitalised(self, word: str) -> str:
+        """With a capital if the dictionary has it as a name."""
+        import simplemma
+
+        try:
+            lemma = simplemma.lemmatize(word, self.code)
+        except ValueError:  # It has no dictionary for this language.
+            return word
+        return word.capitalize() if lemma.istitle() or word in self.capital_words else word
+
+    def pronounce(self, word: str) -> str:
         """The phones of one bare word. Without rules, its letters stand in for them."""
-        return tuple(without_accents(word).replace("'", ""))
+        return without_accents(word).replace("'", "")
+
+    def pronunciations(self, word: str) -> list[str]:
+        """Every way in which a name might be said, the usual one first."""
+        return [self.pronounce(word)]
 
     def _spoken_words(self, text: str) -> tuple[str, ...]:
         return tuple(bare_words(" ".join(self.normalise(text))))

@@ -1,12 +1,44 @@
+import re
+from functools import cached_property
+from pathlib import Path
+
 import Stemmer
 
-from transcription.languages.base import Language
+from transcription.languages.base import Language, without_accents
 from transcription.languages.numbers import Numbers
+from transcription.phonetics.rules import SoundRules
+
+_ARPABET = {
+    "AA": "a", "AE": "æ", "AH": "ə", "AO": "ɔ", "AW": "aʊ", "AY": "aɪ", "CH": "ʧ", "DH": "ð",
+    "EH": "ɛ", "ER": "ər", "EY": "e", "HH": "h", "IH": "ɪ", "IY": "i", "JH": "ʤ", "NG": "ŋ",
+    "OW": "o", "OY": "ɔɪ", "SH": "ʃ", "TH": "θ", "UH": "ʊ", "UW": "u", "Y": "j", "ZH": "ʒ",
+}  # fmt: skip
+# For what the dictionary lacks: mostly foreign names and misspellings, so vowels are continental.
+_SOUNDS = SoundRules(
+    r"""
+    tch>ʧ sch>ʃ ch(?=[lr])>k ch>ʧ ck>k cc(?=[eiy])>ks c(?=[eiy])>s cc?>k [ts]ion>ʃən sh>ʃ zh>ʒ
+    ph>f th>θ wh>w kh>k ^kn>n ^wr>r ^gh>g igh>aɪ gh> ng(?!V)>ŋ n(?=[gk])>ŋ dg>ʤ g(?=[ey])>ʤ
+    qu>kw q>k ^x(?=i)>ʃ ^x>z x>ks j>ʤ (?<=V)h(?!V)> (?<=[bdr])h> (?<=[bdglmnrvwe'])s$>z
+    (?<=C)le$>əl (?<=..C)e(?=[sd]?$)> eau>o e[ea]>i ie$>i ey$>i oo>u ou>u o[aw]>o oe>o o[iy]>ɔɪ
+    a[iy]>e e[iy]>e a[uw]>ɔ e[uw]>u [eiu]rr?(?!V)>ər a(?=Ce[sd]?$)>e i(?=Ce[sd]?$)>aɪ y(?=V)>j
+    [iy]$>i i(?=C?V)>i [iy]>ɪ a$>ə a(?=[nl]s?$)>ə [eo](?=ns?$)>ə a[ae]>a e>ɛ u(?=C(?:C|$))>ə
+    b(?=b)> d(?=d)> f(?=f)> g(?=g)> k(?=k)> l(?=l)> m(?=m)> n(?=n)> p(?=p)> r(?=r)> s(?=s)>
+    t(?=t)> z(?=z)>
+    """
+)
 
 
 class EnglishNumbers(Numbers):
     def year(self, number: int) -> str:
         return self._spell(number, "spellout-numbering-year")
+
+    def written_ordinal(self, number: int) -> str:
+        return f"{number}{self.ordinal(number)[-2:]}"
+
+    def variants(self, said: str) -> list[str]:
+        with_and = re.sub(r"(hundred|thousand) (?!thousand|million)", r"\1 and ", said)
+        ways = [said, with_and]
+        return ways + [re.sub("^one (?=hundred|thousand)", "a ", way) for way in ways]
 
     def regnal(self, number: int) -> str:
         return f"the {self.ordinal(number)}"
@@ -27,10 +59,30 @@ class English(Language):
         "Nov": "November", "Dec": "December", "vs": "versus", "etc": "et cetera",
         "km": "kilometres", "kg": "kilograms", "mph": "miles per hour", "bn": "billion", "&": "and",
     }  # fmt: skip
+    capital_words = frozenset({"i", "i'm", "i've", "i'll", "i'd"})
 
     def stem(self, word: str) -> str:
         # A stemmer object is not safe to share between threads, and is cheap to make.
         return str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+    def pronounce(self, word: str) -> str:
+        if listed := self._dictionary.get(word):
+            return "".join(_ARPABET.get(phone, phone.lower()) for phone in listed.split())
+        return _SOUNDS(without_accents(word))
+
+    def pronunciations(self, word: str) -> list[str]:
+        # A foreign name may not be the dictionary's word, and its last e is seldom silent.
+        plain = without_accents(word)
+        sounded = plain[:-1] + "a" if plain.endswith("e") else plain
+        return list(dict.fromkeys([self.pronounce(word), _SOUNDS(plain), _SOUNDS(sounded)]))
+
+    @cached_property
+    def _dictionary(self) -> dict[str, str]:
+        """The CMU Pronouncing Dictionary."""
+        from pocketsphinx import get_model_path
+
+        lines = Path(get_model_path("en-us/cmudict-en-us.dict")).read_text("utf-8").splitlines()
+        return dict(line.split(" ", 1) for line in lines)
 
 
 LANGUAGE = English(

@@ -1,8 +1,16 @@
 import re
 
-from transcription.languages.base import Language
+from transcription.languages.base import Language, without_accents
 from transcription.languages.numbers import Numbers
+from transcription.phonetics.rules import SoundRules
 
+# Length is left out, as is voice: b, d and g are the short p, t and k.
+_SOUNDS = SoundRules(
+    """
+    tš>ʧ [šž]+>ʃ sh>ʃ [bp]+>p [dt]+>t [gkq]+>k c(?=[ei])>ts ck?>k x>ks [sz]+>s [vw]+>v n(?=[gk])>ŋ
+    õ+>ɤ ä+>æ ö+>ø ü+>y y>i a+>a e+>e i+>i o+>o u+>u l+>l m+>m n+>n r+>r f+>f h+>h
+    """
+)
 _ORDINALS = "null esimene teine kolmas neljas viies kuues seitsmes kaheksas üheksas kümnes".split()
 _GENITIVES = "null ühe kahe kolme nelja viie kuue seitsme kaheksa üheksa".split()
 
@@ -30,11 +38,15 @@ class Estonian(Language):
         "sh": "sealhulgas", "mln": "miljonit", "mld": "miljardit", "km": "kilomeetrit",
         "kg": "kilogrammi", "kr": "krooni", "nr": "number", "lk": "lehekülg", "&": "ja",
     }  # fmt: skip
+    joins_compounds = True
 
     def stem(self, word: str) -> str:
         import simplemma
 
         return simplemma.lemmatize(word, "et").lower()
+
+    def pronounce(self, word: str) -> str:
+        return without_accents(_SOUNDS(word))
 
 
 LANGUAGE = Estonian(

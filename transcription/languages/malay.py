@@ -1,5 +1,16 @@
-from transcription.languages.base import Language
+from transcription.languages.base import Language, without_accents
 from transcription.languages.numbers import Numbers
+from transcription.phonetics.rules import SoundRules
+
+# Spelling does not tell e from the commoner schwa, except where a dictionary writes é.
+_SOUNDS = SoundRules(
+    "ng>ŋ ny>ɲ sy>ʃ kh>x gh>g ch?>ʧ j>ʤ y>j k(?!V)>ʔ q>k x>ks é>e e>ə", vowels="aeéiou"
+)
+
+
+class MalayNumbers(Numbers):
+    def written_ordinal(self, number: int) -> str:
+        return f"ke-{number}"
 
 
 class Malay(Language):
@@ -15,10 +26,13 @@ class Malay(Language):
 
         return simplemma.lemmatize(word, "ms").lower()
 
+    def pronounce(self, word: str) -> str:
+        return without_accents(_SOUNDS(word))
+
 
 LANGUAGE = Malay(
     "ms",
-    Numbers(
+    MalayNumbers(
         "ms",
         decimal_mark=".",
         group_marks=",",

@@ -44,6 +44,13 @@ class Numbers:
     def time(self, hour: int, minute: int) -> str:
         return f"{self.cardinal(hour)} {self.cardinal(minute)}" if minute else self.cardinal(hour)
 
+    def written_ordinal(self, number: int) -> str:
+        return f"{number}."
+
+    def variants(self, said: str) -> list[str]:
+        """Other ways in which people say the same number."""
+        return [said]
+
     def digits(self, digits: str) -> str:
         return " ".join(self.cardinal(int(digit)) for digit in digits)
 

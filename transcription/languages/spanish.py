@@ -1,10 +1,23 @@
 import Stemmer
 
-from transcription.languages.base import Language
+from transcription.languages.base import Language, without_accents
 from transcription.languages.numbers import Numbers
+from transcription.phonetics.rules import SoundRules
+
+# Most speakers say c and z as s, and ll as y.
+_SOUNDS = SoundRules(
+    """
+    ch>ʧ c(?=[eiéí])>s c>k qu>k z>s ll>j y(?!V)>i y>j ñ>ɲ gü>gw gu(?=[eiéí])>g g(?=[eiéí])>x
+    j>x ^x>s x>ks h> v>b rr>r i(?=V)>j u(?=V)>w
+    """,
+    vowels="aeiouáéíóú",
+)
 
 
 class SpanishNumbers(Numbers):
+    def written_ordinal(self, number: int) -> str:
+        return f"{number}.º"
+
     def regnal(self, number: int) -> str:
         return self.ordinal(number) if number <= 10 else self.cardinal(number)
 
@@ -22,7 +35,10 @@ class Spanish(Language):
     }  # fmt: skip
 
     def stem(self, word: str) -> str:
-        return str(Stemmer.Stemmer("spanish", 0).stemWord(word))
+        return str(Stemmer.Stemmer("spanish", 0).stemWord(without_accents(word)))
+
+    def pronounce(self, word: str) -> str:
+        return without_accents(_SOUNDS(word))
 
 
 LANGUAGE = Spanish(

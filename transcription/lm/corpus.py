@@ -15,8 +15,10 @@ from transcription.languages import Language
 from transcription.languages.base import bare_words
 from transcription.lm.articles import Article
 from transcription.lm.ngrams import BEGIN, END, FIRST_TOKEN, mapped
+from transcription.lm.words import WordModel
 
 SENTENCE_ENDS = (".", "?")
+IMITATED_WORDS = 300_000
 
 
 @dataclass(frozen=True)
@@ -44,6 +46,15 @@ class Corpus:
                 days.append(article.day.toordinal() if article.day else 0)
         arrays = np.array(stream, np.int32), np.array(edges), np.array(days, np.int32)
         return cls(list(numbers), *arrays)
+
+    @classmethod
+    def imitating(cls, model: WordModel) -> "Corpus":
+        """For a model that came without text: its words in random order, each as often as likely."""
+        words = list(model.vocabulary)
+        shares = np.exp([model.score(word, ()) or -99 for word in words])
+        repeats = np.ceil(shares / shares.sum() * IMITATED_WORDS).astype(np.int64)
+        stream = np.random.default_rng(0).permutation(np.repeat(np.arange(len(words)), repeats))
+        return cls(words, stream.astype(np.int32), np.array([0, len(stream)]), np.zeros(1, np.int32))
 
     def select(self, articles: Iterable[int]) -> "Corpus":
         """A corpus of only these articles."""

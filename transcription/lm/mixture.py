@@ -1,8 +1,8 @@
 """Linear mixtures of language models."""
 
-import json
 from dataclasses import dataclass
-from math import exp
+from functools import cached_property
+from math import exp, inf
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,10 @@ from transcription.lm.training import in_context
 
 # Held-out text is more like the rest of its corpus than any broadcast is, so EM is over-sure.
 LEAST_SHARE = 0.15
+# A text of this many words gets half the say that a large one would.
+HALF_TRUSTED = 20_000
+# Log-probability of a letter, where there is no model to learn spelling from.
+LETTER = -2.5
 
 
 @dataclass(frozen=True)
@@ -21,18 +25,39 @@ class Mixture:
     # Each model with its share. The shares add up to one.
     parts: tuple[tuple[LanguageModel, float], ...]
 
+    @cached_property
+    def trust(self) -> float:
+        """From 0 to 1. A model of a few pages would otherwise pull every word towards its own."""
+        return _trust(sum(model.text_size for model, _ in self.parts)) if self.parts else 1
+
+    def spelling_score(self, word: str) -> float:
+        if not self.parts:
+            return LETTER * len(word)
+        return self.parts[0][0].spelling.score(word)
+
+
+def mix(language: Language, generic: LanguageModel | None, domain: LanguageModel | None) -> Mixture:
+    if not (generic and domain):
+        return Mixture(language, tuple((model, 1) for model in (generic, domain) if model))
+    share = domain_share(generic, domain)
+    return Mixture(language, ((generic, 1 - share), (domain, share)))
+
 
 def domain_share(generic: LanguageModel, domain: LanguageModel) -> float:
     """The domain model's share that best predicts text held out from it."""
-    held_out = json.loads((domain.folder / "held-out.json").read_text())
+    held_out = domain.held_out
     contexts = in_context(word for word, _ in held_out)
     scores = [
         (generic.words.score(word, context), own)
         for (word, context), (_, own) in zip(contexts, held_out, strict=True)
     ]
     rows = [[0 if s is None else exp(s) for s in pair] for pair in scores if pair != (None, None)]
-    share = expectation_maximisation(np.array(rows))[1] if rows else 0
-    return float(np.clip(share, LEAST_SHARE, 1 - LEAST_SHARE))
+    share = expectation_maximisation(np.array(rows))[1] if rows else 0.5
+    return float(np.clip(share * _trust(domain.text_size), LEAST_SHARE, 1 - LEAST_SHARE))
+
+
+def _trust(words: float) -> float:
+    return 1 if words == inf else words / (words + HALF_TRUSTED)
 
 
 def expectation_maximisation(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -3,18 +3,25 @@
 import hashlib
 import json
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from transcription.cache import built_once
+from transcription.languages import Language
+from transcription.lm.capitals import Capitals
+from transcription.lm.compounds import CompoundModel
 from transcription.lm.corpus import Corpus
 from transcription.lm.kneser_ney import estimate
 from transcription.lm.ngrams import BEGIN, END, FIRST_TOKEN, NGrams
+from transcription.lm.spelling import Spelling
 from transcription.lm.words import WordModel, WordNGrams
+from transcription.phonetics.index import Entry, SoundIndex
 
 if TYPE_CHECKING:
+    from transcription.lm.related import RelatedArticles
     from transcription.recognisers.ctc.vocabulary import Vocabulary
 
 # A token model takes 20 bytes for each n-gram, and has about three for each word of text.
@@ -24,8 +31,24 @@ MOST_WORDS_FOR_TOKENS = 10_000_000
 class LanguageModel:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
-        self.facts: dict[str, Any] = json.loads((folder / "facts.json").read_text())
         self._token_models: dict[Vocabulary, NGrams] = {}
+        self._sounds: SoundIndex | None = None
+        self._compounds: CompoundModel | None = None
+
+    @cached_property
+    def facts(self) -> dict[str, Any]:
+        return dict(json.loads((self.folder / "facts.json").read_text()))
+
+    @property
+    def text_size(self) -> float:
+        """In words. A model that came without its text is taken to have had plenty."""
+        return float(self.facts["words"]) if self.facts["is_text"] else inf
+
+    @cached_property
+    def held_out(self) -> list[tuple[str, float | None]]:
+        """Words of some of its articles, with their scores under a model of the others."""
+        path = self.folder / "held-out.json"
+        return list(map(tuple, json.loads(path.read_text()))) if path.exists() else []
 
     @cached_property
     def corpus(self) -> Corpus:
@@ -34,6 +57,32 @@ class LanguageModel:
     @cached_property
     def words(self) -> WordModel:
         return WordNGrams.load(self.folder / "words")
+
+    @cached_property
+    def spelling(self) -> Spelling:
+        return Spelling(self.words.vocabulary, self.folder / "spelling")
+
+    @cached_property
+    def capitals(self) -> Capitals:
+        return Capitals(self.corpus)
+
+    @cached_property
+    def related(self) -> "RelatedArticles":
+        from transcription.lm.related import RelatedArticles
+
+        return RelatedArticles(self.corpus)
+
+    def sounds(self, language: Language) -> SoundIndex:
+        if self._sounds is None:
+            self._sounds = SoundIndex(_entries(self.words, language, self.folder / "sounds"))
+        return self._sounds
+
+    def compounds(self, language: Language) -> CompoundModel:
+        if self._compounds is None:
+            from simplemma import is_known
+
+            self._compounds = CompoundModel(self.corpus, lambda word: is_known(word, language.code))
+        return self._compounds
 
     def tokens(self, vocabulary: "Vocabulary") -> NGrams:
         """A model of an acoustic model's own tokens, for the beam search. It can spell any word."""
@@ -45,6 +94,15 @@ class LanguageModel:
             )
             self._token_models[vocabulary] = NGrams.load(folder)
         return self._token_models[vocabulary]
+
+
+def _entries(model: WordModel, language: Language, folder: Path) -> list[Entry]:
+    def build(draft: Path) -> None:
+        phones = "\n".join(map(language.pronounce, model.vocabulary))
+        (draft / "phones.txt").write_text(phones, "utf-8")
+
+    phones = (built_once(folder, build) / "phones.txt").read_text("utf-8").split("\n")
+    return list(map(Entry, model.vocabulary, model.vocabulary, phones))
 
 
 def _token_model(corpus: Corpus, vocabulary: "Vocabulary") -> NGrams:

@@ -11,6 +11,7 @@ import numpy as np
 from transcription.cache import built_once, cache_path
 from transcription.errors import TextError
 from transcription.languages import Language
+from transcription.lm.arpa import is_arpa, read_arpa
 from transcription.lm.articles import Article, read_articles
 from transcription.lm.corpus import Corpus
 from transcription.lm.kneser_ney import estimate
@@ -24,7 +25,7 @@ MOST_HELD_OUT = 10_000
 
 
 def model_from_file(path: Path, language: Language) -> LanguageModel:
-    """Train on a file of text, or find the model that it gave before."""
+    """Train on a file of text or read an ARPA file, or find the model that it gave before."""
     try:
         with path.open("rb") as file:
             digest = hashlib.file_digest(file, "sha256").hexdigest()
@@ -32,7 +33,10 @@ def model_from_file(path: Path, language: Language) -> LanguageModel:
         raise TextError(f"{path} cannot be read ({error.strerror}).") from error
 
     def build(folder: Path) -> None:
-        train(read_articles(path), language, folder, name=str(path))
+        if is_arpa(path):
+            convert_arpa(path, folder, str(path))
+        else:
+            train(read_articles(path), language, folder, str(path))
 
     return LanguageModel(built_once(cache_path("text", digest, language.code), build))
 
@@ -41,21 +45,38 @@ def train(articles: Iterable[Article], language: Language, folder: Path, name: s
     corpus = Corpus.from_articles(articles, language)
     if not len(corpus.stream):
         raise TextError(f"{name} holds no words.")
-    model = word_model(corpus)
-    corpus.save(folder)
-    model.save(folder / "words")
     held_out = _held_out_scores(corpus)
-    known = [score for _, score in held_out if score is not None]
+    (folder / "held-out.json").write_text(json.dumps(held_out))
+    capitalised = np.array([form[0].isupper() for form in corpus.forms])[corpus.stream].mean()
     facts = {
+        "is_text": True,
+        # Text that is all in one case can teach nothing about capitals and punctuation.
+        "has_capitals": bool(0.02 < capitalised < 0.7),
         "words": len(corpus.stream),
         "articles": len(corpus.days),
-        "vocabulary": len(model.words),
-        "ngrams": len(model.ngrams),
-        "perplexity": exp(-sum(known) / len(known)) if known else None,
-        "digest": hashlib.sha256(corpus.stream.tobytes() + repr(corpus.forms).encode()).hexdigest(),
+        "perplexity": perplexity(score for _, score in held_out),
     }
-    (folder / "facts.json").write_text(json.dumps(facts))
-    (folder / "held-out.json").write_text(json.dumps(held_out))
+    _save(corpus, word_model(corpus), facts, folder)
+
+
+def convert_arpa(path: Path, folder: Path, name: str) -> None:
+    model = read_arpa(path, name)
+    _save(Corpus.imitating(model), model, {"is_text": False}, folder)
+
+
+def perplexity(scores: Iterable[float | None]) -> float | None:
+    """Over the words that the model knows."""
+    known = [score for score in scores if score is not None]
+    return exp(-sum(known) / len(known)) if known else None
+
+
+def _save(corpus: Corpus, model: WordNGrams, facts: dict[str, object], folder: Path) -> None:
+    corpus.save(folder)
+    model.save(folder / "words")
+    digest = hashlib.sha256(repr(corpus.forms).encode())
+    digest.update(model.ngrams.probability)
+    sizes = {"vocabulary": len(model.words), "ngrams": len(model.ngrams)}
+    (folder / "facts.json").write_text(json.dumps(facts | sizes | {"digest": digest.hexdigest()}))
 
 
 def word_model(corpus: Corpus) -> WordNGrams:

@@ -4,9 +4,6 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
 from transcription.lm.ngrams import BEGIN, END, FIRST_TOKEN, ROOT, UNKNOWN, NGrams
 
 START, STOP = "<s>", "</s>"
@@ -23,8 +20,8 @@ class WordModel(ABC):
     def score(self, word: str, context: Context) -> float | None:
         """The word's log-probability, or None if the model does not know it."""
 
-    def between(self, before: str, after: str) -> list[str]:
-        """The words that the text has between these two."""
+    def following(self, context: Context) -> list[str]:
+        """The words that the text has after exactly these, if the model can list them."""
         return []
 
 
@@ -47,9 +44,15 @@ class WordNGrams(WordModel):
             _, node = self.ngrams.step(node, self._numbers.get(earlier, UNKNOWN))
         return self.ngrams.step(node, self._numbers[word])[0]
 
-    def unigrams(self) -> NDArray[np.float32]:
-        """The probability of each of `words`."""
-        return np.exp(self.ngrams.probability[1 + FIRST_TOKEN :][: len(self.words)])
+    def following(self, context: Context) -> list[str]:
+        node = ROOT
+        for word in context:
+            parent = node
+            _, node = self.ngrams.step(parent, self._numbers.get(word, UNKNOWN))
+            if node < self.ngrams.first_child[parent]:
+                return []
+        tokens = self.ngrams.token[slice(*self.ngrams.first_child[node : node + 2])].tolist()
+        return [self.words[token - FIRST_TOKEN] for token in tokens if token >= FIRST_TOKEN]
 
     def save(self, folder: Path) -> None:
         self.ngrams.save(folder)

@@ -8,11 +8,11 @@ import numpy as np
 from transcription.audio import Samples, read_audio
 from transcription.chunks import Chunk, Timeline
 from transcription.hearing import Hearing, NBest
+from transcription.systems.weights import Weights
 from transcription.words import Seconds
 
 if TYPE_CHECKING:
     from transcription.lm.mixture import Mixture
-    from transcription.systems.weights import Weights
 
 
 class Recogniser(ABC):
@@ -20,6 +20,7 @@ class Recogniser(ABC):
     batch_size: int
     # Whether its words come with capitals and punctuation.
     punctuates: bool
+    weights: Weights
 
     @abstractmethod
     def hear(self, chunks: Sequence[Chunk], language: str, alternatives: bool) -> list[Hearing]:
@@ -30,7 +31,7 @@ class Recogniser(ABC):
 
     @abstractmethod
     def search(
-        self, hearings: Sequence[Hearing], model: "Mixture", weights: "Weights"
+        self, hearings: Sequence[Hearing], model: "Mixture", weights: Weights
     ) -> list[list[NBest]]:
         """Decode with a language model. Every model gets the same utterances of each hearing."""
 

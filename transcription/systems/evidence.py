@@ -1,23 +1,33 @@
 """All that a system may use: a batch of hearings, and what is known about the language."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from transcription.hearing import Hearing, NBest
+from transcription.glossary import Glossary
+from transcription.hearing import Candidate, Hearing, NBest, texts_of
 from transcription.languages import Language
-from transcription.lm.mixture import Mixture, domain_share
+from transcription.lm.mixture import Mixture, mix
 from transcription.lm.model import LanguageModel
+from transcription.phonetics.confusion import Confusions
 from transcription.recognisers.base import Recogniser
+from transcription.systems.judge import Judge
 from transcription.systems.weights import Weights
+from transcription.words import Hypothesis
+
+# Added to a search's score for each word of the glossary.
+NAME_BOOST = 3
 
 
 @dataclass(frozen=True)
 class Knowledge:
     language: Language
+    weights: Weights
     generic: LanguageModel | None = None
     domain: LanguageModel | None = None
-    weights: Weights = field(default_factory=Weights)
+    glossary: Glossary | None = None
+    # Where stories start among some words. Without a segmenter, each batch is one story.
+    story_starts: Callable[[Hypothesis], Sequence[int]] = lambda words: [0]
 
     @property
     def models(self) -> list[LanguageModel]:
@@ -26,29 +36,62 @@ class Knowledge:
     def only(self, model: LanguageModel) -> Mixture:
         return Mixture(self.language, ((model, 1),))
 
+    def written(self, word: str, before: str = "", after: str = "") -> str:
+        """A lower-case word with its capitals: from the text, the glossary or the dictionary."""
+        if not word.islower():
+            return word
+        for model in reversed(self.models):
+            if model.facts.get("has_capitals") and (seen := model.capitals.written(word, before, after)):
+                return seen
+        if self.glossary and word in self.glossary.written:
+            return self.glossary.written[word]
+        return self.language.capitalised(word)
+
     @cached_property
     def mixture(self) -> Mixture:
-        if not (self.generic and self.domain):
-            return Mixture(self.language, tuple((model, 1) for model in self.models))
-        share = domain_share(self.generic, self.domain)
-        return Mixture(self.language, ((self.generic, 1 - share), (self.domain, share)))
+        return mix(self.language, self.generic, self.domain)
+
+    @cached_property
+    def judge(self) -> Judge:
+        return Judge(self.mixture, self.weights, self.glossary)
+
+    @cached_property
+    def confusions(self) -> Confusions:
+        return Confusions(self.weights.confusions)
 
 
 @dataclass(frozen=True)
 class Evidence:
+    """Searches are remembered, also in copies that `dataclasses.replace` makes."""
+
     hearings: Sequence[Hearing]
     recogniser: Recogniser
     knowledge: Knowledge
-    _searches: dict[Mixture, list[list[NBest]]] = field(default_factory=dict)
+    _found: dict[object, list[list[NBest]]] = field(default_factory=dict)
 
     def search(self, mixture: Mixture) -> list[list[NBest]]:
         """For each hearing, the n-best list of each of its utterances."""
-        if mixture not in self._searches:
-            found = self.recogniser.search(self.hearings, mixture, self.knowledge.weights)
-            self._searches[mixture] = found
-        return self._searches[mixture]
+        weights = self.knowledge.weights
+        key = mixture, weights.search_model, weights.search_bonus
+        if key not in self._found:
+            self._found[key] = self.recogniser.search(self.hearings, mixture, weights)
+        if not (glossary := self.knowledge.glossary):
+            return self._found[key]
+        return [[_boosted(nbest, glossary) for nbest in found] for found in self._found[key]]
 
     def searches(self) -> list[tuple[list[NBest], ...]]:
         """For each hearing, what each language model finds alone. The domain model comes first."""
         alone = [self.search(self.knowledge.only(m)) for m in reversed(self.knowledge.models)]
-        return list(zip(*alone, strict=True))
+        return [tuple(found[n] for found in alone) for n in range(len(self.hearings))]
+
+    def part(self, hearings: slice) -> "Evidence":
+        found = {key: lists[hearings] for key, lists in self._found.items()}
+        return replace(self, hearings=self.hearings[hearings], _found=found)
+
+
+def _boosted(nbest: NBest, glossary: Glossary) -> NBest:
+    boosted = (
+        Candidate(c.reading, c.score + NAME_BOOST * glossary.count_in(texts_of(c.reading)))
+        for c in nbest
+    )
+    return sorted(boosted, key=lambda candidate: -candidate.score)

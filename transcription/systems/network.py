@@ -26,21 +26,30 @@ def word_network(hypotheses: Sequence[Hypothesis]) -> list[Slot]:
 
 
 def key_of(word: Word | None) -> str | None:
-    return word.text.casefold() if word else None
+    """Capitals and punctuation do not make another word."""
+    return word.text.casefold().strip('.,?!;:"') or word.text if word else None
+
+
+def parties(slot: Slot) -> dict[str | None, Slot]:
+    """The slot's entries by word. The word that opened the slot is first, and so wins ties."""
+    grouped: dict[str | None, Slot] = {key_of(next(filter(None, slot))): []}
+    for entry in slot:
+        grouped.setdefault(key_of(entry), []).append(entry)
+    return grouped
 
 
 def _merge(slots: list[Slot], words: Hypothesis, depth: int) -> list[Slot]:
     keys = [key_of(word) for word in words]
     table: list[list[_Way]] = [[(GAP * n, _SKIP, n) for n in range(len(words) + 1)]]
     for slot in slots:
-        rows = [_through(entry, keys, table[-1]) for entry in dict.fromkeys(map(key_of, slot))]
+        rows = [_through(entry, keys, table[-1]) for entry in parties(slot)]
         table.append([min(ways, key=itemgetter(0)) for ways in zip(*rows, strict=True)])
 
     merged: list[Slot] = []
     left = list(words)
     for index in reversed(range(len(table))):
         _, move, inserted = table[index][len(left)]
-        merged += [[left.pop(), *[None] * depth] for _ in range(inserted)]
+        merged += [[*[None] * depth, left.pop()] for _ in range(inserted)]
         if index:
             merged.append([*slots[index - 1], left.pop() if move == _PLACE else None])
     return merged[::-1]

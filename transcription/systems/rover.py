@@ -1,6 +1,5 @@
 """ROVER (Fiscus 1997), with the vote that NIST's tool calls avgconf."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import exp, inf
@@ -8,7 +7,7 @@ from statistics import fmean
 
 from transcription.hearing import NBest, texts_of, words_of
 from transcription.systems.evidence import Evidence
-from transcription.systems.network import Slot, key_of, word_network
+from transcription.systems.network import Slot, parties, word_network
 from transcription.words import Hypothesis, Seconds, Word
 
 LONG_PAUSE: Seconds = 1
@@ -47,10 +46,6 @@ def rover(
 
 
 def _vote(slot: Slot, frequency_weight: float, empty_confidence: float) -> Word | None:
-    parties: dict[str | None, Slot] = defaultdict(list)
-    for entry in slot:
-        parties[key_of(entry)].append(entry)
-
     def confidence(entries: Slot) -> float:
         return sum(entry.confidence if entry else empty_confidence for entry in entries)
 
@@ -58,7 +53,7 @@ def _vote(slot: Slot, frequency_weight: float, empty_confidence: float) -> Word 
         trust = confidence(entries) / (confidence(slot) or 1)
         return frequency_weight * len(entries) / len(slot) + (1 - frequency_weight) * trust
 
-    winners = [word for word in max(parties.values(), key=score) if word]
+    winners = [word for word in max(parties(slot).values(), key=score) if word]
     if not winners:
         return None
     return replace(

@@ -32,4 +32,8 @@ SYSTEMS = {
     "domain": System("single:domain", "search with the domain model", ("domain",)),
     "interpolated": System("single:interpolated", "search with a mixture of the two", BOTH),
     "rover": System("rover:rover_of_searches", "both searches vote word by word", BOTH),
+    "time-rescoring": System("time_rescoring:time_rescoring", "the best path through both", BOTH),
+    "trigram-oov": System("trigram_oov:trigram_oov", "settle by phrase, then repair by sound"),
+    "consensus": System("consensus:consensus", "the fewest expected errors over both", BOTH),
+    "topic": System("topic:topic", "trigram-oov again, with related articles", ("domain",)),
 }

@@ -36,12 +36,15 @@ def beam_search(
         for hearing, first, last in rows
     ]
     parts = [(model.tokens(vocabulary), share) for model, share in mixture.parts]
+    # A model of text without capitals would talk the search out of every capital and comma.
+    fits = not vocabulary.cased or any(m.facts.get("has_capitals") for m, _ in mixture.parts)
+    say = mixture.trust if fits else 0.0
     computer = BatchedBeamCTCComputer(
         blank_index=vocabulary.blank,
         beam_size=BEAM,
         fusion_models=[Fusion(parts, vocabulary.blank, contexts)],
-        fusion_models_alpha=[weights.token_model],
-        beam_beta=weights.token_bonus,
+        fusion_models_alpha=[weights.search_model * say],
+        beam_beta=weights.search_bonus * say,
         allow_cuda_graphs=False,
     )
     scores = _padded([_without_idle_frames(h.scores[first:last]) for h, first, last in rows])

@@ -17,6 +17,8 @@ from transcription.words import Seconds, Word
 PAUSE: Seconds = 0.2
 SHORTEST_UTTERANCE: Seconds = 1.5
 LONGEST_UTTERANCE: Seconds = 5
+# Lower scores change nothing, and equal ones compress well.
+FLOOR = -30
 
 
 class CtcHearing(Hearing):
@@ -25,7 +27,7 @@ class CtcHearing(Hearing):
     def __init__(self, timeline: Timeline, scores: np.ndarray, vocabulary: Vocabulary) -> None:
         self.timeline = timeline
         # Rounded as they are stored, so that a kept hearing decodes exactly as a new one does.
-        self.scores: Samples = scores.astype(np.float16).astype(np.float32)
+        self.scores: Samples = np.maximum(scores, FLOOR).astype(np.float16).astype(np.float32)
         self._vocabulary = vocabulary
         self._frame: Seconds = timeline.seconds / len(scores)
 

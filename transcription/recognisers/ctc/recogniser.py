@@ -13,10 +13,10 @@ from transcription.recognisers.ctc import nemo_family, transformers_family
 from transcription.recognisers.ctc.hearing import CtcHearing
 from transcription.recognisers.ctc.vocabulary import Vocabulary
 from transcription.runtime.network import Blueprints, load_networks
+from transcription.systems.weights import FOR_LETTERS, FOR_PIECES, Weights
 
 if TYPE_CHECKING:
     from transcription.lm.mixture import Mixture
-    from transcription.systems.weights import Weights
 
 FAMILIES = {"nemo": nemo_family, "transformers": transformers_family}
 
@@ -29,6 +29,7 @@ class CtcRecogniser(Recogniser):
         family = FAMILIES[json.loads((folder / "model.json").read_text())["kind"]]
         self.vocabulary = Vocabulary(folder)
         self.punctuates = self.vocabulary.cased and self.vocabulary.punctuated
+        self.weights = FOR_PIECES if self.vocabulary.has_pieces else FOR_LETTERS
         self._front_end = family.FrontEnd(folder)
 
         def blueprints() -> Blueprints:
@@ -46,7 +47,7 @@ class CtcRecogniser(Recogniser):
         return CtcHearing(timeline, arrays["scores"], self.vocabulary)
 
     def search(
-        self, hearings: Sequence[Hearing], model: "Mixture", weights: "Weights"
+        self, hearings: Sequence[Hearing], model: "Mixture", weights: Weights
     ) -> list[list[NBest]]:
         from transcription.recognisers.ctc.beam import beam_search
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from math import exp, log, prod
 
 import numpy as np
+from rapidfuzz.distance import Levenshtein
 
 from transcription.chunks import Timeline
 from transcription.hearing import Arc, Hearing, Reading
@@ -13,6 +14,7 @@ from transcription.recognisers.whisper.forks import Fork
 from transcription.words import Hypothesis, Seconds, Word
 
 SHORTEST_WORD: Seconds = 0.02
+EDIT_COST = 2.0
 
 
 class WhisperHearing(Hearing):
@@ -58,7 +60,10 @@ class WhisperHearing(Hearing):
             return self.greedy[first:last]
         # Any other reading can have at most the probability that the best one left over.
         sure = min(prod(word.confidence for word in self.words[first:last]), 0.9999)
-        return self._arcs(texts, first, last, min(0, log(1 - sure) - log(max(sure, 1e-9))))
+        bound = min(0, log(1 - sure) - log(max(sure, 1e-9)))
+        heard = "".join(word.text for word in self.words[first:last])
+        edits = Levenshtein.distance(heard, "".join(texts), processor=_letters)
+        return self._arcs(texts, first, last, bound - EDIT_COST * max(1, edits))
 
     def _arcs(self, texts: Sequence[str], first: int, last: int, acoustic: float) -> Reading:
         start, end = self._nodes[first], self._nodes[last]
@@ -93,6 +98,10 @@ class WhisperHearing(Hearing):
         words = [replace(w, start=w.start + delay, end=w.end + delay) for w in other.words]
         forks = [replace(f, first=f.first + count, last=f.last + count) for f in other.forks]
         return WhisperHearing(timeline, self.words + words, [*self.forks, *forks])
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 def _in_strict_order(words: Hypothesis) -> Hypothesis:

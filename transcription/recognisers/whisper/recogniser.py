@@ -1,4 +1,5 @@
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, cast
@@ -16,12 +17,12 @@ from transcription.recognisers.whisper.forks import find_forks
 from transcription.recognisers.whisper.hearing import WhisperHearing
 from transcription.recognisers.whisper.timing import timed_words, word_spans
 from transcription.runtime.network import Blueprints, State, load_networks
+from transcription.systems.weights import FOR_WHISPER, Weights
 from transcription.voice import FRAME_SECONDS
 from transcription.words import Hypothesis, Seconds
 
 if TYPE_CHECKING:
     from transcription.lm.mixture import Mixture
-    from transcription.systems.weights import Weights
 
 LONGEST_WORD: Seconds = 1.0
 LONGEST_UNHEARD: Seconds = 1.5
@@ -32,6 +33,7 @@ class WhisperRecogniser(Recogniser):
     longest_chunk = 30
     batch_size = 8
     punctuates = True
+    weights = FOR_WHISPER
 
     def __init__(self, source: str, folder: Path) -> None:
         self.checkpoint = Checkpoint(folder)
@@ -52,11 +54,11 @@ class WhisperRecogniser(Recogniser):
         return WhisperHearing.restore(timeline, arrays)
 
     def search(
-        self, hearings: Sequence[Hearing], model: "Mixture", weights: "Weights"
+        self, hearings: Sequence[Hearing], model: "Mixture", weights: Weights
     ) -> list[list[NBest]]:
         from transcription.systems.judge import Judge
 
-        judge = Judge(model, weights)
+        judge = Judge(model, replace(weights, word_model=weights.search_model, word_bonus=weights.search_bonus))
         results = []
         for hearing in cast(Sequence[WhisperHearing], hearings):
             heard, done = texts_of(hearing.greedy), 0

@@ -1,0 +1,32 @@
+"""Keep an acoustic pass in a file, so that new text can be applied without running it again."""
+
+import io
+import zipfile
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import IO
+
+import numpy as np
+
+from transcription.chunks import Timeline
+from transcription.hearing import Hearing
+from transcription.recognisers.base import Recogniser
+
+
+def keeping(batches: Iterable[list[Hearing]], file: IO[bytes]) -> Iterator[list[Hearing]]:
+    """Pass the batches on, and write them to `file`. It is whole once they run out."""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+        for batch in batches:
+            for hearing in batch:
+                arrays = io.BytesIO()
+                np.savez(arrays, allow_pickle=False, **vars(hearing.timeline), **hearing.arrays())
+                archive.writestr(f"{len(archive.filelist)}.npz", arrays.getvalue())
+            yield batch
+
+
+def read_kept(file: IO[bytes], recogniser: Recogniser) -> Iterator[list[Hearing]]:
+    with zipfile.ZipFile(file) as archive:
+        stored = (np.load(io.BytesIO(archive.read(member))) for member in archive.infolist())
+        hearings = (recogniser.restore(Timeline(a["frames"], a["speech"]), a) for a in stored)
+        while batch := list(islice(hearings, recogniser.batch_size)):
+            yield batch

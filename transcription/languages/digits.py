@@ -1,0 +1,70 @@
+"""Write spoken numbers as digits, by looking up the spellings that `Numbers` gives."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from transcription.languages.base import bare_words
+from transcription.languages.numbers import Numbers
+
+# Smaller numbers stay words, as news style has it.
+SMALLEST = 10
+YEARS = range(1800, 2100)
+LONGEST_PHRASE = 7
+Table = dict[tuple[str, ...], int]
+
+
+def as_digits(words: Sequence[str], at: int, numbers: Numbers) -> tuple[str, int] | None:
+    """The number that starts at `at`, written out, and how many words it takes."""
+    units, thousands, millions, years, ordinals = _tables(numbers)
+    options = []
+    for scales in ((units,), (thousands, units), (millions, thousands, units)):
+        value, end = 0, at
+        for table in scales:
+            part, length = _longest(words, end, table)
+            value, end = value + part, end + length
+        # "25 million" reads better than all its zeros.
+        if end > at and (value < 10**6 or value % 10**6):
+            options.append(_with_fraction(words, at, end, value, numbers))
+    year, length = _longest(words, at, years)
+    options.append((str(year), length))
+    rank, length = _longest(words, at, ordinals)
+    options.append((numbers.written_ordinal(rank), length))
+    digits, length = max(options, key=lambda option: option[1])
+    return (digits, length) if length and len(digits) > 1 else None
+
+
+def _with_fraction(
+    words: Sequence[str], at: int, end: int, value: int, numbers: Numbers
+) -> tuple[str, int]:
+    digits = f"{value:,}".replace(",", numbers.group_marks[0]) if value > 9999 else str(value)
+    if words[end : end + 1] == [numbers.point]:
+        fraction = ""
+        for word in words[end + 1 :]:
+            if (digit := _tables(numbers)[0].get((word,), 10)) > 9:
+                break
+            fraction += str(digit)
+        if fraction:
+            return f"{digits}{numbers.decimal_mark}{fraction}", end + 1 + len(fraction) - at
+    return digits, end - at
+
+
+def _longest(words: Sequence[str], at: int, table: Table) -> tuple[int, int]:
+    for length in range(min(LONGEST_PHRASE, len(words) - at), 0, -1):
+        if (value := table.get(tuple(words[at : at + length]))) is not None:
+            return value, length
+    return 0, 0
+
+
+@cache
+def _tables(numbers: Numbers) -> list[Table]:
+    spellings = [
+        {n: numbers.cardinal(n) for n in range(1000)},
+        {n: numbers.cardinal(n) for n in range(10**3, 10**6, 10**3)},
+        {n: numbers.cardinal(n) for n in range(10**6, 10**9, 10**6)},
+        {n: numbers.year(n) for n in YEARS},
+        {n: numbers.ordinal(n) for n in range(SMALLEST, 100)},
+    ]
+    return [
+        {tuple(bare_words(way)): n for n, said in table.items() for way in numbers.variants(said)}
+        for table in spellings
+    ]

@@ -1,0 +1,57 @@
+from collections import defaultdict
+from collections.abc import Iterable
+from heapq import nlargest
+from typing import NamedTuple
+
+from transcription.hearing import Reading, acoustic_score, texts_of
+from transcription.lm.words import Context
+from transcription.systems.judge import OPENING, Judge
+from transcription.words import Seconds
+
+BEAM = 8
+
+
+class _Edge(NamedTuple):
+    acoustic: float
+    reading: Reading
+
+
+class _Path(NamedTuple):
+    score: float
+    context: Context
+    last: Reading
+    before: "_Path | None"
+
+
+class Lattice:
+    """Readings of stretches of a chunk, as edges between the times at which they start and end."""
+
+    def __init__(self, edges: Iterable[Reading]) -> None:
+        self._leaving: dict[Seconds, dict[tuple[Seconds, tuple[str, ...]], _Edge]] = {}
+        self.add(edges)
+
+    def add(self, edges: Iterable[Reading]) -> None:
+        for reading in filter(None, edges):
+            leaving = self._leaving.setdefault(reading[0].start, {})
+            key, acoustic = (reading[-1].end, texts_of(reading)), acoustic_score(reading)
+            if key not in leaving or acoustic > leaving[key].acoustic + 1e-6:
+                leaving[key] = _Edge(acoustic, reading)
+
+    def best_path(self, judge: Judge) -> Reading:
+        """The way from the first node to the last with the best acoustic and language score."""
+        arriving: dict[Seconds, dict[Context, _Path]] = defaultdict(dict)
+        arriving[min(self._leaving, default=0)][OPENING] = _Path(0, OPENING, (), None)
+        for node in sorted(self._leaving):
+            for path in nlargest(BEAM, arriving[node].values(), key=lambda path: path.score):
+                for (end, texts), edge in self._leaving[node].items():
+                    language, context = judge.score(texts, path.context)
+                    score = path.score + edge.acoustic + language
+                    if context not in arriving[end] or score > arriving[end][context].score:
+                        arriving[end][context] = _Path(score, context, edge.reading, path)
+
+        best = max(arriving[max(arriving)].values(), key=lambda path: path.score)
+        chosen = []
+        while best.before:
+            chosen += reversed(best.last)
+            best = best.before
+        return tuple(reversed(chosen))

@@ -1,0 +1,156 @@
+"""The phone stage: offer rare words and names that sound like the doubtful stretches."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, pairwise, product
+from math import inf
+
+from transcription.glossary import entries_for
+from transcription.hearing import Arc, Hearing, Reading, acoustic_score, texts_of, words_of
+from transcription.phonetics.index import Entry, SoundIndex
+from transcription.systems.evidence import Knowledge
+from transcription.systems.judge import Judge
+from transcription.words import Origin
+
+DOUBTFUL = 0.8
+# However clearly it was heard, a rare word may be any other, and an uncommon one may be a name.
+RARE, UNCOMMON = 2e-6, 1e-4
+MOST_WORDS = 3
+# Beyond this mean cost for each phone, two words do not sound alike.
+FURTHEST = 1.4
+SHORTEST_PART = 3
+
+
+@dataclass(frozen=True)
+class Repairer:
+    hearing: Hearing
+    knowledge: Knowledge
+    judge: Judge
+    punctuates: bool
+
+    def words(self, reading: Reading) -> Iterator[Reading]:
+        """Readings that compete with stretches of this one. The best path decides among them."""
+        models = [model.sounds(self.knowledge.language) for model, _ in self.judge.mixture.parts]
+        yield from self._nearest(self._stretches(reading, RARE), models, inf)
+        yield from self._respaced(reading)
+
+    def names(self, reading: Reading, names: SoundIndex, limit: float) -> Iterator[Reading]:
+        """A language model prefers any name to gibberish, so `limit` caps the loss per phone."""
+        yield from self._nearest(self._stretches(reading, UNCOMMON), [names], limit)
+        yield from self._run_together(reading, names, limit)
+
+    def offer(self, texts: Sequence[str], stretch: Reading, loss: float = inf) -> Reading:
+        """These words over the stretch. They lose what their letters lose, or `loss` if less."""
+        reading = self._read(texts, stretch)
+        gain = max(0, acoustic_score(stretch) - loss - acoustic_score(reading)) / (len(reading) or 1)
+        return tuple(
+            Arc(arc.start, arc.end, replace(arc.word, origin=Origin.REPAIRED), arc.acoustic + gain)
+            for arc in reading
+            if arc.word
+        )
+
+    def _nearest(self, stretches: list[Reading], indexes: list[SoundIndex], limit: float) -> Iterator[Reading]:
+        heard = [self._ways(*texts_of(stretch)) for stretch in stretches]
+        nearest = [index.nearest([ways[0] for ways in heard]) for index in indexes]
+        for stretch, ways, *found in zip(stretches, heard, *nearest, strict=True):
+            for entry in dict.fromkeys(entry for entries in found for entry in entries):
+                yield self._offer_by_sound(entry, stretch, ways, limit)
+
+    def _offer_by_sound(self, entry: Entry, stretch: Reading, heard: list[Entry], limit: float) -> Reading:
+        """A name is seldom spelt as it is said, so the audio's support has two parts.
+
+        One is the phone distance from the words that were heard. The other is how well the name's
+        letters fit the audio, which keeps out a name that only resembles a mishearing.
+        """
+        glossary = self.knowledge.glossary
+        if glossary and entry.text in glossary.words:
+            limit = min(limit, self.knowledge.weights.name_limit)
+        if self._spoken(entry.text) == self._spoken(*texts_of(stretch)):
+            return ()
+        distance = min(self.knowledge.confusions.distance(entry.phones, w.phones) for w in heard)
+        if distance > FURTHEST * len(entry.phones):
+            return ()
+        spelt = self._read(entry.spelling.split(), stretch)
+        if not spelt:
+            return ()
+        weights = self.knowledge.weights
+        loss = weights.sound_cost + weights.sound_distance * distance
+        loss += weights.letters * max(0, acoustic_score(stretch) - acoustic_score(spelt))
+        # How the user says that a name sounds is taken on trust, however short it is.
+        is_hinted = self._spoken(entry.spelling) != self._spoken(entry.text)
+        is_close = loss <= limit * max(len(entry.phones) - (0 if is_hinted else 2), 0.1)
+        return self.offer(entry.text.split(), stretch, loss) if is_close else ()
+
+    def _run_together(self, reading: Reading, names: SoundIndex, limit: float) -> Iterator[Reading]:
+        """One rare word as two, each of them a common word or a name."""
+        for arc, text in self._rare_words(reading):
+            cuts = range(SHORTEST_PART, len(text) - SHORTEST_PART + 1)
+            parts = [self._ways(part)[0] for cut in cuts for part in (text[:cut], text[cut:])]
+            options = [
+                [*found[:2], *([part] if self._commonness(part.text) > RARE else [])]
+                for part, found in zip(parts, names.nearest(parts), strict=True)
+            ]
+            pairs = chain.from_iterable(map(product, options[::2], options[1::2]))
+            for first, second in dict.fromkeys(pairs):
+                yield self._offer_by_sound(first + second, (arc,), self._ways(text), limit)
+
+    def _respaced(self, reading: Reading) -> Iterator[Reading]:
+        """A space cannot be heard: offer to join two words, or to split a rare one."""
+        loss = self.knowledge.weights.spacing_cost
+        for pair in pairwise(reading):
+            texts = texts_of(pair)
+            if len(texts) == 2 and texts[0].isalpha():
+                whole = texts[0] + "".join(self._spoken(texts[1]))
+                if self._commonness(whole) > RARE / 10:
+                    yield self.offer([whole], pair, loss)
+        for arc, text in self._rare_words(reading):
+            for parts in ([text[:cut], text[cut:]] for cut in range(1, len(text))):
+                if min(map(self._commonness, parts)) > RARE:
+                    yield self.offer(parts, (arc,), loss)
+
+    def _read(self, texts: Sequence[str], stretch: Reading) -> Reading:
+        heard = texts_of(stretch)
+        # Nothing replaces a number in digits, or words that have punctuation between them.
+        if not heard or any(map(str.isdigit, "".join(heard))) or re.search("[.,?!;:] ", " ".join(heard)):
+            return ()
+        if self.punctuates:
+            texts = self._dressed(texts, heard)
+        return self.hearing.read(texts, stretch[0].start, stretch[-1].end) or ()
+
+    def _dressed(self, texts: Sequence[str], heard: Sequence[str]) -> list[str]:
+        """With their own capitals, and the opening capital and punctuation of what they replace."""
+        dressed = [self.knowledge.written(text) for text in texts]
+        opening, letter = re.findall(r"^(\W*)(\w?)", heard[0])[0]
+        if letter.isupper():
+            dressed[0] = dressed[0][0].upper() + dressed[0][1:]
+        dressed[0] = opening + dressed[0]
+        dressed[-1] += re.findall(r"\W*$", heard[-1])[0]
+        return dressed
+
+    def _stretches(self, reading: Reading, rarity: float) -> list[Reading]:
+        """Runs of a few words, of which at most one is above doubt."""
+        doubtful = [
+            any(w.confidence < DOUBTFUL or self._commonness(w.text) < rarity for w in words_of([a]))
+            for a in reading
+        ]
+        return [
+            reading[first:last]
+            for first in range(len(reading))
+            for last in range(first + 1, min(first + MOST_WORDS, len(reading)) + 1)
+            if sum(doubtful[first:last]) >= max(1, last - first - 1)
+        ]
+
+    def _rare_words(self, reading: Reading) -> Iterator[tuple[Arc, str]]:
+        for arc in reading:
+            if arc.word and arc.word.text.isalpha() and self._commonness(arc.word.text) < RARE:
+                yield arc, arc.word.text
+
+    def _commonness(self, text: str) -> float:
+        return min(map(self.judge.commonness, self._spoken(text)), default=1)
+
+    def _spoken(self, *texts: str) -> list[str]:
+        return [word for text in texts for word in self.knowledge.language.spoken_words(text)]
+
+    def _ways(self, *texts: str) -> list[Entry]:
+        return entries_for(" ".join(texts), " ".join(texts), self.knowledge.language)

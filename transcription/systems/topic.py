@@ -1,0 +1,38 @@
+"""Decode each story again, with a model of the articles that are nearest to it mixed in."""
+
+from bisect import bisect_right
+from itertools import accumulate, groupby
+
+from transcription.hearing import Reading, texts_of, words_of
+from transcription.lm.training import word_model
+from transcription.systems.evidence import Evidence
+from transcription.systems.trigram_oov import rescore
+from transcription.words import Hypothesis
+
+TOPIC_SHARE = 0.2
+
+
+def topic(evidence: Evidence) -> list[Hypothesis]:
+    knowledge = evidence.knowledge
+    assert knowledge.domain
+    readings = rescore(evidence, knowledge.judge)
+    for story in _stories(evidence, readings):
+        said = " ".join(text for reading in readings[story] for text in texts_of(reading))
+        if nearest := knowledge.domain.related.nearest(knowledge.language.spoken_words(said)):
+            words = word_model(knowledge.domain.corpus.select(nearest))
+            judge = knowledge.judge.with_topic(words, TOPIC_SHARE)
+            readings[story] = rescore(evidence.part(story), judge)
+    return list(map(words_of, readings))
+
+
+def _stories(evidence: Evidence, readings: list[Reading]) -> list[slice]:
+    """Runs of hearings. Each belongs to the story that has its middle word."""
+    placed = [
+        hearing.timeline.place(words_of(reading))
+        for hearing, reading in zip(evidence.hearings, readings, strict=True)
+    ]
+    starts = evidence.knowledge.story_starts([word for words in placed for word in words])
+    ends = accumulate(map(len, placed))
+    stories = [bisect_right(starts, end - len(own) / 2) for end, own in zip(ends, placed, strict=True)]
+    runs = (list(run) for _, run in groupby(range(len(stories)), stories.__getitem__))
+    return [slice(run[0], run[-1] + 1) for run in runs]

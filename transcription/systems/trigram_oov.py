@@ -1,0 +1,82 @@
+"""Trigram and out-of-vocabulary rescoring, reconstructed from the abstract of Khalaf's thesis."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import chain, groupby
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from transcription.hearing import Reading, best_reading, texts_of, words_of
+from transcription.systems.evidence import Evidence
+from transcription.systems.judge import OPENING, Judge
+from transcription.systems.lattice import Lattice
+from transcription.systems.repair import Repairer
+from transcription.systems.time_rescoring import joined_paths
+from transcription.words import Hypothesis
+
+SURE = 0.9
+CLOSE_SPELLING = 0.6
+PHRASES = 3
+FOUND_LENIENCE = 2.5
+
+
+def trigram_oov(evidence: Evidence) -> list[Hypothesis]:
+    return [words_of(reading) for reading in rescore(evidence, evidence.knowledge.judge)]
+
+
+def rescore(evidence: Evidence, judge: Judge) -> list[Reading]:
+    """Keep what every search heard; settle the rest by phrase, then by sound."""
+    knowledge = evidence.knowledge
+    glossary, limit = knowledge.glossary, knowledge.weights.name_limit
+    lattices = []
+    for hearing, searches in zip(evidence.hearings, evidence.searches(), strict=True):
+        lattice = Lattice(joined_paths(hearing, searches))
+        repairer = Repairer(hearing, knowledge, judge, evidence.recogniser.punctuates)
+        joined = lattice.best_path(judge)
+        anchors = _anchors(joined, [hearing.greedy, *map(best_reading, searches)])
+        lattice.add(_attested_phrases(joined, anchors, repairer))
+        phrased = lattice.best_path(judge)
+        lattice.add(repairer.words(phrased))
+        if glossary:
+            lattice.add(repairer.names(phrased, glossary.sounds, limit))
+        lattices.append((lattice, repairer, phrased))
+    readings = [lattice.best_path(judge) for lattice, _, _ in lattices]
+    if not glossary or not (found := glossary.among(texts_of(chain(*readings)))):
+        return readings
+
+    # A name that was said once is likely to be said again, however badly it was heard then.
+    for lattice, repairer, phrased in lattices:
+        lattice.add(repairer.names(phrased, found.sounds, FOUND_LENIENCE * limit))
+    expectant = replace(judge, found_names=found.words)
+    return [lattice.best_path(expectant) for lattice, _, _ in lattices]
+
+
+def _anchors(reading: Reading, others: Sequence[Reading]) -> list[bool]:
+    heard = [{(arc.start, *texts_of([arc])) for arc in other} for other in others]
+    return [
+        bool(arc.word and arc.word.confidence > SURE)
+        and all((arc.start, *texts_of([arc])) in own for own in heard)
+        for arc in reading
+    ]
+
+
+def _attested_phrases(reading: Reading, anchors: list[bool], repairer: Repairer) -> Iterator[Reading]:
+    """Between anchors: words that complete a trigram of the text, and are spelt like the heard."""
+    judge = repairer.judge
+    for is_anchor, run in groupby(range(len(reading)), anchors.__getitem__):
+        for first in [] if is_anchor else run:
+            _, context = judge.score(texts_of(reading[max(0, first - 2) : first]), OPENING)
+            attested = [w for model, _ in judge.mixture.parts for w in model.words.following(context)]
+            for last in (first + 1, first + 2):
+                stretch = reading[first:last]
+                heard = "".join(judge.mixture.language.spoken_words(" ".join(texts_of(stretch))))
+                for word, _, _ in process.extract(
+                    heard,
+                    attested,
+                    scorer=Indel.normalized_similarity,
+                    score_cutoff=CLOSE_SPELLING,
+                    limit=PHRASES,
+                ):
+                    if word != heard or len(stretch) > 1:
+                        yield repairer.offer([word], stretch)

@@ -1,0 +1,90 @@
+"""Fit the weights and the phone confusion matrix on some references, and check them on the rest."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from transcription.hearing import Hearing, texts_of
+from transcription.phonetics.confusion import count_confusions
+from transcription.systems.evidence import Evidence, Knowledge
+from transcription.systems.table import SYSTEMS
+from transcription.systems.weights import Weights
+from transcription.transcriber import Transcriber
+from transcription.wer import WordErrors, differences, word_errors
+from transcription.words import text_of
+
+STEPS = {"word_model": 0.1, "word_bonus": 0.5, "sound_cost": 0.5, "search_model": 0.15}
+MOST_STEPS = 3
+# A change that saves fewer errors than this is chance.
+LEAST_GAIN = 2
+# A longer difference is skipped or unscripted speech, not a mishearing.
+LONGEST_CONFUSION = 3
+
+
+@dataclass(frozen=True)
+class Example:
+    batches: Sequence[Sequence[Hearing]]
+    reference: str
+
+
+@dataclass(frozen=True)
+class Tuning:
+    weights: Weights
+    # On the examples that were not fitted on.
+    before: WordErrors
+    after: WordErrors
+
+    @property
+    def is_better(self) -> bool:
+        return self.after.total < self.before.total
+
+
+def tune(
+    transcriber: Transcriber,
+    examples: Sequence[Example],
+    progress: Callable[[float], object] = lambda share: None,
+) -> Tuning:
+    """Every third example is kept for the check, so there must be two or more."""
+    trials = [_Trial(example, transcriber) for example in examples]
+    checking, fitting = trials[1::3], trials[0::3] + trials[2::3]
+    usual = transcriber.knowledge.weights
+
+    def errors(own: list[_Trial], weights: Weights) -> WordErrors:
+        knowledge = replace(transcriber.knowledge, weights=weights)
+        return sum((trial.errors(knowledge) for trial in own), WordErrors())
+
+    best = replace(usual, confusions=count_confusions(p for t in fitting for p in t.sounds()))
+    fewest = errors(fitting, best).total
+    for done, (name, step) in enumerate(STEPS.items()):
+        progress(done / len(STEPS))
+        for change in (step, -step):
+            for _ in range(MOST_STEPS):
+                moved = replace(best, **{name: round(getattr(best, name) + change, 3)})
+                if (total := errors(fitting, moved).total) > fewest - LEAST_GAIN:
+                    break
+                best, fewest = moved, total
+    return Tuning(best, errors(checking, usual), errors(checking, best))
+
+
+class _Trial:
+    def __init__(self, example: Example, transcriber: Transcriber) -> None:
+        knowledge = transcriber.knowledge
+        self._language, self._system = knowledge.language, SYSTEMS[transcriber.system]
+        self._evidence = [Evidence(b, transcriber.recogniser, knowledge) for b in example.batches]
+        self._reference = self._spoken(example.reference.splitlines())
+
+    def errors(self, knowledge: Knowledge) -> WordErrors:
+        found = [self._system(replace(evidence, knowledge=knowledge)) for evidence in self._evidence]
+        heard = self._spoken(text_of(words) for batch in found for words in batch)
+        return word_errors(self._reference, heard)
+
+    def sounds(self) -> Iterator[tuple[str, str]]:
+        """(said, heard) phones wherever the acoustic model misheard."""
+        hearings = (hearing for evidence in self._evidence for hearing in evidence.hearings)
+        greedy = self._spoken(" ".join(texts_of(hearing.greedy)) for hearing in hearings)
+        pronounce = self._language.pronounce
+        for said, heard in differences(self._reference, greedy):
+            if said and heard and max(len(said), len(heard)) <= LONGEST_CONFUSION:
+                yield "".join(map(pronounce, said)), "".join(map(pronounce, heard))
+
+    def _spoken(self, lines: Iterable[str]) -> list[str]:
+        return [word for line in lines for word in self._language.spoken_words(line)]

@@ -1,0 +1,42 @@
+"""Word errors. The reference always comes first."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from rapidfuzz.distance import Levenshtein
+
+
+@dataclass(frozen=True)
+class WordErrors:
+    substitutions: int = 0
+    deletions: int = 0
+    insertions: int = 0
+    reference_words: int = 0
+
+    def __add__(self, other: "WordErrors") -> "WordErrors":
+        return WordErrors(*(mine + vars(other)[name] for name, mine in vars(self).items()))
+
+    @property
+    def total(self) -> int:
+        return self.substitutions + self.deletions + self.insertions
+
+    @property
+    def rate(self) -> float | None:
+        return self.total / self.reference_words if self.reference_words else None
+
+
+def word_errors(reference: Sequence[str], hypothesis: Sequence[str]) -> WordErrors:
+    edits = Counter(edit.tag for edit in Levenshtein.editops(reference, hypothesis))
+    return WordErrors(edits["replace"], edits["delete"], edits["insert"], len(reference))
+
+
+def differences(
+    reference: Sequence[str], hypothesis: Sequence[str]
+) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
+    """The (reference, hypothesis) words of each stretch between matches."""
+    said = heard = 0
+    for match in Levenshtein.editops(reference, hypothesis).as_matching_blocks():
+        if match.a > said or match.b > heard:
+            yield reference[said : match.a], hypothesis[heard : match.b]
+        said, heard = match.a + match.size, match.b + match.size
