@@ -1,7 +1,7 @@
 """Choose the boundaries that make each story's words most repetitive.
 
 Each story draws its terms from a distribution of its own (Utiyama and Isahara 2001), and dynamic
-programming finds the likeliest division. A pause longer than the reader's usual makes a cut cheaper.
+programming finds the likeliest division. An unusually long pause makes a cut cheaper.
 """
 
 from collections import Counter

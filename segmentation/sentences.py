@@ -34,9 +34,7 @@ def split_sentences(words: Sequence[Word], language: Language) -> list[Sentence]
         for n in range(1, len(words))
         if _ends_sentence(words[n - 1].text, words[n].text, language) or pauses[n] > LONG_PAUSE
     ]
-    spans = [
-        span for a, b in pairwise([0, *starts, len(words)]) for span in _shorten(a, b, pauses)
-    ]
+    spans = [span for a, b in pairwise([0, *starts, len(words)]) for span in _shorten(a, b, pauses)]
     return [Sentence(a, words[a:b], terms_of(words[a:b], language), pauses[a]) for a, b in spans]
 
 

@@ -119,6 +119,8 @@ def _kept(records: NDArray[np.void], reach: int) -> NDArray[np.void]:
 
     likely, sure = records["speech"] > SPEECH, records["speech"] > SURELY_SPEECH
     lasting = count(likely, SHORTEST_SPEECH) == SHORTEST_SPEECH
-    supported = (count(sure, NEIGHBOURHOOD) > 0) | (count(likely, NEIGHBOURHOOD) > NEIGHBOURHOOD / 3)
+    supported = (count(sure, NEIGHBOURHOOD) > 0) | (
+        count(likely, NEIGHBOURHOOD) > NEIGHBOURHOOD / 3
+    )
     near = count(lasting & supported, 2 * MARGIN + SHORTEST_SPEECH) > 0
     return records[reach:-reach][near[reach:-reach]]

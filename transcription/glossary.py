@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice, product
+from itertools import islice, pairwise, product
 
 from transcription.errors import TextError
 from transcription.languages import Language
@@ -47,7 +47,7 @@ class Glossary:
         said = [language.spoken_words(name.text) for name in self.names]
         self.words = {word for words in said for word in words}
         self.distinct_words = {w for w in self.words if len(language.pronounce(w)) >= DISTINCT}
-        self.pairs = {pair for words in said for pair in zip(words, words[1:], strict=False)}
+        self.pairs = {pair for words in said for pair in pairwise(words)}
         self.written = {part.lower(): part for name in self.names for part in name.text.split()}
 
     def __len__(self) -> int:
@@ -61,7 +61,9 @@ class Glossary:
         """The names of which these words hold a part."""
         spoken = self._language.spoken_words
         said = {word for text in texts for word in spoken(text)}
-        return Glossary((n for n in self.names if said.intersection(spoken(n.text))), self._language)
+        return Glossary(
+            (n for n in self.names if said.intersection(spoken(n.text))), self._language
+        )
 
     @cached_property
     def sounds(self) -> SoundIndex:

@@ -42,7 +42,7 @@ def make_readable(words: Hypothesis, knowledge: Knowledge) -> Hypothesis:
 
 
 def join_compounds(words: Hypothesis, knowledge: Knowledge) -> Hypothesis:
-    """Rejoin compounds, by a model of the largest text at hand. Punctuation and pauses part words."""
+    """Rejoin compounds by a model of the largest text, but not across a mark or a pause."""
     texts = [model for model in knowledge.models if model.facts["is_text"]]
     if not texts:
         return words

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from transcription.hearing import Hearing, texts_of
 from transcription.phonetics.confusion import count_confusions
@@ -18,6 +19,7 @@ MOST_STEPS = 3
 LEAST_GAIN = 2
 # A longer difference is skipped or unscripted speech, not a mishearing.
 LONGEST_CONFUSION = 3
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,10 @@ class Tuning:
     before: WordErrors
     after: WordErrors
 
-    @property
-    def is_better(self) -> bool:
-        return self.after.total < self.before.total
+
+def split(items: list[Item]) -> tuple[list[Item], list[Item]]:
+    """Two thirds to fit on, and one third to check on."""
+    return items[0::3] + items[2::3], items[1::3]
 
 
 def tune(
@@ -43,9 +46,8 @@ def tune(
     examples: Sequence[Example],
     progress: Callable[[float], object] = lambda share: None,
 ) -> Tuning:
-    """Every third example is kept for the check, so there must be two or more."""
-    trials = [_Trial(example, transcriber) for example in examples]
-    checking, fitting = trials[1::3], trials[0::3] + trials[2::3]
+    """There must be two examples or more."""
+    fitting, checking = split([_Trial(example, transcriber) for example in examples])
     usual = transcriber.knowledge.weights
 
     def errors(own: list[_Trial], weights: Weights) -> WordErrors:
@@ -73,7 +75,9 @@ class _Trial:
         self._reference = self._spoken(example.reference.splitlines())
 
     def errors(self, knowledge: Knowledge) -> WordErrors:
-        found = [self._system(replace(evidence, knowledge=knowledge)) for evidence in self._evidence]
+        found = [
+            self._system(replace(evidence, knowledge=knowledge)) for evidence in self._evidence
+        ]
         heard = self._spoken(text_of(words) for batch in found for words in batch)
         return word_errors(self._reference, heard)
 

@@ -39,14 +39,18 @@ def main(arguments: list[str]) -> int:
 
         path = Path(file)
         duration = stated_duration(path)
-        model, transcriber = transcriber_for(options.language or detect_language(path, options.model))
+        model, transcriber = transcriber_for(
+            options.language or detect_language(path, options.model)
+        )
         with _progress_bar(path.name, duration) as progress:
             words = transcriber.transcribe(path, progress)
         language = transcriber.knowledge.language
         stories = find_stories(words, language)
         result = Result(file, language.code, model, transcriber.system, words, stories)
         text = FORMATS[options.format](result)
-        return f"==> {file} <==\n{text}\n" if options.format == "txt" and options.files[1:] else text
+        return (
+            f"==> {file} <==\n{text}\n" if options.format == "txt" and options.files[1:] else text
+        )
 
     return run_on_each(options.files, work)
 
@@ -67,7 +71,9 @@ def _transcriber(options: argparse.Namespace, code: str) -> "tuple[str, Transcri
         model_from_file(path, language) if path else None
         for path in (options.generic_text, options.domain_text)
     )
-    names = parse_glossary(read_lines(options.glossary), options.glossary) if options.glossary else []
+    names = (
+        parse_glossary(read_lines(options.glossary), options.glossary) if options.glossary else []
+    )
     choice = choose_recogniser(code, options.model)
     knowledge = Knowledge(
         language,

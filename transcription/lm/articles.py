@@ -44,11 +44,11 @@ def read_articles(path: Path, name: str | None = None) -> Iterator[Article]:
         raise TextError(f"{name} cannot be read ({cause}).") from error
 
 
-def read_lines(path: Path, name: str | None = None) -> Iterator[str]:
+def read_lines(path: Path, name: str | None = None, most: int = MOST_TEXT) -> Iterator[str]:
     name = name or str(path)
     try:
         with path.open("rb") as file:
-            yield from _lines(file, name, _Budget(name))
+            yield from _lines(file, name, _Budget(name, most))
     except (OSError, EOFError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or "it is damaged"
         raise TextError(f"{name} cannot be read ({cause}).") from error
@@ -57,12 +57,13 @@ def read_lines(path: Path, name: str | None = None) -> Iterator[str]:
 @dataclass
 class _Budget:
     name: str
+    most: int = MOST_TEXT
     spent: int = 0
 
     def spend(self, characters: int) -> None:
         self.spent += characters
-        if self.spent > MOST_TEXT:
-            raise TextError(f"{self.name} holds more than {MOST_TEXT // 10**6} MB of text.")
+        if self.spent > self.most:
+            raise TextError(f"{self.name} holds more than {self.most // 10**6} MB of text.")
 
 
 def _zipped(file: IO[bytes], name: str, budget: _Budget) -> Iterator[Article]:
@@ -86,7 +87,7 @@ def _lines(file: IO[bytes], name: str, budget: _Budget) -> Iterator[str]:
     text = io.TextIOWrapper(gzip.GzipFile(fileobj=file) if is_gzip else file, "utf-8-sig")
     not_text = TextError(f"{name} is not UTF-8 text; save it as UTF-8 and try again.")
     try:
-        while line := text.readline(MOST_TEXT + 1):
+        while line := text.readline(budget.most + 1):
             budget.spend(len(line))
             if "\0" in line:
                 raise not_text

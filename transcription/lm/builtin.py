@@ -1,7 +1,7 @@
 """The generic model that a language has before anyone gives it text."""
 
 from collections.abc import Collection
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import islice
 from math import log
 from pathlib import Path
@@ -19,6 +19,7 @@ MOST_WORDS = 80_000
 STOP_SHARE = 0.05
 
 
+@cache
 def builtin_model(language: Language) -> LanguageModel | None:
     return BuiltinModel(language) if language.has_frequencies else None
 

@@ -49,12 +49,14 @@ class Corpus:
 
     @classmethod
     def imitating(cls, model: WordModel) -> "Corpus":
-        """For a model that came without text: its words in random order, each as often as likely."""
+        """For a model without text: its words in random order, each as often as it is likely."""
         words = list(model.vocabulary)
         shares = np.exp([model.score(word, ()) or -99 for word in words])
         repeats = np.ceil(shares / shares.sum() * IMITATED_WORDS).astype(np.int64)
         stream = np.random.default_rng(0).permutation(np.repeat(np.arange(len(words)), repeats))
-        return cls(words, stream.astype(np.int32), np.array([0, len(stream)]), np.zeros(1, np.int32))
+        return cls(
+            words, stream.astype(np.int32), np.array([0, len(stream)]), np.zeros(1, np.int32)
+        )
 
     def select(self, articles: Iterable[int]) -> "Corpus":
         """A corpus of only these articles."""

@@ -1,5 +1,6 @@
 """Interpolated modified Kneser-Ney estimation (Chen and Goodman 1998), as KenLM's lmplz does it."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -26,7 +27,7 @@ class _Order:
 def estimate(stream: NDArray[np.integer], vocabulary_size: int, order: int) -> NGrams:
     """`stream` is sentences, each as BEGIN, tokens, END."""
     orders = _count(stream, vocabulary_size, order)
-    for shorter, longer in zip(orders, orders[1:], strict=False):
+    for shorter, longer in itertools.pairwise(orders):
         contexts = np.bincount(longer.suffix, minlength=len(shorter.token))
         shorter.count = np.where(shorter.begins_sentence, shorter.count, contexts).astype(np.int32)
     orders[0].count[BEGIN] = 0

@@ -50,7 +50,9 @@ def _download(model: str) -> Path:
         return Path(snapshot_download(model, allow_patterns=["*.nemo", "config.json"]))
     except OSError as error:
         response = getattr(error, "response", None) or getattr(error.__cause__, "response", None)
-        cause = f"the hub answered {response.status_code}" if response else "the hub is out of reach"
+        cause = (
+            f"the hub answered {response.status_code}" if response else "the hub is out of reach"
+        )
         raise ModelError(f"The model {model} could not be downloaded ({cause}).") from error
 
 

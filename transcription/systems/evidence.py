@@ -41,7 +41,9 @@ class Knowledge:
         if not word.islower():
             return word
         for model in reversed(self.models):
-            if model.facts.get("has_capitals") and (seen := model.capitals.written(word, before, after)):
+            if model.facts.get("has_capitals") and (
+                seen := model.capitals.written(word, before, after)
+            ):
                 return seen
         if self.glossary and word in self.glossary.written:
             return self.glossary.written[word]

@@ -43,21 +43,27 @@ class Repairer:
     def offer(self, texts: Sequence[str], stretch: Reading, loss: float = inf) -> Reading:
         """These words over the stretch. They lose what their letters lose, or `loss` if less."""
         reading = self._read(texts, stretch)
-        gain = max(0, acoustic_score(stretch) - loss - acoustic_score(reading)) / (len(reading) or 1)
+        gain = max(0, acoustic_score(stretch) - loss - acoustic_score(reading)) / (
+            len(reading) or 1
+        )
         return tuple(
             Arc(arc.start, arc.end, replace(arc.word, origin=Origin.REPAIRED), arc.acoustic + gain)
             for arc in reading
             if arc.word
         )
 
-    def _nearest(self, stretches: list[Reading], indexes: list[SoundIndex], limit: float) -> Iterator[Reading]:
+    def _nearest(
+        self, stretches: list[Reading], indexes: list[SoundIndex], limit: float
+    ) -> Iterator[Reading]:
         heard = [self._ways(*texts_of(stretch)) for stretch in stretches]
         nearest = [index.nearest([ways[0] for ways in heard]) for index in indexes]
         for stretch, ways, *found in zip(stretches, heard, *nearest, strict=True):
             for entry in dict.fromkeys(entry for entries in found for entry in entries):
                 yield self._offer_by_sound(entry, stretch, ways, limit)
 
-    def _offer_by_sound(self, entry: Entry, stretch: Reading, heard: list[Entry], limit: float) -> Reading:
+    def _offer_by_sound(
+        self, entry: Entry, stretch: Reading, heard: list[Entry], limit: float
+    ) -> Reading:
         """A name is seldom spelt as it is said, so the audio's support has two parts.
 
         One is the phone distance from the words that were heard. The other is how well the name's
@@ -112,7 +118,11 @@ class Repairer:
     def _read(self, texts: Sequence[str], stretch: Reading) -> Reading:
         heard = texts_of(stretch)
         # Nothing replaces a number in digits, or words that have punctuation between them.
-        if not heard or any(map(str.isdigit, "".join(heard))) or re.search("[.,?!;:] ", " ".join(heard)):
+        if (
+            not heard
+            or any(map(str.isdigit, "".join(heard)))
+            or re.search("[.,?!;:] ", " ".join(heard))
+        ):
             return ()
         if self.punctuates:
             texts = self._dressed(texts, heard)

@@ -33,6 +33,8 @@ def _stories(evidence: Evidence, readings: list[Reading]) -> list[slice]:
     ]
     starts = evidence.knowledge.story_starts([word for words in placed for word in words])
     ends = accumulate(map(len, placed))
-    stories = [bisect_right(starts, end - len(own) / 2) for end, own in zip(ends, placed, strict=True)]
+    stories = [
+        bisect_right(starts, end - len(own) / 2) for end, own in zip(ends, placed, strict=True)
+    ]
     runs = (list(run) for _, run in groupby(range(len(stories)), stories.__getitem__))
     return [slice(run[0], run[-1] + 1) for run in runs]

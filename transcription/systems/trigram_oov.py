@@ -61,13 +61,17 @@ def _anchors(reading: Reading, others: Sequence[Reading]) -> list[bool]:
     ]
 
 
-def _attested_phrases(reading: Reading, anchors: list[bool], repairer: Repairer) -> Iterator[Reading]:
+def _attested_phrases(
+    reading: Reading, anchors: list[bool], repairer: Repairer
+) -> Iterator[Reading]:
     """Between anchors: words that complete a trigram of the text, and are spelt like the heard."""
     judge = repairer.judge
     for is_anchor, run in groupby(range(len(reading)), anchors.__getitem__):
         for first in [] if is_anchor else run:
             _, context = judge.score(texts_of(reading[max(0, first - 2) : first]), OPENING)
-            attested = [w for model, _ in judge.mixture.parts for w in model.words.following(context)]
+            attested = [
+                w for model, _ in judge.mixture.parts for w in model.words.following(context)
+            ]
             for last in (first + 1, first + 2):
                 stretch = reading[first:last]
                 heard = "".join(judge.mixture.language.spoken_words(" ".join(texts_of(stretch))))

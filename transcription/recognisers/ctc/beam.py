@@ -32,7 +32,10 @@ def beam_search(
     rows = [(hearing, *frames) for hearing in hearings for frames in hearing.utterances]
     reach = vocabulary.ngram_order - 1
     contexts = [
-        (hearing.best_tokens(0, first)[-reach:], hearing.best_tokens(last, len(hearing.scores))[:reach])
+        (
+            hearing.best_tokens(0, first)[-reach:],
+            hearing.best_tokens(last, len(hearing.scores))[:reach],
+        )
         for hearing, first, last in rows
     ]
     parts = [(model.tokens(vocabulary), share) for model, share in mixture.parts]

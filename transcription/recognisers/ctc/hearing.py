@@ -46,7 +46,9 @@ class CtcHearing(Hearing):
             length, pause = before.end - cuts[-1] * self._frame, after.start - before.end
             if length > SHORTEST_UTTERANCE and pause > PAUSE * (2 - length / LONGEST_UTTERANCE) / 2:
                 # Just before the next word: a mark between words may come anywhere in the pause.
-                cuts.append(self._cut_before(self._frame_at(after.start), self._frame_at(before.end)))
+                cuts.append(
+                    self._cut_before(self._frame_at(after.start), self._frame_at(before.end))
+                )
         return list(pairwise([*cuts, count]))
 
     def best_tokens(self, first: int, last: int) -> list[int]:

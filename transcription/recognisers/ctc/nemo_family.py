@@ -36,7 +36,9 @@ def extract(source: str, folder: Path) -> None:
     pieces = None
     if hasattr(model, "tokenizer"):
         if not hasattr(model.tokenizer, "tokenizer"):
-            raise ModelError(f"The model {source} has a tokenizer for each language; use one with one.")
+            raise ModelError(
+                f"The model {source} has a tokenizer for each language; use one with one."
+            )
         pieces = model.tokenizer.tokenizer.serialized_model_proto()
     tokens = [token.replace(" ", WORD_MARK) for token in _head(model, source).vocabulary]
     save_vocabulary(folder, tokens, pieces)

@@ -41,7 +41,9 @@ class CtcRecogniser(Recogniser):
         # Chunk by chunk: one fills the processor, and padding changes what wav2vec2 hears.
         features = [self._front_end(chunk.samples) for chunk in chunks]
         scores = (log_softmax(self._network(inputs)[0][0][0], axis=1) for inputs in features)
-        return [self.restore(c.timeline, {"scores": s}) for c, s in zip(chunks, scores, strict=True)]
+        return [
+            self.restore(c.timeline, {"scores": s}) for c, s in zip(chunks, scores, strict=True)
+        ]
 
     def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> Hearing:
         return CtcHearing(timeline, arrays["scores"], self.vocabulary)

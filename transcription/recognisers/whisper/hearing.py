@@ -1,3 +1,4 @@
+import itertools
 import json
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
@@ -18,7 +19,7 @@ EDIT_COST = 2.0
 
 
 class WhisperHearing(Hearing):
-    """Whisper scores no frames. What it leaves is its best words, and forks around doubtful ones."""
+    """Whisper scores no frames. It leaves its best words, and forks around doubtful ones."""
 
     def __init__(self, timeline: Timeline, words: Hypothesis, forks: Sequence[Fork]) -> None:
         self.timeline = timeline
@@ -49,7 +50,7 @@ class WhisperHearing(Hearing):
                     if first <= fork.first < last
                 ),
             ]
-            for first, last in zip(cuts, cuts[1:], strict=False)
+            for first, last in itertools.pairwise(cuts)
         ]
 
     def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
@@ -74,7 +75,7 @@ class WhisperHearing(Hearing):
             times = [(word.start, word.end) for word in heard]
         else:
             edges = np.linspace(heard[0].start, heard[-1].end, len(texts) + 1).round(3).tolist()
-            times = list(zip(edges, edges[1:], strict=False))
+            times = list(itertools.pairwise(edges))
         confidence = min(word.confidence for word in heard) * exp(min(acoustic, 0))
         nodes = [start, *(opening for opening, _ in times[1:]), end]
         return tuple(

@@ -58,7 +58,10 @@ class WhisperRecogniser(Recogniser):
     ) -> list[list[NBest]]:
         from transcription.systems.judge import Judge
 
-        judge = Judge(model, replace(weights, word_model=weights.search_model, word_bonus=weights.search_bonus))
+        judge = Judge(
+            model,
+            replace(weights, word_model=weights.search_model, word_bonus=weights.search_bonus),
+        )
         results = []
         for hearing in cast(Sequence[WhisperHearing], hearings):
             heard, done = texts_of(hearing.greedy), 0

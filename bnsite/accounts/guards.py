@@ -1,0 +1,62 @@
+"""Checks that must come before Django sees a request."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+from urllib.parse import urlsplit
+
+from channels.auth import AuthMiddlewareStack
+from channels.security.websocket import WebsocketDenier
+from django.conf import settings
+
+Scope = dict[str, Any]
+Channel = Callable[..., Awaitable[Any]]
+
+
+@dataclass
+class BodyLimit:
+    """Django writes a request's whole body to disk before it asks who sent it."""
+
+    app: Channel
+
+    async def __call__(self, scope: Scope, receive: Channel, send: Channel) -> None:
+        headers = dict(scope["headers"])
+        size = int(headers.get(b"content-length", 0))
+        if b"transfer-encoding" in headers:
+            await _refuse(send, 411, "A request must state its length.")
+        elif size > settings.LARGEST_UPLOAD:
+            await _refuse(
+                send, 413, f"An upload may be at most {settings.LARGEST_UPLOAD / 1e9:g} GB."
+            )
+        elif size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not await _is_admin(scope):
+            await _refuse(send, 413, "Only an admin who is logged in may upload.")
+        else:
+            await self.app(scope, receive, send)
+
+
+@dataclass
+class SameOrigin:
+    """A browser lets any page open a socket here, with the user's cookies."""
+
+    app: Channel
+
+    async def __call__(self, scope: Scope, receive: Channel, send: Channel) -> None:
+        headers = dict(scope["headers"])
+        is_ours = urlsplit(headers.get(b"origin", b"")).netloc == headers.get(b"host")
+        await (self.app if is_ours else WebsocketDenier.as_asgi())(scope, receive, send)
+
+
+async def _is_admin(scope: Scope) -> bool:
+    users = []
+
+    async def note_user(scope: Scope, *channels: None) -> None:
+        users.append(scope["user"])
+
+    await AuthMiddlewareStack(note_user)(scope, None, None)
+    return bool(users[0].is_staff)
+
+
+async def _refuse(send: Channel, status: int, message: str) -> None:
+    headers = [(b"content-type", b"text/plain"), (b"connection", b"close")]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": message.encode()})

@@ -1,0 +1,16 @@
+from django.contrib.auth import views
+from django.contrib.messages.views import SuccessMessageMixin
+from django.urls import path, reverse_lazy
+
+
+class PasswordView(SuccessMessageMixin, views.PasswordChangeView):
+    template_name = "accounts/password.html"
+    success_url = reverse_lazy("search")
+    success_message = "Your password is changed."
+
+
+urlpatterns = [
+    path("login/", views.LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("logout/", views.LogoutView.as_view(), name="logout"),
+    path("password/", PasswordView.as_view(), name="password"),
+]

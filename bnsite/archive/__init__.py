@@ -1,0 +1,1 @@
+"""Collections, recordings, transcripts, stories and corrections."""

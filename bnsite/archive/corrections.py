@@ -1,0 +1,41 @@
+"""Lay people's corrections over a machine's words."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable
+from difflib import SequenceMatcher
+
+from transcription.words import Hypothesis, Origin, Seconds, Word
+
+
+def corrected(words: Hypothesis, edits: Iterable[tuple[Seconds, Seconds, str]]) -> Hypothesis:
+    """Each edit replaces the words whose middles lie between its times. Later edits win."""
+    words = list(words)
+    for start, end, text in edits:
+        first, last = bisect_left(words, start, key=_middle), bisect_right(words, end, key=_middle)
+        words[first:last] = _timed(text.split(), words[first:last], start, end)
+    return words
+
+
+def _middle(word: Word) -> Seconds:
+    return (word.start + word.end) / 2
+
+
+def _timed(texts: list[str], old: Hypothesis, start: Seconds, end: Seconds) -> Hypothesis:
+    """A word that stays keeps its times. The others share the time of those that they replace."""
+    words = []
+    matcher = SequenceMatcher(None, [word.text for word in old], texts, autojunk=False)
+    for tag, a, b, c, d in matcher.get_opcodes():
+        if tag == "equal":
+            words += [Word(w.text, w.start, w.end, 1, Origin.CORRECTED) for w in old[a:b]]
+            continue
+        if a < b:
+            opening, closing = old[a].start, old[b - 1].end
+        else:
+            opening, closing = old[a - 1].end if a else start, old[a].start if a < len(old) else end
+        step = max(closing - opening, 0) / max(d - c, 1)
+        opening = min(opening, closing)
+        words += [
+            Word(text, opening + n * step, opening + (n + 1) * step, 1, Origin.CORRECTED)
+            for n, text in enumerate(texts[c:d])
+        ]
+    return words

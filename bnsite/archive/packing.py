@@ -1,0 +1,34 @@
+"""A transcript's words as one value: zlib over JSON columns, with times in milliseconds."""
+
+import json
+import zlib
+from itertools import accumulate
+
+from transcription.words import Hypothesis, Origin, Word
+
+VERSION = 1
+
+
+def pack_words(words: Hypothesis) -> bytes:
+    starts = [round(word.start * 1000) for word in words]
+    columns = {
+        "version": VERSION,
+        "text": [word.text for word in words],
+        "delay": [start - before for before, start in zip([0, *starts], starts, strict=False)],
+        "length": [round(w.end * 1000) - start for w, start in zip(words, starts, strict=True)],
+        "permille": [round(word.confidence * 1000) for word in words],
+        "origin": [word.origin for word in words],
+    }
+    return zlib.compress(json.dumps(columns, separators=(",", ":")).encode())
+
+
+def unpack_words(packed: bytes | memoryview) -> Hypothesis:
+    columns = json.loads(zlib.decompress(packed))
+    origins = {origin.value: origin for origin in Origin}
+    rest = (columns[name] for name in ("text", "length", "permille", "origin"))
+    return [
+        Word(text, start / 1000, (start + length) / 1000, permille / 1000, origins[origin])
+        for start, text, length, permille, origin in zip(
+            accumulate(columns["delay"]), *rest, strict=True
+        )
+    ]

@@ -1,0 +1,45 @@
+"""Serve a file in the byte ranges that a player asks for. Django has nothing for this."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+
+from django.db.models.fields.files import FieldFile
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+
+BLOCK = 256 * 1024
+
+
+def ranged_response(request: HttpRequest, file: FieldFile, media_type: str) -> HttpResponseBase:
+    size = file.size
+    asked = byte_range(request.headers.get("Range", ""), size)
+    if asked is not None and not asked:
+        return HttpResponse(status=416, headers={"Content-Range": f"bytes */{size}"})
+    span = asked or range(size)
+    headers = {"Accept-Ranges": "bytes", "Content-Length": len(span), "Cache-Control": "private"}
+    if asked:
+        headers["Content-Range"] = f"bytes {span.start}-{span.stop - 1}/{size}"
+    return StreamingHttpResponse(
+        _blocks(file, span), media_type, status=206 if asked else 200, headers=headers
+    )
+
+
+def byte_range(header: str, size: int) -> range | None:
+    """None for a header to ignore, and an empty range for one that cannot be met."""
+    match = re.fullmatch(r"bytes=(\d{0,19})-(\d{0,19})", header.strip())
+    if not match or not any(match.groups()):
+        return None
+    first, last = match.groups()
+    if not first:
+        return range(max(size - int(last), 0), size)
+    if last and int(last) < int(first):
+        return None
+    return range(min(int(first), size), min(int(last or size) + 1, size))
+
+
+async def _blocks(file: FieldFile, span: range) -> AsyncIterator[bytes]:
+    # Asynchronous, because Django reads any other iterator into memory before it sends a byte.
+    with file.storage.open(file.name) as stream:
+        stream.seek(span.start)
+        for start in span[::BLOCK]:
+            yield await asyncio.to_thread(stream.read, min(BLOCK, span.stop - start))

@@ -1,0 +1,42 @@
+from html import escape
+
+from django import template
+from django.utils.safestring import SafeString, mark_safe
+
+from bnsite import formats
+from transcription.languages import names
+from transcription.words import Hypothesis, Origin, Seconds, Word
+
+register = template.Library()
+
+DOUBTFUL = 0.5
+
+
+@register.filter
+def timecode(time: Seconds | None) -> str:
+    return "" if time is None else formats.timecode(time)
+
+
+@register.filter
+def language_name(code: str) -> str:
+    return names.language_name(code)
+
+
+@register.filter
+def percent(share: float | None) -> str:
+    return "–" if share is None else f"{share:.1%}"
+
+
+@register.filter
+def timed_spans(words: Hypothesis) -> SafeString:
+    # Not a template loop, which takes a second over three hours of words.
+    return mark_safe(" ".join(map(_span, words)))
+
+
+def _span(word: Word) -> str:
+    if word.origin != Origin.RECOGNISED:
+        look = f' class="{word.origin}"'
+    else:
+        look = ' class="doubtful"' if word.confidence < DOUBTFUL else ""
+    times = f'data-start="{word.start:.3f}" data-end="{word.end:.3f}"'
+    return f"<span {times}{look}>{escape(word.text)}</span>"

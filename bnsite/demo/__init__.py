@@ -1,0 +1,1 @@
+"""A small collection of invented news, in synthetic voices."""

@@ -1,0 +1,1 @@
+"""Reference transcripts, and the weights that are tuned on them."""

@@ -1,0 +1,1 @@
+"""Uploaded text, and the language models that are trained from it."""

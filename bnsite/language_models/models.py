@@ -1,0 +1,43 @@
+from django.db import models
+
+from bnsite.archive.models import Collection
+from bnsite.storage import owns_files, stored_name
+
+
+@owns_files
+class Text(models.Model):
+    """An uploaded file. With a collection it is that one's domain text; without, it is generic."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="texts")
+    language = models.CharField(max_length=8)
+    name = models.CharField(max_length=255)
+    file = models.FileField(upload_to=stored_name)
+    size = models.BigIntegerField()
+    is_arpa = models.BooleanField(default=False)
+    # After unpacking; known once it has been read.
+    characters = models.BigIntegerField(default=0)
+    # Why training left it out.
+    fault = models.TextField(blank=True)
+    uploaded = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+@owns_files
+class TrainedModel(models.Model):
+    """The one model of a language, for a collection or, without one, for all."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="+")
+    language = models.CharField(max_length=8)
+    # The model's folder, as a tar file.
+    file = models.FileField(upload_to=stored_name)
+    facts = models.JSONField()
+    report = models.JSONField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.collection or 'generic'} ({self.language})"

@@ -1,0 +1,49 @@
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from bnsite.accounts.roles import admin_only
+from bnsite.archive.models import Collection
+from bnsite.language_models.forms import GlossaryForm, TextForm
+from bnsite.language_models.models import Text, TrainedModel
+
+
+@admin_only
+def texts(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    """A collection's domain text and models or, without a collection, the generic ones."""
+    collection = None if pk is None else get_object_or_404(Collection, pk=pk)
+    posted = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = TextForm(*posted, collection=collection)
+    if form.is_valid():
+        form.save()
+        return redirect(request.path)
+    context = {
+        "collection": collection,
+        "form": form,
+        "texts": Text.objects.filter(collection=collection),
+        "models": TrainedModel.objects.filter(collection=collection).order_by("language"),
+    }
+    return render(request, "language_models/texts.html", context)
+
+
+@admin_only
+@require_POST
+def remove_text(request: HttpRequest, pk: int) -> HttpResponse:
+    text = get_object_or_404(Text, pk=pk)
+    text.delete()
+    messages.success(request, f"{text.name} is removed.")
+    return redirect("texts", text.collection_id) if text.collection_id else redirect("texts")
+
+
+@admin_only
+def glossary(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = get_object_or_404(Collection, pk=pk)
+    form = GlossaryForm(request.POST or None, request.FILES or None, instance=collection)
+    if form.is_valid():
+        collection.save(update_fields=["glossary"])
+        messages.success(request, "Saved. Rescore applies it to the recordings that are here.")
+        return redirect(request.path)
+    return render(
+        request, "language_models/glossary.html", {"collection": collection, "form": form}
+    )

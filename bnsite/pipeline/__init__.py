@@ -1,0 +1,1 @@
+"""Jobs, workers and intake. Only this app knows the order of the stages."""

@@ -1,0 +1,72 @@
+from django.db import models
+from django.utils import timezone
+
+from bnsite.archive.models import Collection, Recording
+from bnsite.storage import owns_files, stored_name
+
+
+class Job(models.Model):
+    """The record of a piece of work. A broker's message only says that there may be one."""
+
+    class Kind(models.TextChoices):
+        TRAIN = "train", "Training"
+        TRANSCRIBE = "transcribe", "Transcription"
+        TUNE = "tune", "Tuning"
+        RESCORE = "rescore", "Rescoring"
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    kind = models.CharField(max_length=20, choices=Kind)
+    collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="jobs")
+    recording = models.ForeignKey(Recording, models.CASCADE, null=True, related_name="jobs")
+    language = models.CharField(max_length=8, blank=True)
+    # Lowest first.
+    priority = models.IntegerField()
+    state = models.CharField(max_length=20, choices=State, default=State.WAITING)
+    attempt = models.IntegerField(default=0)
+    worker = models.CharField(max_length=300, blank=True)
+    heartbeat = models.DateTimeField(null=True)
+    stage = models.CharField(max_length=100, blank=True)
+    progress = models.FloatField(default=0)
+    seconds_left = models.FloatField(null=True)
+    error = models.TextField(blank=True)
+    changed = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["state", "priority", "id"]),
+            models.Index(fields=["collection", "changed"]),
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.get_kind_display()} of {self.recording or self.collection or 'generic text'}"
+
+    @property
+    def status(self) -> str:
+        if self.state == self.State.FAILED:
+            return f"Failed. {self.error}"
+        if self.state != self.State.RUNNING:
+            return self.get_state_display()
+        if self.seconds_left is None:
+            return self.stage
+        minutes, seconds = round(self.seconds_left / 60), 5 * (int(self.seconds_left) // 5 + 1)
+        return f"{self.stage}, about {f'{minutes} min' if seconds > 60 else f'{seconds} s'} left"
+
+
+@owns_files
+class KeptPass(models.Model):
+    """A recording's acoustic pass. Safe to delete: it only saves running the model again."""
+
+    recording = models.OneToOneField(Recording, models.CASCADE, related_name="+")
+    # The model's version and the language.
+    key = models.CharField(max_length=100)
+    file = models.FileField(upload_to=stored_name)
+    size = models.BigIntegerField()
+    used = models.DateTimeField(default=timezone.now, db_index=True)
+
+    def __str__(self) -> str:
+        return str(self.recording)

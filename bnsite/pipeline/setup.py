@@ -1,0 +1,60 @@
+"""A collection's settings, text and tuning, gathered into a transcriber."""
+
+from dataclasses import asdict, replace
+from functools import partial
+from hashlib import sha256
+from typing import Any
+
+from django.db import transaction
+
+from bnsite.archive.models import Collection
+from bnsite.language_models.store import generic_model, trained_model
+from segmentation.stories import story_starts
+from transcription.glossary import Glossary, parse_glossary
+from transcription.languages import get_language
+from transcription.recognisers.catalogue import Choice, choose_recogniser
+from transcription.systems.evidence import Knowledge
+from transcription.transcriber import Transcriber
+
+
+def choose_model(collection: Collection, language: str) -> Choice:
+    """The admin's model; else the one that this collection began with; else the best that loads."""
+    if named := collection.model or collection.chosen_models.get(language, {}).get("model"):
+        return choose_recogniser(language, named)
+    choice = choose_recogniser(language)
+    with transaction.atomic():
+        current = Collection.objects.select_for_update().get(pk=collection.pk)
+        chosen = {"model": choice.model, "passed_over": choice.passed_over}
+        current.chosen_models.setdefault(language, chosen)
+        current.save(update_fields=["chosen_models"])
+    return choose_model(current, language)
+
+
+def transcriber_for(
+    collection: Collection, code: str, choice: Choice, tuned: bool = True
+) -> Transcriber:
+    language, weights = get_language(code), choice.recogniser.weights
+    tuning = collection.tunings.filter(language=code, model=choice.model).first()
+    if tuned and tuning and tuning.is_used:
+        weights = replace(weights, **tuning.weights)
+    knowledge = Knowledge(
+        language,
+        weights,
+        generic_model(code),
+        trained_model(collection, code),
+        Glossary(parse_glossary(collection.glossary.splitlines(), "the glossary"), language),
+        partial(story_starts, language=language),
+    )
+    return Transcriber(choice.recogniser, knowledge, collection.system or None)
+
+
+def provenance(transcriber: Transcriber) -> dict[str, Any]:
+    """All that shaped a transcript besides its acoustic model and system."""
+    knowledge = transcriber.knowledge
+    names = knowledge.glossary.names if knowledge.glossary else []
+    return {
+        "generic": knowledge.generic and knowledge.generic.facts,
+        "domain": knowledge.domain and knowledge.domain.facts,
+        "glossary": {"names": len(names), "digest": sha256(repr(names).encode()).hexdigest()},
+        "weights": asdict(knowledge.weights),
+    }

@@ -1,0 +1,118 @@
+"""Each kind of job, stage by stage."""
+
+from dataclasses import asdict
+from itertools import accumulate
+from pathlib import Path
+
+from bnsite.archive.models import Recording, Transcript
+from bnsite.archive.operations import publish
+from bnsite.archive.packing import pack_words
+from bnsite.archive.playback import prepare_playback
+from bnsite.evaluation.models import TunedWeights
+from bnsite.language_models.store import sweep_scratch
+from bnsite.language_models.training import retrain
+from bnsite.pipeline.attempt import Attempt
+from bnsite.pipeline.models import Job
+from bnsite.pipeline.passes import acoustic_pass
+from bnsite.pipeline.queue import enqueue
+from bnsite.pipeline.setup import choose_model, provenance, transcriber_for
+from segmentation.stories import DEFAULT_METHOD, find_stories
+from transcription import tuning
+from transcription.detection import detect_language
+
+# Tuning holds its recordings' scores in memory, and decodes them a dozen times.
+MOST_TUNING_SECONDS = 2 * 3600
+
+
+def transcribe(attempt: Attempt) -> None:
+    recording = attempt.job.recording
+    assert recording
+    collection = recording.collection
+    if not recording.media_type:
+        attempt.report("Preparing for playback")
+        prepare_playback(recording)
+
+    attempt.report("Loading the model")
+    language = collection.language or recording.language
+    language = language or detect_language(Path(recording.original.path), collection.model or None)
+    choice = choose_model(collection, language)
+    transcriber = transcriber_for(collection, language, choice)
+
+    stage = "Rescoring" if attempt.job.kind == Job.Kind.RESCORE else "Transcribing"
+    attempt.report(stage)
+    words = transcriber.decode(
+        acoustic_pass(recording, choice.model, transcriber),
+        lambda done: attempt.report(stage, done / recording.duration if recording.duration else 0),
+    )
+
+    attempt.report("Finding stories", 1)
+    stories = find_stories(words, transcriber.knowledge.language)
+    transcript = Transcript(
+        recording=recording,
+        words=pack_words(words),
+        language=language,
+        model=choice.model,
+        system=transcriber.system,
+        settings=provenance(transcriber) | {"segmenter": DEFAULT_METHOD},
+    )
+    with attempt.finishing():
+        publish(transcript, stories)
+        if attempt.job.kind == Job.Kind.TRANSCRIBE and hasattr(recording, "reference"):
+            enqueue(Job.Kind.TUNE, collection)
+
+
+def train(attempt: Attempt) -> None:
+    collection, language = attempt.job.collection, attempt.job.language
+    # A model that has read a reference would flatter whatever is measured against it.
+    corrected = Recording.objects.filter(
+        collection=collection, language=language, corrections__isnull=False, reference=None
+    ).distinct()
+    attempt.report("Checking the text")
+    retrain(collection, language, corrected, attempt.report)
+    sweep_scratch()
+    with attempt.finishing():
+        # Weights that suited the old model may not suit this one.
+        for tuned in TunedWeights.objects.filter(language=language):
+            if collection in (None, tuned.collection):
+                enqueue(Job.Kind.TUNE, tuned.collection)
+
+
+def tune(attempt: Attempt) -> None:
+    collection = attempt.job.collection
+    assert collection
+    known = collection.recordings.exclude(reference=None).exclude(transcript=None).order_by("-pk")
+    results = []
+    for language in set(known.values_list("language", flat=True)):
+        recordings = _first_hours(list(known.filter(language=language)))
+        if len(recordings) < 2:
+            continue
+        attempt.report("Listening to the references")
+        choice = choose_model(collection, language)
+        transcriber = transcriber_for(collection, language, choice, tuned=False)
+        examples = [
+            tuning.Example(list(acoustic_pass(one, choice.model, transcriber)), one.reference.text)
+            for one in recordings
+        ]
+        found = tuning.tune(transcriber, examples, lambda done: attempt.report("Fitting", done))
+        fitted, checked = tuning.split([recording.pk for recording in recordings])
+        results.append(
+            TunedWeights(
+                collection=collection,
+                language=language,
+                model=choice.model,
+                system=transcriber.system,
+                weights=asdict(found.weights),
+                fitted_on=fitted,
+                checked_on=checked,
+                before=found.before.rate or 0,
+                after=found.after.rate or 0,
+            )
+        )
+    with attempt.finishing():
+        collection.tunings.all().delete()
+        TunedWeights.objects.bulk_create(results)
+
+
+def _first_hours(recordings: list[Recording]) -> list[Recording]:
+    totals = accumulate(recording.duration or 0 for recording in recordings)
+    return recordings[: max(2, sum(total <= MOST_TUNING_SECONDS for total in totals))]

@@ -1,0 +1,23 @@
+from django import template
+from django.db.models import Max
+
+from bnsite.archive.models import Collection, Recording
+from bnsite.pipeline.models import Job
+
+register = template.Library()
+
+
+@register.simple_tag
+def unfinished_jobs(collection: Collection | None, recording: Recording | None = None) -> list[Job]:
+    """The newest job of each kind, unless it is done."""
+    jobs = Job.objects.filter(collection=collection, recording=recording)
+    by = ["recording"] if recording else ["kind", "language"]
+    newest = jobs.values(*by).annotate(newest=Max("pk")).values("newest")
+    return list(jobs.filter(pk__in=newest).exclude(state=Job.State.DONE).order_by("priority"))
+
+
+@register.simple_tag
+def first_busy_collection() -> Collection | None:
+    busy = Job.objects.filter(state__in=[Job.State.WAITING, Job.State.RUNNING])
+    job = busy.exclude(recording=None).select_related("collection").first()
+    return job.collection if job else None

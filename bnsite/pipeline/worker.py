@@ -1,0 +1,51 @@
+"""What a worker does. The web process never imports this, nor the models behind it."""
+
+import logging
+from collections.abc import Callable
+
+from django.db import close_old_connections
+
+from bnsite.pipeline.attempt import Attempt, JobLostError
+from bnsite.pipeline.celery import WORK, app
+from bnsite.pipeline.models import Job
+from bnsite.pipeline.queue import claim
+from bnsite.pipeline.stages import train, transcribe, tune
+from transcription.errors import InputError, TranscriptionError
+
+log = logging.getLogger(__name__)
+
+STAGES: dict[str, Callable[[Attempt], None]] = {
+    Job.Kind.TRAIN: train,
+    Job.Kind.TRANSCRIBE: transcribe,
+    Job.Kind.TUNE: tune,
+    Job.Kind.RESCORE: transcribe,
+}
+
+
+@app.task(name=WORK)
+def work() -> None:
+    """Run jobs, best first, until none is waiting."""
+    while job := claim():
+        _run(Attempt(job))
+    close_old_connections()
+
+
+def _run(attempt: Attempt) -> None:
+    name = f"Job {attempt.job.pk}"
+    try:
+        name = str(attempt.job)
+        with attempt.beating():
+            STAGES[attempt.job.kind](attempt)
+        log.info("%s is done.", name)
+    except JobLostError:
+        log.info("%s was withdrawn.", name)
+    except TranscriptionError as error:
+        message = str(error)
+        if isinstance(error, InputError):
+            message = f"{message[0].upper()}{message[1:]}."
+        attempt.fail(message)
+        log.warning("%s failed. %s", name, message)
+    except Exception as error:
+        cause = getattr(error, "strerror", None) or type(error).__name__
+        if attempt.fail(f"Something unexpected happened ({cause}); the server's log has more."):
+            log.exception("%s failed.", name)

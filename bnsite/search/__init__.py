@@ -1,0 +1,1 @@
+"""The search index, which follows the database, and the search page."""

@@ -1,0 +1,13 @@
+from typing import Any
+
+from django.core.management import BaseCommand
+
+from bnsite.search import index
+
+
+class Command(BaseCommand):
+    help = "Rebuild the search index from the database. The site may keep running."
+
+    def handle(self, **options: Any) -> None:
+        index.rebuild()
+        self.stdout.write(f"Indexed {index.searcher().num_docs:,} stories.")

@@ -1,0 +1,32 @@
+"""Files that belong to database rows."""
+
+import re
+import uuid
+from functools import partial
+from pathlib import PurePath
+from typing import Any, TypeVar
+
+from django.db import models, transaction
+from django.db.models.signals import post_delete
+
+Row = TypeVar("Row", bound=models.Model)
+
+
+def stored_name(instance: models.Model, name: str) -> str:
+    """Nothing that a user typed becomes part of a path, except a plain suffix."""
+    suffix = PurePath(name).suffix.lower()
+    token = uuid.uuid4().hex
+    plain = suffix if re.fullmatch(r"\.[a-z0-9]{1,5}", suffix) else ""
+    return f"{instance._meta.model_name}/{token[:2]}/{token}{plain}"
+
+
+def owns_files(model: type[Row]) -> type[Row]:
+    """Delete a row's files with it, once the deletion is certain."""
+    post_delete.connect(_delete_files, model)
+    return model
+
+
+def _delete_files(instance: models.Model, **kwargs: Any) -> None:
+    for field in instance._meta.fields:
+        if isinstance(field, models.FileField) and (file := getattr(instance, field.name)):
+            transaction.on_commit(partial(file.storage.delete, file.name))

@@ -1,0 +1,47 @@
+// Keep the page's [data-live] part in step with its jobs.
+// Progress is patched in place; when a job changes state, the server draws the part again.
+
+const live = document.querySelector("[data-live]");
+let redrawing = Promise.resolve();
+let isRedrawQueued = false;
+
+export function redraw() {
+  if ("reload" in live.dataset) return location.reload();
+  if (isRedrawQueued) return;
+  isRedrawQueued = true;
+  redrawing = redrawing.then(fetchLivePart).catch(console.error);
+}
+
+async function fetchLivePart() {
+  isRedrawQueued = false;
+  const response = await fetch(location.href);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  live.replaceChildren(...page.querySelector("[data-live]").childNodes);
+  live.dispatchEvent(new Event("redrawn", { bubbles: true }));
+}
+
+function apply(job, isNews) {
+  const shown = live.querySelector(`[data-job="${job.id}"]`);
+  if (shown?.dataset.state === job.state) {
+    shown.querySelector("span").textContent = job.status;
+    shown.querySelector("progress")?.setAttribute("value", job.progress);
+  } else if (shown || (isNews && !("reload" in live.dataset))) {
+    redraw();
+  }
+}
+
+function connect() {
+  const socket = new WebSocket(location.origin.replace(/^http/, "ws") + live.dataset.live);
+  const states = new Map();
+  let isFirst = true;
+  socket.addEventListener("message", ({ data }) => {
+    for (const job of JSON.parse(data).jobs) {
+      apply(job, !isFirst && states.get(job.id) !== job.state);
+      states.set(job.id, job.state);
+    }
+    isFirst = false;
+  });
+  socket.addEventListener("close", () => setTimeout(connect, 3000));
+}
+
+if (live) connect();
