@@ -13,7 +13,7 @@ from transcription.recognisers.base import Recogniser
 from transcription.systems.evidence import Evidence, Knowledge
 from transcription.systems.table import SYSTEMS
 from transcription.voice import detect_voice
-from transcription.words import Hypothesis, Seconds
+from transcription.words import Hypothesis, Seconds, in_strict_order
 
 # Told how far into the recording the work has come.
 Progress = Callable[[Seconds], object]
@@ -42,11 +42,16 @@ class Transcriber:
     def decode(
         self, batches: Iterable[list[Hearing]], progress: Progress | None = None
     ) -> Hypothesis:
+        evidence = (Evidence(hearings, self.recogniser, self.knowledge) for hearings in batches)
+        return self.weigh(evidence, progress)
+
+    def weigh(self, batches: Iterable[Evidence], progress: Progress | None = None) -> Hypothesis:
+        """As `decode`, from evidence that may remember its searches."""
         words: Hypothesis = []
-        for hearings in batches:
-            found = SYSTEMS[self.system](Evidence(hearings, self.recogniser, self.knowledge))
+        for evidence in batches:
+            hearings, found = evidence.hearings, SYSTEMS[self.system](evidence)
             for hearing, hypothesis in zip(hearings, found, strict=True):
-                words += hearing.timeline.place(hypothesis)
+                words += in_strict_order(hearing.timeline.place(hypothesis))
             if progress:
                 progress(hearings[-1].timeline.end)
         if self.knowledge.language.joins_compounds and self.system != "greedy":

@@ -6,15 +6,13 @@ from typing import TypeVar
 
 from transcription.hearing import Hearing, texts_of
 from transcription.phonetics.confusion import count_confusions
-from transcription.systems.evidence import Evidence, Knowledge
-from transcription.systems.table import SYSTEMS
+from transcription.systems.evidence import Evidence
 from transcription.systems.weights import Weights
 from transcription.transcriber import Transcriber
 from transcription.wer import WordErrors, differences, word_errors
 from transcription.words import text_of
 
-STEPS = {"word_model": 0.1, "word_bonus": 0.5, "sound_cost": 0.5, "search_model": 0.15}
-MOST_STEPS = 3
+STEPS = {"word_model": 0.12, "word_bonus": 0.75, "sound_cost": 0.75, "search_model": 0.12}
 # A change that saves fewer errors than this is chance.
 LEAST_GAIN = 2
 # A longer difference is skipped or unscripted speech, not a mishearing.
@@ -52,17 +50,17 @@ def tune(
 
     def errors(own: list[_Trial], weights: Weights) -> WordErrors:
         knowledge = replace(transcriber.knowledge, weights=weights)
-        return sum((trial.errors(knowledge) for trial in own), WordErrors())
+        tried = Transcriber(transcriber.recogniser, knowledge, transcriber.system)
+        return sum((trial.errors(tried) for trial in own), WordErrors())
 
     best = replace(usual, confusions=count_confusions(p for t in fitting for p in t.sounds()))
     fewest = errors(fitting, best).total
     for done, (name, step) in enumerate(STEPS.items()):
         progress(done / len(STEPS))
-        for change in (step, -step):
-            for _ in range(MOST_STEPS):
-                moved = replace(best, **{name: round(getattr(best, name) + change, 3)})
-                if (total := errors(fitting, moved).total) > fewest - LEAST_GAIN:
-                    break
+        values = (round(getattr(best, name) + step * times, 3) for times in (-1, 1, -2, 2))
+        for moved in [replace(best, **{name: value}) for value in values]:
+            total = errors(fitting, moved).total
+            if total <= fewest - LEAST_GAIN and min(moved.word_model, moved.search_model) > 0:
                 best, fewest = moved, total
     return Tuning(best, errors(checking, usual), errors(checking, best))
 
@@ -70,16 +68,14 @@ def tune(
 class _Trial:
     def __init__(self, example: Example, transcriber: Transcriber) -> None:
         knowledge = transcriber.knowledge
-        self._language, self._system = knowledge.language, SYSTEMS[transcriber.system]
+        self._language = knowledge.language
         self._evidence = [Evidence(b, transcriber.recogniser, knowledge) for b in example.batches]
         self._reference = self._spoken(example.reference.splitlines())
 
-    def errors(self, knowledge: Knowledge) -> WordErrors:
-        found = [
-            self._system(replace(evidence, knowledge=knowledge)) for evidence in self._evidence
-        ]
-        heard = self._spoken(text_of(words) for batch in found for words in batch)
-        return word_errors(self._reference, heard)
+    def errors(self, transcriber: Transcriber) -> WordErrors:
+        knowledge = transcriber.knowledge
+        words = transcriber.weigh(replace(batch, knowledge=knowledge) for batch in self._evidence)
+        return word_errors(self._reference, self._spoken([text_of(words)]))
 
     def sounds(self) -> Iterator[tuple[str, str]]:
         """(said, heard) phones wherever the acoustic model misheard."""

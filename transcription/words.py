@@ -1,7 +1,8 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 Seconds = float
+SHORTEST_WORD: Seconds = 0.02
 
 
 class Origin(StrEnum):
@@ -21,6 +22,16 @@ class Word:
 
 
 Hypothesis = list[Word]
+
+
+def in_strict_order(words: Hypothesis) -> Hypothesis:
+    """Give each word a time of its own. Warping can leave it none, and voting can overlap two."""
+    ordered: Hypothesis = []
+    for word in words:
+        start = round(max(word.start, ordered[-1].end if ordered else 0), 3)
+        end = round(max(word.end, start + SHORTEST_WORD), 3)
+        ordered.append(replace(word, start=start, end=end))
+    return ordered
 
 
 def merged(words: Hypothesis, text: str) -> Word:

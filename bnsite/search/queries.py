@@ -9,7 +9,7 @@ from bnsite.search.analysis import terms
 from bnsite.search.index import SCHEMA
 
 LONGEST_QUERY = 500
-TITLE_BOOST, PHRASE_BOOST = 1.5, 2.0
+TITLE_BOOST, PHRASE_BOOST = 0.5, 2.0
 Phrase = tuple[str, ...]
 
 

@@ -19,6 +19,9 @@ class EstonianNumbers(Numbers):
     def cardinal(self, number: int) -> str:
         return re.sub(r"^üks(?=sada)|^üks (?=tuhat)", "", super().cardinal(number))
 
+    def variants(self, said: str) -> list[str]:
+        return [said, re.sub("^tuhat", "üks tuhat", re.sub("^sada", "ükssada", said))]
+
     def ordinal(self, number: int) -> str:
         """In the nominative. CLDR has no Estonian ordinals."""
         tens, units = divmod(number, 10)

@@ -10,6 +10,7 @@ from transcription.recognisers.whisper.checkpoint import Checkpoint
 from transcription.runtime.network import Network, State
 
 HIDDEN = -1e4
+NEGLIGIBLE = -14
 # The decoder has 448 positions; the prompt and the forks need a few.
 MOST_TOKENS = 420
 DOUBTFUL = np.log(0.9)
@@ -92,9 +93,11 @@ def text_scores(logits: Samples, checkpoint: Checkpoint) -> Samples:
 
 
 def log_softmax(logits: Samples) -> Samples:
-    shifted = logits - logits.max(-1, keepdims=True)
-    shifted -= np.log(np.exp(np.maximum(shifted, -60)).sum(-1, keepdims=True))
-    return shifted
+    """In place. Of 50,000 tokens, only a handful are near enough to the best to add to the sum."""
+    for row in logits:
+        row -= row.max()
+        row -= np.log(np.exp(row[row > NEGLIGIBLE]).sum())
+    return logits
 
 
 def _extend(result: Decoded, scores: Samples, look: Samples) -> None:

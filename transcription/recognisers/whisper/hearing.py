@@ -12,9 +12,8 @@ from rapidfuzz.distance import Levenshtein
 from transcription.chunks import Timeline
 from transcription.hearing import Arc, Hearing, Reading
 from transcription.recognisers.whisper.forks import Fork
-from transcription.words import Hypothesis, Seconds, Word
+from transcription.words import Hypothesis, Seconds, Word, in_strict_order
 
-SHORTEST_WORD: Seconds = 0.02
 EDIT_COST = 2.0
 
 
@@ -23,7 +22,7 @@ class WhisperHearing(Hearing):
 
     def __init__(self, timeline: Timeline, words: Hypothesis, forks: Sequence[Fork]) -> None:
         self.timeline = timeline
-        self.words = _in_strict_order(words)
+        self.words = in_strict_order(words)
         self.forks = forks
         closing = max([timeline.seconds, *(word.end for word in self.words)])
         self._nodes = [0.0, *(word.start for word in self.words[1:]), closing]
@@ -103,13 +102,3 @@ class WhisperHearing(Hearing):
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
-
-
-def _in_strict_order(words: Hypothesis) -> Hypothesis:
-    """Warping can give a word no time at all; each needs a start of its own."""
-    ordered: Hypothesis = []
-    for word in words:
-        start = round(max(word.start, ordered[-1].end if ordered else 0), 3)
-        end = round(max(word.end, start + SHORTEST_WORD), 3)
-        ordered.append(replace(word, start=start, end=end))
-    return ordered

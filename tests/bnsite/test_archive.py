@@ -1,0 +1,115 @@
+from itertools import pairwise
+
+import pytest
+from asgiref.sync import async_to_sync
+from django.core.management import call_command
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bnsite.archive.corrections import corrected
+from bnsite.archive.models import Collection, Recording
+from bnsite.archive.packing import pack_words, unpack_words
+from bnsite.archive.playback import playable_type
+from tests.support import media
+from transcription.words import Origin, Word, text_of
+
+milliseconds = st.integers(0, 10**8).map(lambda n: n / 1000)
+permille = st.integers(0, 1000).map(lambda n: n / 1000)
+
+
+@given(
+    st.lists(st.builds(Word, st.text(), milliseconds, milliseconds, permille, st.from_type(Origin)))
+)
+def test_words_come_back_as_they_were_stored(words):
+    assert unpack_words(pack_words(words)) == words
+
+
+def test_the_migrations_describe_the_models(db):
+    call_command("makemigrations", "--check", "--dry-run")
+
+
+@async_to_sync
+async def body(response):
+    return b"".join([block async for block in response.streaming_content])
+
+
+@pytest.mark.parametrize(
+    ("header", "status", "expected"),
+    [
+        ("", 200, range(100)),
+        ("bytes=10-19", 206, range(10, 20)),
+        ("bytes=90-", 206, range(90, 100)),
+        ("bytes=-5", 206, range(95, 100)),
+        ("bytes=95-500", 206, range(95, 100)),
+        ("bytes=9-3", 200, range(100)),
+        ("pages=1-2", 200, range(100)),
+    ],
+)
+def test_media_is_served_in_ranges(journalist, transcribed, header, status, expected):
+    response = journalist.get(
+        f"/recordings/{transcribed('a').pk}/media/", headers={"Range": header}
+    )
+
+    assert (response.status_code, body(response)) == (status, bytes(expected))
+    assert int(response["Content-Length"]) == len(expected)
+
+
+def test_a_range_past_the_end_is_refused(journalist, transcribed):
+    address = f"/recordings/{transcribed('a').pk}/media/"
+
+    assert journalist.get(address, headers={"Range": "bytes=100-"}).status_code == 416
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "options", "expected"),
+    [
+        ("a.mp3", "libmp3lame", None, "audio/mpeg"),
+        ("a.mp3", "libmp3lame", {"abr": "1", "b": "48000"}, None),
+        ("a.m4a", "aac", None, "audio/mp4"),
+        ("a.ts", "mp2", None, None),
+    ],
+)
+def test_only_what_a_browser_seeks_exactly_is_played_as_it_is(
+    tmp_path, name, codec, options, expected
+):
+    samples = media.audio("monday-morning")[:80_000]
+
+    assert playable_type(media.write(tmp_path / name, samples, codec, options=options)) == expected
+
+
+def test_users_text_stays_text_on_every_page(admin, transcribed):
+    markup = "<img/src=x> storm"
+    recording = transcribed(markup, into=Collection.objects.create(name=markup))
+    Recording.objects.update(title=markup)
+
+    for address in (
+        "/", f"/?q={markup}", "/collections/",
+        recording.get_absolute_url(), recording.collection.get_absolute_url(),
+    ):  # fmt: skip
+        page = admin.get(address).text
+        assert "&lt;img" in page
+        assert "<img" not in page
+
+
+def test_a_correction_is_a_layer_that_outlives_the_transcript(journalist, transcribed):
+    recording = transcribed("the fairy strike is over")
+    edit = {"start": 0, "end": 2.9, "text": "the ferry crew strike"}
+
+    journalist.post(f"/recordings/{recording.pk}/corrections/", edit)
+    transcribed("a furry strike is over now", recording=recording)
+
+    assert text_of(Recording.objects.get().words) == "the ferry crew strike is over now"
+    assert text_of(unpack_words(recording.transcripts.first().words)) == "the fairy strike is over"
+    assert "<mark>ferry</mark>" in journalist.get("/?q=ferry").text
+
+
+@given(st.integers(0, 5), st.integers(0, 5), st.lists(st.sampled_from("abcdefxyz"), max_size=8))
+def test_a_correction_keeps_the_words_around_it_and_their_order(first, length, texts):
+    words = [Word(text, n, n + 0.9, 1) for n, text in enumerate("abcdefghijk")]
+    last = first + length
+
+    result = corrected(words, [(first, last + 0.9, " ".join(texts))])
+
+    assert [word.text for word in result[first : first + len(texts)]] == texts
+    assert result[:first] + result[first + len(texts) :] == words[:first] + words[last + 1 :]
+    assert all(a.start <= b.start for a, b in pairwise(result))

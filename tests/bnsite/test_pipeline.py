@@ -1,0 +1,214 @@
+"""From an upload to stories, with a real model. The worker's loop runs in this process."""
+
+from pathlib import Path
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from bnsite.archive.models import Collection, Recording
+from bnsite.demo.loading import is_on_offer
+from bnsite.language_models.models import Text, TrainedModel
+from bnsite.language_models.store import trained_model
+from bnsite.pipeline.models import Job, KeptPass
+from bnsite.pipeline.worker import work
+from bnsite.search.results import search
+from tests.support import media
+from tests.support.media import MATERIAL, WHISPER
+from tests.transcription.test_language_models import ARPA
+from transcription.recognisers import catalogue
+from transcription.recognisers.whisper.recogniser import WhisperRecogniser
+from transcription.words import text_of
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture(autouse=True)
+def _first_choice_is_missing(monkeypatch):
+    monkeypatch.setitem(catalogue.MODELS, "en", ["missing.nemo", WHISPER])
+
+
+@pytest.fixture
+def post(admin, collection):
+    """Post files to one of the collection's pages, let the worker finish, and return the page."""
+
+    def send(page, *files, **fields):
+        uploads = [
+            SimpleUploadedFile(
+                *(file if isinstance(file, tuple) else (file.name, file.read_bytes()))
+            )
+            for file in files
+        ]
+        address = f"/collections/{collection.pk}/{page}/"
+        response = admin.post(address, {"files": uploads} | fields)
+        work()
+        return (admin.get(response.url) if response.status_code == 302 else response).text
+
+    return send
+
+
+@pytest.fixture
+def opening(tmp_path):
+    return media.write(tmp_path / "opening.ts", media.audio("monday-morning")[:400_000], "mp2")
+
+
+def test_a_bulletin_becomes_searchable_stories_and_a_bad_file_does_not_stop_it(post):
+    page = post("upload", ("notes.mp3", b"minutes " * 99), MATERIAL / "monday-evening.opus")
+
+    assert "notes.mp3: the file is not audio or video" in page
+    assert "3 stories" in page
+    assert "Passed over: The model missing.nemo does not exist." in page
+    assert "measles" in search("vaccine").hits[0].story.title
+    assert Recording.objects.get().transcript.settings["generic"]["builtin"]
+
+
+def test_what_a_browser_cannot_play_gets_a_copy_on_the_same_clock(post, opening):
+    post("upload", opening)
+
+    recording = Recording.objects.get()
+    copy = media.samples_of(Path(recording.listening_copy.path))
+    assert recording.media_type == "audio/webm"
+    assert len(copy) == pytest.approx(len(media.samples_of(opening)), abs=800)
+    assert recording.original.read() == opening.read_bytes()
+
+
+def test_a_collection_keeps_its_first_model_until_an_admin_changes_it(post, opening, monkeypatch):
+    post("upload", opening)
+    monkeypatch.setitem(catalogue.MODELS, "en", [media.WAV2VEC2])
+
+    post("rescore")
+    assert Recording.objects.get().transcript.model == WHISPER
+
+    post("settings", name="Evening news", language="en", choose_again="on")
+    post("rescore")
+    assert Recording.objects.get().transcript.model == media.WAV2VEC2
+
+
+def test_a_failure_is_explained_and_can_be_tried_again(post, admin, opening):
+    Collection.objects.update(model="/no/such/model")
+
+    assert "Failed. The model /no/such/model does not exist." in post("upload", opening)
+
+    Collection.objects.update(model="")
+    admin.post(f"/jobs/{Job.objects.get().pk}/retry/")
+    work()
+    assert search("ferry").total
+
+
+def test_rescoring_applies_new_text_without_the_acoustic_model(post, opening, monkeypatch):
+    post("upload", opening)
+    assert "Okonsky" not in text_of(Recording.objects.get().words)
+    monkeypatch.delattr(WhisperRecogniser, "_encode")
+
+    page = post("texts", MATERIAL / "articles.jsonl", language="en")
+    post("glossary", glossary="Marta Okonsky")
+    post("rescore")
+
+    assert "Tarrowick" in page
+    assert "Mixture weight" in page
+    assert search("Okonsky").total == 1
+    assert Recording.objects.get().transcript.system == "trigram-oov"
+
+
+def test_kept_passes_stay_within_their_budget(post, opening, settings):
+    post("upload", opening)
+    first = KeptPass.objects.get()
+    settings.KEPT_PASSES_BUDGET = first.size * 1.5
+
+    post("upload", opening)
+
+    assert KeptPass.objects.get() != first
+    assert not Path(first.file.path).exists()
+
+
+def test_a_fault_deep_in_one_text_leaves_the_others_in(post, collection):
+    broken = b'{"text": "Storm at sea."}\n{"text": '
+
+    page = post("texts", ("broken.jsonl", broken), ("good.txt", b"Ferry strike."), language="en")
+
+    assert "Line 2 of broken.jsonl is not a JSON object" in page
+    assert list(trained_model(collection, "en").words.vocabulary) == ["ferry", "strike"]
+
+
+def test_an_arpa_file_is_a_whole_model(post, admin, collection, settings):
+    post("texts", ("news.arpa", ARPA.encode()), language="en")
+    assert trained_model(collection, "en").facts["vocabulary"] == 2
+    assert "cannot stand beside" in post("texts", ("more.txt", b"Ferry."), language="en")
+
+    admin.post(f"/texts/{Text.objects.get().pk}/remove/")
+    work()
+    assert not TrainedModel.objects.exists()
+    assert not list(settings.UNPACKED_MODELS.glob("*/"))
+
+
+def test_a_broken_arpa_file_is_named_with_its_line(post):
+    page = post("texts", ("news.arpa", ARPA.replace("-0.7", "x").encode()), language="en")
+
+    assert "Line 9 of news.arpa" in page
+
+
+def test_generic_text_serves_every_collection(post, admin, opening):
+    upload = SimpleUploadedFile("a.jsonl", (MATERIAL / "articles.jsonl").read_bytes())
+    admin.post("/texts/", {"files": [upload], "language": "en"})
+
+    post("upload", opening)
+
+    assert Recording.objects.get().transcript.settings["generic"]["articles"] == 9
+
+
+def test_the_domain_model_learns_corrected_sentences_and_no_others(admin, transcribed, collection):
+    recording = transcribed("Martha Oconski spoke. Puffins nest.")
+
+    admin.post(
+        f"/recordings/{recording.pk}/corrections/", {"start": 1, "end": 1.9, "text": "Okonsky"}
+    )
+    work()
+
+    assert list(trained_model(collection, "en").words.vocabulary) == ["martha", "okonsky", "spoke"]
+
+
+def test_weights_are_fitted_on_one_reference_and_checked_on_another(post, collection):
+    names = ["monday-morning", "tuesday-evening"]
+    Collection.objects.update(glossary="Velmora")
+    post("upload", *(MATERIAL / f"{name}.opus" for name in names))
+    assert "No recording in this collection is called x" in post("references", ("x.txt", b"a"))
+
+    page = post("references", *((f"{n.upper()}.TXT", media.script(n).encode()) for n in names))
+
+    tuning = collection.tunings.get()
+    assert "WER with fitted weights" in page
+    assert 0 < tuning.before < 0.15
+    assert {*tuning.fitted_on, *tuning.checked_on} == {r.pk for r in Recording.objects.all()}
+    assert not set(tuning.fitted_on) & set(tuning.checked_on)
+
+
+def test_removing_a_recording_takes_its_files_and_stories(post, admin, opening, settings):
+    post("upload", opening)
+    post("references", ("opening.txt", b"Good morning."))
+
+    admin.post(f"/recordings/{Recording.objects.get().pk}/remove/")
+
+    assert search("ferry").total == 0
+    assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
+
+
+def test_the_demo_is_offered_marked_and_removed_for_good(admin, settings):
+    assert "Load the demo" in admin.get("/").text
+    demo = admin.post("/demo/load/").url
+    work()
+
+    assert search("ferry strike").total == 2
+    for address in (
+        "/",
+        "/?q=ferry",
+        "/collections/",
+        demo,
+        Recording.objects.first().get_absolute_url(),
+    ):
+        assert ">Invented<" in admin.get(address).text
+    assert admin.post(f"{demo}upload/").status_code == 404
+
+    admin.post("/demo/remove/")
+
+    assert search("ferry strike").total == 0
+    assert not is_on_offer()
+    assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]

@@ -1,0 +1,112 @@
+"""The site as people use it: a real server, worker, model and browser."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support import media
+from tests.support.media import MATERIAL
+from tests.support.site import Site
+from transcription.audio import RATE
+
+PATIENCE = 240_000
+
+
+@pytest.fixture(scope="module")
+def page(program, tmp_path_factory):
+    browser_path = program("chromium", "chromium-browser", "google-chrome")
+    with Site(tmp_path_factory.mktemp("site"), "--no-demo") as site, sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=browser_path).new_page(base_url=site.address)
+        page.faults, page.frames_heard = [], []
+        page.on("pageerror", lambda error: page.faults.append(error))
+        page.on(
+            "request",
+            lambda r: r.url.startswith((site.address, "data:")) or page.faults.append(r.url),
+        )
+        page.on(
+            "websocket", lambda ws: ws.on("framereceived", lambda f: page.frames_heard.append(f))
+        )
+        site.log_in(page)
+
+        page.get_by_role("link", name="Go to collections").click()
+        page.get_by_label("Name").fill("Evening news")
+        page.get_by_role("button", name="Create").click()
+        page.get_by_label("Drop audio").set_input_files(MATERIAL / "tuesday-evening.opus")
+        expect(page.get_by_text("3 stories")).to_be_visible(timeout=PATIENCE)
+        yield page
+        assert page.faults == []
+
+
+def time_when_playing(page):
+    """Where the first stretch that was audibly played began."""
+    starts = """() => {
+        const { played } = document.querySelector("audio");
+        const ranges = Array.from(played, (_, n) => [played.start(n), played.end(n)]);
+        return ranges.find(([start, end]) => end - start > 0.02);
+    }"""
+    return page.wait_for_function(starts).json_value()[0]
+
+
+def test_progress_came_over_the_socket(page):
+    assert any('"running"' in frame for frame in page.frames_heard)
+
+
+def test_a_hit_plays_from_within_a_second_of_its_words(page):
+    said_at = media.phrase_spans("tuesday-evening")[4][0] / RATE
+    page.goto("/")
+    page.get_by_label("Words to find").fill("hours of talks")
+    page.keyboard.press("Enter")
+
+    page.locator(".snippet").first.click()
+
+    # The phrase is "after eleven hours of talks", and its first two words take half a second.
+    assert time_when_playing(page) == pytest.approx(said_at + 0.5, abs=1)
+    expect(page.locator(".results > li")).to_have_count(1)
+
+
+def test_the_transcript_seeks_on_a_click_and_follows_the_audio(page):
+    page.goto("/recordings/1/")
+    word = page.locator("[data-start]", has_text="astronomers")
+
+    word.click()
+
+    assert time_when_playing(page) == pytest.approx(
+        float(word.get_attribute("data-start")), abs=0.1
+    )
+    expect(page.locator(".stories [aria-current]")).to_contain_text("comet")
+    page.wait_for_function("document.querySelector('.now').textContent == 'comet'")
+
+
+def test_a_correction_reaches_search(page):
+    page.goto("/recordings/1/?t=4.5")
+    page.get_by_role("button", name="Correct words").click()
+    expect(page.get_by_label("What was said")).to_have_value("The ferry strike is over.")
+    page.get_by_label("What was said").fill("The hovercraft strike is over.")
+    page.get_by_role("button", name="Save").click()
+
+    page.goto("/?q=hovercraft")
+
+    expect(page.locator("mark")).to_have_text("hovercraft")
+
+
+def test_uploaded_text_trains_a_model_whose_page_draws_its_curve(page):
+    page.goto("/collections/1/texts/")
+    page.get_by_label("Files").set_input_files(MATERIAL / "articles.jsonl")
+    page.get_by_role("button", name="Upload and train").click()
+
+    expect(page.locator(".chart .scatterlayer .trace")).to_have_count(3, timeout=PATIENCE)
+
+
+def test_a_file_that_is_not_media_is_named(page):
+    page.goto("/collections/1/")
+
+    page.get_by_label("Drop audio").set_input_files(MATERIAL / "glossary.txt")
+
+    expect(page.get_by_text("glossary.txt: the file is not audio or video")).to_be_visible()
+
+
+@pytest.mark.parametrize("address", ["/?q=ferry", "/recordings/1/", "/collections/1/", "/texts/"])
+def test_pages_fit_a_phone(page, address):
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(address)
+
+    assert page.evaluate("document.documentElement.scrollWidth") <= 360

@@ -1,0 +1,79 @@
+import os
+import sqlite3
+import subprocess
+import sys
+import sysconfig
+import time
+from pathlib import Path
+from urllib.request import urlopen
+
+import psutil
+import pytest
+
+from tests.support.site import Site
+
+CHECKOUT = Path(__file__).parents[2]
+
+
+def rows(folder, query):
+    with sqlite3.connect(folder / "data/bnsite.sqlite3") as database:
+        return database.execute(query).fetchall()
+
+
+def test_the_demo_survives_a_killed_worker_and_ctrl_c_stops_everything(tmp_path):
+    with Site(tmp_path) as site:
+        assert site.address.startswith("http://127.0.0.1:")
+        assert "/login/" in urlopen(site.address).url
+        site.wait_for("Transcription of .* is done")
+        time.sleep(0.3)
+        site.children()[0].kill()
+        site.wait_for("Starting another")
+        site.wait_for("Tuesday morning is done")
+        web_libraries = " ".join(m.path for m in psutil.Process(site.process.pid).memory_maps())
+        children = site.children()
+
+        assert site.interrupt() == 0
+
+    assert not any(child.is_running() for child in children)
+    assert "torch" not in web_libraries
+    assert "Traceback" not in site.log.read_text()
+    assert (
+        rows(tmp_path, "select count(*) from archive_transcript group by recording_id")
+        == [(1,)] * 4
+    )
+    with Site(tmp_path) as again:
+        assert again.password is None
+        assert rows(tmp_path, "select count(*) from archive_recording") == [(4,)]
+
+
+def test_the_worker_ends_when_the_server_is_killed(tmp_path):
+    site = Site(tmp_path, "--no-demo")
+    (worker,) = site.children()
+
+    site.process.kill()
+
+    deadline = time.monotonic() + 30
+    while worker.is_running() and worker.status() != psutil.STATUS_ZOMBIE:
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_copy_serves_outside_the_checkout(tmp_path, source):
+    requirement = f"git+{CHECKOUT.as_uri()}"
+    if source == "wheel":
+        subprocess.run([sys.executable, "-m", "build", "-o", tmp_path, CHECKOUT], check=True)
+        (requirement,) = tmp_path.glob("*.whl")
+    # A new environment that borrows the dependencies, but not the editable copy of the project.
+    subprocess.run([sys.executable, "-m", "venv", tmp_path / "venv"], check=True)
+    subprocess.run([tmp_path / "venv/bin/pip", "install", "--no-deps", requirement], check=True)
+    (packages,) = tmp_path.glob("venv/lib/*/site-packages")
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    assert "PYTHONPATH" not in os.environ
+
+    with Site(tmp_path / "run", command=[tmp_path / "venv/bin/bnsite"]) as site:
+        site.wait_for("Transcription of .* is done")
+
+        assert b"Log in" in urlopen(site.address).read()
+        assert b"--accent" in urlopen(f"{site.address}/static/site.css").read()

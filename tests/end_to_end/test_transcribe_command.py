@@ -1,0 +1,111 @@
+import gzip
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from tests.support import media
+from tests.support.media import MATERIAL, WAV2VEC2, WHISPER
+from transcription.recognisers.catalogue import load_recogniser
+
+BULLETIN = str(MATERIAL / "monday-evening.opus")
+# Runs the command, and reports every attempt to reach another machine.
+WATCHED = """
+import sys
+def watch(event, arguments):
+    if event in ("socket.connect", "socket.getaddrinfo", "urllib.Request"):
+        print("NETWORK", event, arguments, file=sys.__stderr__)
+sys.addaudithook(watch)
+from bnsite.cli import main
+try:
+    main()
+finally:
+    print("LOADED", sorted({"django", "torch"} & set(sys.modules)), file=sys.__stderr__)
+"""
+
+
+def transcribe(*arguments, start=("-m", "bnsite")):
+    # OpenVINO sends nothing when it thinks that it runs in CI, which would hide a leak.
+    environment = {name: value for name, value in os.environ.items() if name != "CI"}
+    command = [sys.executable, *start, "transcribe", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, env=environment)
+
+
+def test_json_is_a_line_for_each_good_file_and_each_bad_one_gets_a_sentence(tmp_path):
+    (tmp_path / "empty.mp3").touch()
+    film = media.write_silent_film(tmp_path / "film.mp4")
+    quiet = media.write(tmp_path / "quiet.wav", media.silence(3))
+
+    done = transcribe(
+        tmp_path / "empty.mp3", BULLETIN, film, quiet, "--model", WHISPER, "--format", "json"
+    )
+
+    bulletin, silent = map(json.loads, done.stdout.splitlines())
+    assert done.returncode == 1
+    assert done.stderr.splitlines() == [
+        f"{tmp_path}/empty.mp3: the file is empty.",
+        f"{film}: the file has no audio track.",
+    ]
+    assert (bulletin["file"], bulletin["model"], bulletin["system"]) == (
+        BULLETIN,
+        WHISPER,
+        "greedy",
+    )
+    assert set(bulletin["words"][0]) == {"text", "start", "end", "confidence", "origin"}
+    openings = [bulletin["words"][story["first_word"]] for story in bulletin["stories"]]
+    assert [word["text"] for word in openings] == ["Good", "Doctors", "A"]
+    assert [word["start"] for word in openings] == [story["start"] for story in bulletin["stories"]]
+    assert silent["words"] == silent["stories"] == []
+
+
+def test_whisper_runs_without_the_network_django_or_torch():
+    load_recogniser(WHISPER)
+
+    done = transcribe(BULLETIN, "--model", WHISPER, start=("-c", WATCHED))
+
+    assert done.stdout.startswith("[0:00] ")
+    assert done.stderr == "LOADED []\n"
+
+
+def test_the_nemo_route_runs_without_the_network_and_prints_only_its_result(tmp_path):
+    load_recogniser(WAV2VEC2)
+    (tmp_path / "generic.gz").write_bytes(gzip.compress(media.script("monday-morning").encode()))
+
+    done = transcribe(
+        *(
+            BULLETIN,
+            "--language",
+            "en",
+            "--model",
+            WAV2VEC2,
+            "--system",
+            "rover",
+            "--format",
+            "json",
+        ),
+        *("--generic-text", tmp_path / "generic.gz", "--domain-text", MATERIAL / "articles.jsonl"),
+        start=("-c", WATCHED),
+    )
+
+    assert "railway" in [word["text"] for word in json.loads(done.stdout)["words"]]
+    assert done.stderr == "LOADED ['torch']\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--system", "domain"], "needs --domain-text"),
+        (["--language", "elvish"], "not a known language"),
+        (["--language", "en", "--domain-text", "missing.txt"], "missing.txt cannot be read"),
+        (["--model", "missing.nemo"], "missing.nemo does not exist"),
+        (["--language", "et", "--model", WHISPER, "--system", "generic"], "needs generic text"),
+    ],
+)
+def test_what_cannot_be_done_is_an_error_that_says_why(options, cause):
+    done = transcribe(BULLETIN, *options)
+
+    assert done.returncode
+    assert not done.stdout
+    assert cause in done.stderr.splitlines()[-1]

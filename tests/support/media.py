@@ -1,0 +1,84 @@
+"""Recordings for tests, cut from the demo's synthetic bulletins."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import av
+import numpy as np
+
+from transcription.audio import RATE, read_audio
+from transcription.languages import get_language
+from transcription.wer import word_errors
+from transcription.words import text_of
+
+MATERIAL = Path(__file__).parents[2] / "bnsite/demo/material"
+WHISPER = "openai/whisper-base"
+WAV2VEC2 = "facebook/wav2vec2-base-960h"
+
+
+def stories_in(bulletin):
+    scripts = json.loads((MATERIAL / "bulletins.json").read_text())
+    return [story["text"] for story in scripts[bulletin]]
+
+
+def script(bulletin):
+    return " ".join(stories_in(bulletin))
+
+
+@cache
+def audio(bulletin):
+    return samples_of(MATERIAL / f"{bulletin}.opus")
+
+
+def samples_of(path):
+    return np.concatenate(list(read_audio(path)))
+
+
+def phrase_spans(bulletin):
+    """(start, end) in samples, found by the silence that follows each phrase."""
+    loud = np.flatnonzero(np.abs(audio(bulletin)) > 0.004)
+    gaps = np.flatnonzero(np.diff(loud) > 0.29 * RATE)
+    return list(zip(loud[[0, *(gaps + 1)]], loud[[*gaps, -1]], strict=True))
+
+
+def silence(seconds):
+    return np.zeros(int(seconds * RATE), np.float32)
+
+
+def music(seconds):
+    """Plucked chords over a drum."""
+    rng = np.random.default_rng(0)
+    time = np.arange(RATE // 2) / RATE
+    bars = []
+    for root in 196 * 2 ** (rng.integers(0, 12, int(2 * seconds)) / 12):
+        notes = [root * ratio * k for ratio in (1, 1.25, 1.5) for k in (1, 2, 3)]
+        chord = sum(np.sin(2 * np.pi * note * time) for note in notes) * np.exp(-4 * time)
+        bars.append(0.05 * chord + 0.2 * rng.standard_normal(len(time)) * np.exp(-60 * time))
+    return np.concatenate(bars).astype(np.float32)
+
+
+def write(path, samples, codec="pcm_s16le", rate=RATE, layout="mono", options=None):
+    """`samples` are at 16 kHz, with one row for each channel if there are several."""
+    with av.open(str(path), "w") as output:
+        stream = output.add_stream(codec, rate, options, layout=layout)
+        planes = np.ascontiguousarray(np.atleast_2d(samples), np.float32)
+        frame = av.AudioFrame.from_ndarray(planes, format="fltp", layout=layout)
+        frame.sample_rate = RATE
+        output.mux(stream.encode(frame))
+        output.mux(stream.encode(None))
+    return path
+
+
+def write_silent_film(path):
+    with av.open(str(path), "w") as output:
+        stream = output.add_stream("mpeg4", 10, width=64, height=64)
+        for _ in range(5):
+            output.mux(stream.encode(av.VideoFrame(64, 64, "yuv420p")))
+        output.mux(stream.encode(None))
+    return path
+
+
+def errors_against(reference, words):
+    spoken = get_language("en").spoken_words
+    return word_errors(spoken(reference), spoken(text_of(words)))
