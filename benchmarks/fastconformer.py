@@ -36,9 +36,7 @@ def main(data: Path, folder: Path) -> None:
 
     mine = speed(lambda some: [hearing.greedy for hearing in ours.hear(some, "en", False)])
     theirs = speed(lambda some: model.transcribe([c.samples for c in some], verbose=False))
-    print(
-        f"{speech:.0f} s of speech: {mine:.0f}x real time against {theirs:.0f}x, {mine / theirs:.2f}x"
-    )
+    print(f"{speech:.0f} s: {mine:.0f}x real time against {theirs:.0f}x, {mine / theirs:.2f}x")
 
 
 if __name__ == "__main__":

@@ -101,13 +101,15 @@ def compounds(data: Path, folder: Path) -> None:
 
 
 def _split(forms: list[str]) -> tuple[list[str], list[str]]:
-    from estnltk.vabamorf.morf import analyze
+    from estnltk.vabamorf.morf import Vabamorf
 
     parts, separators = [], []
     for form in forms:
         for index, word in enumerate(bare_words(form)):
             separators.append(DASH if index else SPACE)
-            for root in analyze([word], disambiguate=False)[0]["analysis"][0]["root_tokens"][:-1]:
+            for root in Vabamorf.instance().analyze([word], disambiguate=False)[0]["analysis"][0][
+                "root_tokens"
+            ][:-1]:
                 if root and word.startswith(root) and word != root:
                     parts.append(root)
                     separators.append(JOIN)

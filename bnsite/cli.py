@@ -4,16 +4,18 @@ import os
 import sys
 from importlib import import_module
 
-STANDALONE = {"transcribe"}
+STANDALONE = {"transcribe", "segment", "train-segmenter"}
 
 USAGE = """\
 usage: bnsite COMMAND [options]
 
-  serve           start the site and a worker
-  transcribe      turn recordings into timed words and stories, with no server
-  adduser         add a person who can log in
-  changepassword  set a person's password
-  reindex         rebuild the search index from the database
+  serve            start the site and a worker
+  transcribe       turn recordings into timed words and stories, with no server
+  segment          split text, captions or transcripts into stories, with no server
+  train-segmenter  fit the fusion segmenter to texts whose stories are known
+  adduser          add a person who can log in
+  changepassword   set a person's password
+  reindex          rebuild the search index from the database
 
 `bnsite COMMAND --help` explains a command. `bnsite help` lists Django's own as well."""
 
@@ -24,7 +26,9 @@ def main() -> None:
         print(USAGE)
     elif command in STANDALONE:
         try:
-            sys.exit(import_module(f"bnsite.commands.{command}").main(sys.argv[2:]))
+            sys.exit(
+                import_module(f"bnsite.commands.{command.replace('-', '_')}").main(sys.argv[2:])
+            )
         except KeyboardInterrupt:
             sys.exit(130)
         except BrokenPipeError:

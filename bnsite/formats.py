@@ -40,10 +40,14 @@ def as_json(result: Result) -> str:
 
 
 def as_text(result: Result) -> str:
+    return stories_as_text(result.stories, result.words)
+
+
+def stories_as_text(stories: "list[Story]", words: Hypothesis) -> str:
     return "\n\n".join(
-        f"[{timecode(story.start)}] {story.title}\n"
-        + text_of(result.words[story.first_word : story.first_word + story.word_count])
-        for story in result.stories
+        f"[{timecode(story.start) if story.end else f'word {story.first_word}'}] {story.title}\n"
+        + text_of(words[story.first_word : story.first_word + story.word_count])
+        for story in stories
     )
 
 

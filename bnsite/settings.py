@@ -120,6 +120,7 @@ LOGGING = {
     "root": {"handlers": ["console"], "level": "ERROR"},
     "loggers": {
         "bnsite": {"level": "INFO"},
+        "segmentation": {"level": "INFO"},
         "transcription": {"level": "INFO"},
         "django": {"level": "ERROR"},
     },

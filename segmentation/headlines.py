@@ -3,34 +3,43 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from segmentation.sentences import Sentence, terms_of
+from segmentation.sentences import Sentence
 from transcription.languages import Language
 from transcription.languages.base import bare_words
 from transcription.words import Word
 
-LEAD_SENTENCES = 4
-FEWEST_WORDS, MOST_WORDS = 6, 14
+LEAD_SENTENCES = 5
+# A sentence of up to WHOLE words is kept whole. A longer one is cut to between the other two.
+WHOLE, FEWEST_WORDS, MOST_WORDS = 18, 8, 16
+# Fewer words than this are a greeting or a reporter's name.
+STATEMENT = 7
 
 
 def headline(sentences: Sequence[Sentence], language: Language) -> str:
     """News puts its point first: take the early sentence whose opening the story repeats most."""
-    counts = Counter(term for sentence in sentences for term in sentence.terms)
 
-    def worth(numbered: tuple[int, Sequence[Word]]) -> float:
-        position, words = numbered
-        terms = set(terms_of(words, language))
-        return sum(min(counts[term], 3) for term in terms) * 0.7**position
+    def terms(words: Sequence[Word]) -> list[str]:
+        bare = bare_words(" ".join(word.text for word in words))
+        return [language.stem(word) for word in bare if word not in language.stop_words]
 
-    openings = [_opening(sentence.words, language) for sentence in sentences[:LEAD_SENTENCES]]
-    position, words = max(enumerate(openings), key=worth)
-    text = " ".join(word.text for word in words).rstrip(".,;:")
-    is_cut = len(words) < len(sentences[position].words) and not words[-1].text.endswith(",")
+    counts = Counter(term for sentence in sentences for term in terms(sentence.words))
+    leads = [sentence.words for sentence in sentences[:LEAD_SENTENCES]]
+    leads = [words for words in leads if len(words) >= STATEMENT] or leads
+
+    def worth(position: int) -> float:
+        own = set(terms(_opening(leads[position], language)))
+        return sum(min(counts[term], 3) for term in own) * 0.6**position
+
+    lead = leads[max(range(len(leads)), key=worth)]
+    words = _opening(lead, language)
+    text = " ".join(word.text for word in words).strip(".,;:>- ") or words[0].text
+    is_cut = len(words) < len(lead) and not words[-1].text.endswith(",")
     return text[:1].upper() + text[1:] + ("…" if is_cut else "")
 
 
 def _opening(words: Sequence[Word], language: Language) -> Sequence[Word]:
     """The whole sentence if it is short, or else up to a comma or the end of a phrase."""
-    if len(words) <= MOST_WORDS + 2:
+    if len(words) <= WHOLE:
         return words
 
     def is_light(word: Word) -> bool:
@@ -38,6 +47,15 @@ def _opening(words: Sequence[Word], language: Language) -> Sequence[Word]:
 
     def fitness(length: int) -> tuple[bool, bool, bool, int]:
         last, following = words[length - 1], words[length]
-        return last.text.endswith(","), not is_light(last), is_light(following), length
+        # A comma soon after another closes an aside, and the verb is still to come.
+        ends_clause = last.text.endswith(",") and not any(
+            w.text.endswith(",") for w in words[: length - 1][-6:]
+        )
+        return (
+            ends_clause,
+            not is_light(last) and last.text[-1].isalpha(),
+            is_light(following),
+            length,
+        )
 
-    return words[: max(range(FEWEST_WORDS + 2, MOST_WORDS + 1), key=fitness)]
+    return words[: max(range(FEWEST_WORDS, MOST_WORDS + 1), key=fitness)]

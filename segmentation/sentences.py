@@ -3,7 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
 
 from transcription.languages import Language
 from transcription.languages.base import bare_words
@@ -11,50 +15,83 @@ from transcription.words import Seconds, Word
 
 _SENTENCE_END = re.compile(r"[.?!…。？！][\"'”’»)\]]*$")
 _INITIALS = re.compile(r"(?:\w\.)+")
-# A recogniser can forget its full stops. A longer run of words is cut at its longest pause.
-LONGEST_SENTENCE = 60
-LONG_PAUSE: Seconds = 1.5
+_CLOSING = re.compile(r"[\"'”’»)\]]+")
+# A recogniser can forget its full stops. A longer run of words is cut where one is likeliest.
+LONGEST_SENTENCE = 120
+SHORTEST_GUESS, LONGEST_GUESS = 5, 18
 
 
 @dataclass(frozen=True)
 class Sentence:
     first_word: int
     words: Sequence[Word]
-    # The stems of its content words.
-    terms: list[str]
     pause_before: Seconds
+    # Its start was not marked by punctuation.
+    is_guessed: bool
+
+    @cached_property
+    def bare(self) -> list[str]:
+        return bare_words(" ".join(word.text for word in self.words))
 
 
 def split_sentences(words: Sequence[Word], language: Language) -> list[Sentence]:
     if not words:
         return []
     pauses = [0, *(after.start - before.end for before, after in pairwise(words))]
-    starts = [
-        n
-        for n in range(1, len(words))
-        if _ends_sentence(words[n - 1].text, words[n].text, language) or pauses[n] > LONG_PAUSE
+    marked = [n for n in range(1, len(words)) if _starts_sentence(words, n, language)]
+    guessed = [
+        first + cut
+        for first, last in pairwise([0, *marked, len(words)])
+        if last - first > LONGEST_SENTENCE
+        for cut in _likeliest_cuts(
+            _end_odds(words[first:last], language) + 8 * np.array(pauses[first:last])
+        )
     ]
-    spans = [span for a, b in pairwise([0, *starts, len(words)]) for span in _shorten(a, b, pauses)]
-    return [Sentence(a, words[a:b], terms_of(words[a:b], language), pauses[a]) for a, b in spans]
+    is_guess = set(guessed).__contains__
+    spans = pairwise([0, *sorted(marked + guessed), len(words)])
+    return [Sentence(a, words[a:b], pauses[a], is_guess(a)) for a, b in spans]
 
 
-def terms_of(words: Sequence[Word], language: Language) -> list[str]:
-    bare = bare_words(" ".join(word.text for word in words))
-    return [language.stem(word) for word in bare if word not in language.stop_words]
-
-
-def _ends_sentence(text: str, following: str, language: Language) -> bool:
-    if not _SENTENCE_END.search(text):
+def _starts_sentence(words: Sequence[Word], at: int, language: Language) -> bool:
+    before, text = words[at - 1].text, words[at].text
+    if _CLOSING.fullmatch(text):
         return False
-    if _INITIALS.fullmatch(text) or text[:-1] in language.abbreviations:
-        return following.istitle() and following.lower() in language.stop_words
+    if _CLOSING.fullmatch(before) and at > 1:
+        before = words[at - 2].text
+    if not _SENTENCE_END.search(before):
+        return False
+    if _INITIALS.fullmatch(before) or before[:-1].capitalize() in language.abbreviations:
+        return text.istitle() and text.lower() in language.stop_words
     return True
 
 
-def _shorten(first: int, last: int, pauses: Sequence[Seconds]) -> list[tuple[int, int]]:
-    spans = []
-    while last - first > LONGEST_SENTENCE:
-        cut = max(range(first + 8, first + LONGEST_SENTENCE - 8), key=pauses.__getitem__)
-        spans.append((first, cut))
-        first = cut
-    return [*spans, (first, last)]
+def _end_odds(words: Sequence[Word], language: Language) -> NDArray[np.float64]:
+    """The built-in language model's log odds that a sentence starts at each word."""
+    from transcription.lm.builtin import builtin_model
+    from transcription.lm.words import START, STOP
+
+    bare = [(bare_words(word.text) or [""])[0] for word in words]
+    # Few sentences end in a function word, which is all that there is to go by without trigrams.
+    odds = np.array([0, *(-2.0 * (w in language.stop_words and len(w) < 4) for w in bare[:-1])])
+    if model := builtin_model(language):
+        score = model.words.score
+        for n in range(2, len(bare)):
+            context = tuple(bare[n - 2 : n])
+            odds[n] += (score(STOP, context) or 0) + (score(bare[n], (START,)) or 0)
+            odds[n] -= score(bare[n], context) or 0
+    return odds
+
+
+def _likeliest_cuts(odds: NDArray[np.float64]) -> list[int]:
+    """Cut at the best place, and again in each part, until no part is too long."""
+    cuts, runs = [], [(0, len(odds))]
+    while runs:
+        first, last = runs.pop()
+        if last - first > LONGEST_GUESS:
+            low, high = first + SHORTEST_GUESS, last - SHORTEST_GUESS
+            # Near the middle of a very long run, so that equal odds do not take quadratic time.
+            low, high = max(low, (low + high) // 2 - 50), min(high, (low + high) // 2 + 50)
+            cut = low + int(odds[low : high + 1].argmax())
+            cuts.append(cut)
+            runs += [(first, cut), (cut, last)]
+    return cuts

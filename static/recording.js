@@ -1,9 +1,11 @@
 // The transcript follows the audio, and a click on a word or story plays it.
 
 import { offerCorrections } from "./corrections.js";
+import { offerStoryEdits } from "./story_edits.js";
 
 const player = document.querySelector("#player");
 const follow = document.querySelector("#follow");
+const timeline = document.querySelector(".timeline svg");
 const words = [...document.querySelectorAll("[data-start]")];
 const starts = words.map((word) => Number(word.dataset.start));
 const stories = [...document.querySelectorAll(".stories a")];
@@ -22,6 +24,7 @@ function wordAt(time) {
 }
 
 function show(time) {
+  timeline.querySelector(".playhead").setAttribute("transform", `translate(${time})`);
   const word = wordAt(time);
   if (word === current) return;
   current?.classList.remove("now");
@@ -55,10 +58,15 @@ if (player && words.length) {
     event.preventDefault();
     playFrom(Number(target.dataset.start ?? target.dataset.time));
   });
+  timeline.addEventListener("click", ({ clientX }) => {
+    const { left, width } = timeline.getBoundingClientRect();
+    playFrom(((clientX - left) / width) * timeline.viewBox.baseVal.width);
+  });
   const asked = Number(new URLSearchParams(location.search).get("t"));
   if (asked > 0 && Number.isFinite(asked)) {
     player.currentTime = asked;
     show(asked);
   }
   offerCorrections(words, () => current ?? words[0]);
+  offerStoryEdits(() => current ?? words[0]);
 }

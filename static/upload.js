@@ -11,7 +11,7 @@ function send(file, bar) {
   const largest = Number(form.dataset.largest);
   if (file.size > largest) return [`${file.name}: an upload may be at most ${largest / 1e9} GB.`];
   const body = new FormData(form);
-  body.set("files", file);
+  body.set("uploads", file);
   const request = new XMLHttpRequest();
   request.open("POST", form.action);
   request.setRequestHeader("Accept", "application/json");
@@ -42,7 +42,7 @@ function add(files) {
 }
 
 if (form) {
-  form.elements.files.addEventListener("change", ({ target }) => {
+  form.elements.uploads.addEventListener("change", ({ target }) => {
     add([...target.files]);
     target.value = "";
   });

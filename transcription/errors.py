@@ -1,3 +1,8 @@
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
 class TranscriptionError(Exception):
     """A failure whose message is one sentence, fit to show to the user."""
 
@@ -11,4 +16,17 @@ class TextError(TranscriptionError):
 
 
 class ModelError(TranscriptionError):
-    """An acoustic model cannot be loaded, or cannot do what was asked."""
+    """A model cannot be loaded, or cannot do what was asked."""
+
+
+@contextmanager
+def loading(model: str) -> Iterator[None]:
+    """The hub, NeMo and Transformers each raise whatever they like. Make it one sentence."""
+    try:
+        yield
+    except ModelError:
+        raise
+    except Exception as error:
+        logging.getLogger(__name__).debug("Loading %s failed", model, exc_info=True)
+        cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
+        raise ModelError(f"The model {model} could not be loaded ({cause}).") from error

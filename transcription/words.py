@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
@@ -40,5 +41,10 @@ def merged(words: Hypothesis, text: str) -> Word:
     return Word(text, words[0].start, words[-1].end, min(w.confidence for w in words), origin)
 
 
-def text_of(words: Hypothesis) -> str:
+def untimed(text: str) -> Hypothesis:
+    """Plain text as words: whatever whitespace separates."""
+    return [Word(word, 0, 0, 1, Origin.SCRIPT) for word in text.split()]
+
+
+def text_of(words: Iterable[Word]) -> str:
     return " ".join(word.text for word in words)

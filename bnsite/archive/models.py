@@ -8,16 +8,18 @@ from django.urls import reverse
 
 from bnsite.archive.corrections import corrected
 from bnsite.archive.packing import unpack_words
+from bnsite.formats import timecode
 from bnsite.storage import owns_files, stored_name
 from transcription.words import Hypothesis
 
 
 class Collection(models.Model):
     name = models.CharField(max_length=200, unique=True)
-    # Each of these three is blank for "choose for me".
+    # Each of these four is blank for "choose for me".
     language = models.CharField(max_length=8, blank=True)
     model = models.CharField(max_length=500, blank=True)
     system = models.CharField(max_length=40, blank=True)
+    segmenter = models.CharField(max_length=40, blank=True)
     # Language -> {"model", "passed_over"}: what the first job chose, which later jobs keep to.
     chosen_models = models.JSONField(default=dict, editable=False)
     glossary = models.TextField(blank=True)
@@ -77,7 +79,7 @@ class Transcript(models.Model):
     language = models.CharField(max_length=8)
     model = models.CharField(max_length=500)
     system = models.CharField(max_length=40)
-    # The language models, glossary, weights and segmenter that made it.
+    # The language models, glossary and weights that made it.
     settings = models.JSONField()
     created = models.DateTimeField(auto_now_add=True)
 
@@ -85,11 +87,37 @@ class Transcript(models.Model):
         return f"{self.model}, {self.system}"
 
 
+class Segmentation(models.Model):
+    """What the machine found in a transcript, never changed."""
+
+    transcript = models.OneToOneField(Transcript, models.CASCADE, related_name="segmentation")
+    method = models.CharField(max_length=40)
+    # [start, confidence] of each story.
+    openings = models.JSONField()
+    # [time, cohesion] at each sentence.
+    curve = models.JSONField(default=list)
+    # [time, kind, name] of each person, place and organisation.
+    mentions = models.JSONField(default=list)
+    # {"form", "counts": [[word, count], ...]} of each cluster of nouns that sound alike.
+    nouns = models.JSONField(default=list)
+
+    def __str__(self) -> str:
+        return self.method
+
+
 class Story(models.Model):
+    """Derived anew on every change. Link to a recording and a time, not to one of these."""
+
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="stories")
     title = models.TextField()
+    is_renamed = models.BooleanField(default=False)
     start = models.FloatField()
     end = models.FloatField()
+    # That a story starts here. Null where a person said so.
+    confidence = models.FloatField(null=True)
+    keywords = models.JSONField(default=list)
+    # "people", "places" or "organisations" -> their names.
+    names = models.JSONField(default=dict)
 
     class Meta:
         ordering = ["start"]
@@ -98,15 +126,41 @@ class Story(models.Model):
         return self.title
 
 
-class Correction(models.Model):
-    """What a person says was said between two times. It outlives the transcript that it mends."""
+class Edit(models.Model):
+    """Anchored by time, so that it outlives the transcript that it mends."""
+
+    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+
+
+class Correction(Edit):
+    """What a person says was said between two times."""
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="corrections")
     start = models.FloatField()
     end = models.FloatField()
     text = models.TextField(blank=True, max_length=5000)
-    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
-    created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
         return self.text
+
+    @property
+    def summary(self) -> str:
+        return f"Corrected the words at {timecode(self.start)} to “{self.text}”"
+
+
+class StoryEdit(Edit):
+    """The stories of one stretch, as a person says they are. See `story_edits`."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="story_edits")
+    # [start, title or ""] of each.
+    openings = models.JSONField()
+    # Where the next story starts. Null at the recording's end.
+    end = models.FloatField(null=True)
+    summary = models.TextField()
+
+    def __str__(self) -> str:
+        return self.summary

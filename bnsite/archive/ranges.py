@@ -39,7 +39,7 @@ def byte_range(header: str, size: int) -> range | None:
 
 async def _blocks(file: FieldFile, span: range) -> AsyncIterator[bytes]:
     # Asynchronous, because Django reads any other iterator into memory before it sends a byte.
-    with file.storage.open(file.name) as stream:
+    with file.open("rb") as stream:
         stream.seek(span.start)
         for start in span[::BLOCK]:
             yield await asyncio.to_thread(stream.read, min(BLOCK, span.stop - start))

@@ -9,4 +9,5 @@ urlpatterns = [
     path("recordings/<int:pk>/", views.recording, name="recording"),
     path("recordings/<int:pk>/media/", views.media, name="media"),
     path("recordings/<int:pk>/corrections/", views.add_correction, name="add-correction"),
+    path("recordings/<int:pk>/stories/", views.edit_story, name="edit-story"),
 ]

@@ -12,10 +12,10 @@ from transcription.languages.names import language_code
 
 def run_on_each(files: Iterable[str], work: Callable[[str], str]) -> int:
     """Print what `work` returns for each file. A bad file does not stop the others."""
-    log = logging.getLogger("transcription")
-    log.addHandler(logging.StreamHandler())
-    log.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
-    log.propagate = False
+    for log in map(logging.getLogger, ("transcription", "segmentation")):
+        log.addHandler(logging.StreamHandler())
+        log.setLevel(logging.INFO if sys.stderr.isatty() else logging.WARNING)
+        log.propagate = False
     status = 0
     for file in files:
         try:
@@ -30,6 +30,10 @@ def run_on_each(files: Iterable[str], work: Callable[[str], str]) -> int:
         else:
             print(result, flush=True)
     return status
+
+
+def under_its_name(text: str, file: str, files: list[str]) -> str:
+    return f"==> {file} <==\n{text}\n" if len(files) > 1 else text
 
 
 def language_argument(typed: str) -> str:

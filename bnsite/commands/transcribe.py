@@ -8,7 +8,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bnsite.commands.output import language_argument, run_on_each
+from bnsite.commands.output import language_argument, run_on_each, under_its_name
 from bnsite.formats import FORMATS, Result
 from transcription.systems.table import SYSTEMS
 
@@ -33,7 +33,7 @@ def main(arguments: list[str]) -> int:
     transcriber_for = cache(partial(_transcriber, options))
 
     def work(file: str) -> str:
-        from segmentation.stories import find_stories
+        from segmentation.stories import segment
         from transcription.audio import stated_duration
         from transcription.detection import detect_language
 
@@ -45,12 +45,10 @@ def main(arguments: list[str]) -> int:
         with _progress_bar(path.name, duration) as progress:
             words = transcriber.transcribe(path, progress)
         language = transcriber.knowledge.language
-        stories = find_stories(words, language)
+        stories = segment(words, language).stories
         result = Result(file, language.code, model, transcriber.system, words, stories)
         text = FORMATS[options.format](result)
-        return (
-            f"==> {file} <==\n{text}\n" if options.format == "txt" and options.files[1:] else text
-        )
+        return under_its_name(text, file, options.files) if options.format == "txt" else text
 
     return run_on_each(options.files, work)
 

@@ -16,23 +16,26 @@ LARGEST = 10**7
 
 
 class ReferencesForm(forms.Form):
-    files = ManyFilesField(
-        help_text="Plain text, named as its recording is: evening.txt for evening.mp3."
+    uploads = ManyFilesField(
+        label="Files",
+        help_text="Plain text, named as its recording is: evening.txt for evening.mp3.",
     )
 
     def __init__(self, *args: Any, collection: Collection) -> None:
         super().__init__(*args)
         self.collection = collection
 
-    def clean_files(self) -> dict[Recording, str]:
+    def clean_uploads(self) -> dict[Recording, str]:
         try:
-            return {self._recording(file.name): _text(file) for file in self.cleaned_data["files"]}
+            return {
+                self._recording(file.name): _text(file) for file in self.cleaned_data["uploads"]
+            }
         except TextError as error:
             raise forms.ValidationError(f"{error} Nothing was saved.") from error
 
     @transaction.atomic
     def save(self) -> None:
-        for recording, text in self.cleaned_data["files"].items():
+        for recording, text in self.cleaned_data["uploads"].items():
             Reference.objects.update_or_create(recording=recording, defaults={"text": text})
 
     def _recording(self, name: str) -> Recording:

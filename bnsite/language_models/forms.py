@@ -15,20 +15,22 @@ from transcription.lm.articles import read_articles, read_lines
 
 
 class TextForm(forms.Form):
-    files = ManyFilesField(
-        help_text="Plain text or JSON Lines, gzipped or not; a zip of those; or one ARPA file."
+    uploads = ManyFilesField(
+        label="Files",
+        help_text="Plain text or JSON Lines, gzipped or not; a zip of those; or one ARPA file.",
     )
     language = forms.ChoiceField(choices=language_choices)
 
     def __init__(self, *args: Any, collection: Collection | None) -> None:
         heard = list(collection.chosen_models) if collection else []
         known = [collection and collection.language, *heard, "en"]
-        super().__init__(*args, initial={"language": next(filter(None, known))})
+        super().__init__(*args)
+        self.initial["language"] = next(filter(None, known))
         self.collection = collection
 
-    def clean_files(self) -> list[Text]:
+    def clean_uploads(self) -> list[Text]:
         texts = []
-        for file in self.cleaned_data["files"]:
+        for file in self.cleaned_data["uploads"]:
             path = Path(file.temporary_file_path())
             texts.append(Text(name=file.name, file=file, size=file.size, is_arpa=is_arpa(path)))
             # Only the start is read here. The job reports a fault further in.
@@ -45,7 +47,7 @@ class TextForm(forms.Form):
         old = Text.objects.filter(
             collection=self.collection, language=self.cleaned_data["language"]
         )
-        texts = [*old, *self.cleaned_data["files"]]
+        texts = [*old, *self.cleaned_data["uploads"]]
         if len(texts) > 1 and any(text.is_arpa for text in texts):
             raise forms.ValidationError(
                 "An ARPA file is a whole model, so it cannot stand beside other files in its "
@@ -54,7 +56,7 @@ class TextForm(forms.Form):
 
     @transaction.atomic
     def save(self) -> None:
-        for text in self.cleaned_data["files"]:
+        for text in self.cleaned_data["uploads"]:
             text.collection, text.language = self.collection, self.cleaned_data["language"]
             text.save()
 

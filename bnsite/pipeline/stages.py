@@ -1,10 +1,11 @@
 """Each kind of job, stage by stage."""
 
+import logging
 from dataclasses import asdict
 from itertools import accumulate
 from pathlib import Path
 
-from bnsite.archive.models import Recording, Transcript
+from bnsite.archive.models import Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words
 from bnsite.archive.playback import prepare_playback
@@ -16,9 +17,17 @@ from bnsite.pipeline.models import Job
 from bnsite.pipeline.passes import acoustic_pass
 from bnsite.pipeline.queue import enqueue
 from bnsite.pipeline.setup import choose_model, provenance, transcriber_for
-from segmentation.stories import DEFAULT_METHOD, find_stories
+from segmentation.names import find_mentions
+from segmentation.nouns import cluster_nouns
+from segmentation.sentences import split_sentences
+from segmentation.stories import segment
 from transcription import tuning
 from transcription.detection import detect_language
+from transcription.errors import ModelError
+from transcription.languages import get_language
+from transcription.words import Hypothesis
+
+log = logging.getLogger(__name__)
 
 # Tuning holds its recordings' scores in memory, and decodes them a dozen times.
 MOST_TUNING_SECONDS = 2 * 3600
@@ -46,19 +55,40 @@ def transcribe(attempt: Attempt) -> None:
     )
 
     attempt.report("Finding stories", 1)
-    stories = find_stories(words, transcriber.knowledge.language)
     transcript = Transcript(
         recording=recording,
         words=pack_words(words),
         language=language,
         model=choice.model,
         system=transcriber.system,
-        settings=provenance(transcriber) | {"segmenter": DEFAULT_METHOD},
+        settings=provenance(transcriber),
     )
+    segmentation = _segmentation(transcript, words, collection.segmenter or None)
     with attempt.finishing():
-        publish(transcript, stories)
+        publish(segmentation)
         if attempt.job.kind == Job.Kind.TRANSCRIBE and hasattr(recording, "reference"):
             enqueue(Job.Kind.TUNE, collection)
+
+
+def _segmentation(transcript: Transcript, words: Hypothesis, method: str | None) -> Segmentation:
+    language = get_language(transcript.language)
+    found, sentences = segment(words, language, method), split_sentences(words, language)
+    try:
+        mentions = find_mentions(sentences, language)
+    except ModelError as error:
+        log.warning("The stories get no lists of names. %s", error)
+        mentions = []
+    return Segmentation(
+        transcript=transcript,
+        method=found.method,
+        openings=[(story.start, story.confidence) for story in found.stories],
+        curve=found.curve,
+        mentions=[(words[m.word].start, m.kind, m.text) for m in mentions],
+        nouns=[
+            {"form": cluster.form, "counts": list(cluster.counts.items())}
+            for cluster in cluster_nouns(sentences, language)
+        ],
+    )
 
 
 def train(attempt: Attempt) -> None:

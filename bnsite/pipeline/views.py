@@ -44,7 +44,7 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
     # The demo takes no uploads, so that removing it can never take a real recording along.
     found = get_object_or_404(Collection, pk=pk, is_invented=False)
-    files: list[Any] = request.FILES.getlist("files")
+    files: list[Any] = request.FILES.getlist("uploads")
     errors = [] if files else ["Choose a file to upload."]
     for file in files:
         try:

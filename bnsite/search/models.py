@@ -5,7 +5,7 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from bnsite.archive.models import Recording
-from bnsite.archive.operations import words_changed
+from bnsite.archive.operations import recording_changed
 
 
 class Change(models.Model):
@@ -18,7 +18,7 @@ class Change(models.Model):
         return f"recording {self.recording}"
 
 
-@receiver(words_changed)
+@receiver(recording_changed)
 def _log_change(recording: Recording, **kwargs: Any) -> None:
     Change.objects.create(recording=recording.pk)
 

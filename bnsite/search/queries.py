@@ -31,13 +31,16 @@ def build_query(
 
 def _in_language(typed: str, language: str, occur: Occur) -> Query:
     phrases = phrases_in(typed, language)
-    clauses = [(occur, _phrase("text", phrase)) for phrase in phrases]
-    wanted = [(Occur.Must, Query.boolean_query(clauses))]
-    bonuses = [Query.boost_query(_phrase("title", phrase), TITLE_BOOST) for phrase in phrases]
+    clauses = [(Occur.Must, Query.boolean_query([(occur, _anywhere(p)) for p in phrases]))]
     if len(phrases) > 1:
-        bonuses.append(Query.boost_query(_phrase("text", sum(phrases, ())), PHRASE_BOOST))
-    query = Query.boolean_query(wanted + [(Occur.Should, bonus) for bonus in bonuses])
-    return _where(query, "language", language)
+        together = _phrase("text", sum(phrases, ()))
+        clauses.append((Occur.Should, Query.boost_query(together, PHRASE_BOOST)))
+    return _where(Query.boolean_query(clauses), "language", language)
+
+
+def _anywhere(phrase: Phrase) -> Query:
+    in_title = Query.boost_query(_phrase("title", phrase), TITLE_BOOST)
+    return Query.boolean_query([(Occur.Should, _phrase("text", phrase)), (Occur.Should, in_title)])
 
 
 def _phrase(field: str, phrase: Phrase) -> Query:

@@ -35,7 +35,7 @@ def search(typed: str, collection: int | None = None, page: int = 1) -> Results:
     for occur in (Occur.Must, Occur.Should):
         query = build_query(typed, languages, collection, occur)
         found = searcher.search(query, PAGE, count=True, offset=(page - 1) * PAGE)
-        if total := found.count:
+        if total := found.count:  # type: ignore[attr-defined]
             break
     documents = {d["story"][0]: d for d in (searcher.doc(address) for _, address in found.hits)}
     stories = Story.objects.select_related("recording__collection").in_bulk(documents)

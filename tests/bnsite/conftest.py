@@ -3,10 +3,9 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.test import Client
 
-from bnsite.archive.models import Collection, Recording, Transcript
+from bnsite.archive.models import Collection, Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words
-from segmentation.stories import Story
 from transcription.words import Word
 
 
@@ -49,15 +48,15 @@ def transcribed(collection):
             original=ContentFile(bytes(range(100)), "a.mp3"),
             media_type="audio/mpeg",
         )
-        words, stories = [], []
-        for text in map(str.split, texts):
-            first = len(words)
-            words += [Word(word, n, n + 0.9, 0.9) for n, word in enumerate(text, first)]
-            stories.append(Story(" ".join(text[:3]), first, len(words), first, len(text)))
+        words, openings = [], []
+        for text in texts:
+            openings.append((len(words), 0.9))
+            words += [
+                Word(word, n, n + 0.9, 0.9) for n, word in enumerate(text.split(), len(words))
+            ]
         packed = pack_words(words)
-        publish(
-            Transcript(recording=recording, words=packed, language=language, settings={}), stories
-        )
+        transcript = Transcript(recording=recording, words=packed, language=language, settings={})
+        publish(Segmentation(transcript=transcript, openings=openings))
         return recording
 
     return make

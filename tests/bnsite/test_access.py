@@ -15,7 +15,7 @@ ROUTES = {
     for route in app.url_patterns
 }
 FOR_EVERYONE = {"search", "collections", "collection", "recording", "media", "add-correction"}
-FOR_EVERYONE |= {"login", "logout", "password"}
+FOR_EVERYONE |= {"edit-story", "login", "logout", "password"}
 
 
 @pytest.mark.parametrize("path", [path for path, name in ROUTES.items() if name != "login"])

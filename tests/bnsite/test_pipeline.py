@@ -39,7 +39,7 @@ def post(admin, collection):
             for file in files
         ]
         address = f"/collections/{collection.pk}/{page}/"
-        response = admin.post(address, {"files": uploads} | fields)
+        response = admin.post(address, {"uploads": uploads} | fields)
         work()
         return (admin.get(response.url) if response.status_code == 302 else response).text
 
@@ -148,7 +148,7 @@ def test_a_broken_arpa_file_is_named_with_its_line(post):
 
 def test_generic_text_serves_every_collection(post, admin, opening):
     upload = SimpleUploadedFile("a.jsonl", (MATERIAL / "articles.jsonl").read_bytes())
-    admin.post("/texts/", {"files": [upload], "language": "en"})
+    admin.post("/texts/", {"uploads": [upload], "language": "en"})
 
     post("upload", opening)
 

@@ -25,8 +25,11 @@ def test_each_story_is_one_result_that_plays_from_its_best_match(transcribed):
 def test_words_together_rank_above_words_apart(transcribed):
     transcribed("Strike hits ports and one ferry.", "Talks end the long ferry strike.")
 
-    assert titles("ferry strike") == ["Talks end the", "Strike hits ports"]
-    assert titles("“ferry strike”") == ["Talks end the"]
+    assert titles("ferry strike") == [
+        "Talks end the long ferry strike",
+        "Strike hits ports and one ferry",
+    ]
+    assert titles("“ferry strike”") == ["Talks end the long ferry strike"]
 
 
 def test_when_no_story_has_every_word_the_results_say_so(transcribed):
@@ -56,15 +59,15 @@ def test_a_search_can_keep_to_one_collection(transcribed, collection):
     transcribed("Storm at sea.")
     transcribed("Storm on land.", into=Collection.objects.create(name="Other"))
 
-    assert titles("storm", collection.pk) == ["Storm at sea."]
+    assert titles("storm", collection.pk) == ["Storm at sea"]
 
 
 def test_the_index_follows_the_database(transcribed):
     recording = transcribed("Old storm.")
-    assert titles("storm") == ["Old storm."]
+    assert titles("storm") == ["Old storm"]
 
     transcribed("New storm.", recording=recording)
-    assert (titles("storm"), search("storm").total) == (["New storm."], 1)
+    assert (titles("storm"), search("storm").total) == (["New storm"], 1)
 
     recording.delete()
     assert search("storm").total == 0

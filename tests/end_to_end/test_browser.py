@@ -88,6 +88,19 @@ def test_a_correction_reaches_search(page):
     expect(page.locator("mark")).to_have_text("hovercraft")
 
 
+def test_a_story_is_split_at_a_clicked_word_and_drawn_on_the_timeline(page):
+    page.goto("/recordings/1/")
+    expect(page.locator(".timeline line:not(.playhead)")).to_have_count(2)
+    page.locator("[data-start]", has_text="Cider").click()
+    page.evaluate("document.querySelector('audio').pause()")
+
+    page.locator("[data-story]").nth(1).click()
+    page.get_by_role("button", name="Split at the marked word").click()
+
+    expect(page.locator(".transcript section")).to_have_count(4)
+    expect(page.locator(".timeline line:not(.playhead)")).to_have_count(3)
+
+
 def test_uploaded_text_trains_a_model_whose_page_draws_its_curve(page):
     page.goto("/collections/1/texts/")
     page.get_by_label("Files").set_input_files(MATERIAL / "articles.jsonl")

@@ -3,7 +3,7 @@
 import sentencepiece
 from omegaconf import OmegaConf
 
-from transcription.recognisers.ctc.nemo_family import import_nemo
+from transcription.runtime.libraries import quiet_nemo
 
 
 def build(folder, sentences, vocabulary_size, layers, width, channels, **encoder):
@@ -71,4 +71,4 @@ def build(folder, sentences, vocabulary_size, layers, width, channels, **encoder
             "decoding": {"strategy": "greedy_batch"},
         },
     }
-    return import_nemo().models.EncDecHybridRNNTCTCBPEModel(OmegaConf.create(config))
+    return quiet_nemo().models.EncDecHybridRNNTCTCBPEModel(OmegaConf.create(config))

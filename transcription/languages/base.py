@@ -3,6 +3,7 @@ import unicodedata
 from collections.abc import Mapping
 from functools import cached_property, lru_cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import ClassVar
 
 import regex
@@ -13,6 +14,7 @@ from transcription.languages.numbers import Numbers
 # \p{M} keeps the vowel signs of Indic scripts and Thai, which \w in `re` would split words at.
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:'[\p{L}\p{M}]+)*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+COMMON = 1e-6
 
 
 class Language:
@@ -21,6 +23,7 @@ class Language:
     # Matched in this letter case, with or without a full stop.
     abbreviations: ClassVar[Mapping[str, str]] = {}
     capital_words: ClassVar[frozenset[str]] = frozenset()
+    not_nouns: ClassVar[str] = "(?!)"
     # Whether it writes compounds as one word, which recognisers often fail to do.
     joins_compounds: ClassVar[bool] = False
 
@@ -42,6 +45,15 @@ class Language:
 
         return frozenset(stopwordsiso.stopwords(self.code))
 
+    def is_noun(self, word: str) -> bool:
+        """A rough test, by shape alone: any content word without a verb's or adverb's affix."""
+        is_content = len(word) > 2 and word not in self.stop_words and not word[0].isdigit()
+        return is_content and not re.search(self.not_nouns, word)
+
+    def is_common(self, word: str) -> bool:
+        """Whether a recogniser that writes this word probably meant it."""
+        return self.frequencies.get(word, 0) > COMMON
+
     def stem(self, word: str) -> str:
         return word
 
@@ -49,7 +61,7 @@ class Language:
     def has_frequencies(self) -> bool:
         # Asked on every run, so by path: importing wordfreq takes a tenth of a second.
         lists = distribution("wordfreq").locate_file(f"wordfreq/data/small_{self.code}.msgpack.gz")
-        return lists.exists()
+        return Path(str(lists)).exists()
 
     @cached_property
     def frequencies(self) -> Mapping[str, float]:

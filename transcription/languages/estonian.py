@@ -41,7 +41,13 @@ class Estonian(Language):
         "sh": "sealhulgas", "mln": "miljonit", "mld": "miljardit", "km": "kilomeetrit",
         "kg": "kilogrammi", "kr": "krooni", "nr": "number", "lk": "lehekülg", "&": "ja",
     }  # fmt: skip
+    not_nouns = r"\w{2}(?:b|vad|sid|nud|tud|dud|takse|dakse|ti|selt|mata)$"
     joins_compounds = True
+
+    def is_common(self, word: str) -> bool:
+        import simplemma
+
+        return simplemma.is_known(word, "et")
 
     def stem(self, word: str) -> str:
         import simplemma

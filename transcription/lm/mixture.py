@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transcription.languages import Language
+from transcription.lm.builtin import builtin_model
 from transcription.lm.model import LanguageModel
 from transcription.lm.training import in_context
 
@@ -17,6 +18,7 @@ LEAST_SHARE = 0.15
 HALF_TRUSTED = 20_000
 # Log-probability of a letter, where there is no model to learn spelling from.
 LETTER = -2.5
+BACKING = 0.4
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,18 @@ class Mixture:
     def trust(self) -> float:
         """From 0 to 1. A model of a few pages would otherwise pull every word towards its own."""
         return _trust(sum(model.text_size for model, _ in self.parts)) if self.parts else 1
+
+    @cached_property
+    def backed(self) -> list[tuple[LanguageModel, float]]:
+        """For rescoring with both texts, the built-in model stands behind them.
+
+        Few newsrooms have as much text as it was made of, and it bounds the harm of a bad one.
+        """
+        builtin = builtin_model(self.language)
+        if not builtin or len(self.parts) < 2:
+            return list(self.parts)
+        shares = {model: share * (1 - BACKING) for model, share in self.parts}
+        return list((shares | {builtin: shares.get(builtin, 0) + BACKING}).items())
 
     def spelling_score(self, word: str) -> float:
         if not self.parts:

@@ -48,7 +48,7 @@ def train(articles: Iterable[Article], language: Language, folder: Path, name: s
     held_out = _held_out_scores(corpus)
     (folder / "held-out.json").write_text(json.dumps(held_out))
     capitalised = np.array([form[0].isupper() for form in corpus.forms])[corpus.stream].mean()
-    facts = {
+    facts: dict[str, object] = {
         "is_text": True,
         # Text that is all in one case can teach nothing about capitals and punctuation.
         "has_capitals": bool(0.02 < capitalised < 0.7),
@@ -74,7 +74,7 @@ def _save(corpus: Corpus, model: WordNGrams, facts: dict[str, object], folder: P
     corpus.save(folder)
     model.save(folder / "words")
     digest = hashlib.sha256(repr(corpus.forms).encode())
-    digest.update(model.ngrams.probability)
+    digest.update(model.ngrams.probability.data)
     sizes = {"vocabulary": len(model.words), "ngrams": len(model.ngrams)}
     (folder / "facts.json").write_text(json.dumps(facts | sizes | {"digest": digest.hexdigest()}))
 

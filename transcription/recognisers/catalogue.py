@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from transcription.cache import built_once, cache_path
-from transcription.errors import ModelError
+from transcription.errors import ModelError, loading
 from transcription.recognisers.base import Recogniser
 from transcription.runtime.network import has_cuda
 
@@ -70,14 +70,8 @@ def choose_recogniser(language: str, model: str | None = None) -> Choice:
 
 def load_recogniser(model: str) -> Recogniser:
     """`model` is a hub id, a .nemo file or a Transformers folder."""
-    try:
+    with loading(model):
         return _load(model, _folder(model))
-    except ModelError:
-        raise
-    except Exception as error:  # The hub, NeMo and Transformers each raise whatever they like.
-        log.debug("Loading %s failed", model, exc_info=True)
-        cause = (str(error).strip() or type(error).__name__).splitlines()[0].rstrip(".")
-        raise ModelError(f"The model {model} could not be loaded ({cause}).") from error
 
 
 @lru_cache(maxsize=2)

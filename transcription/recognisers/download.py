@@ -5,6 +5,7 @@ import logging
 from pathlib import Path
 
 from transcription.errors import ModelError
+from transcription.runtime.libraries import quiet_transformers
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def locate(model: str) -> tuple[str, str]:
         return "nemo", str(path)
     if checkpoints := sorted(path.glob("*.nemo")):
         return "nemo", str(checkpoints[0])
-    _silence_transformers()
+    quiet_transformers()
     config = json.loads((path / "config.json").read_text())
     return "whisper" if config.get("model_type") == "whisper" else "transformers", model
 
@@ -54,10 +55,3 @@ def _download(model: str) -> Path:
             f"the hub answered {response.status_code}" if response else "the hub is out of reach"
         )
         raise ModelError(f"The model {model} could not be downloaded ({cause}).") from error
-
-
-def _silence_transformers() -> None:
-    from transformers.utils import logging as transformers_logging
-
-    transformers_logging.set_verbosity_error()
-    transformers_logging.disable_progress_bar()

@@ -60,7 +60,7 @@ class CompiledNetwork:
     ) -> tuple[list[np.ndarray], list[State]]:
         if state:
             self._requests.reverse()
-        arrays = [np.require(array, requirements="CW") for array in (*inputs, *state)]
+        arrays = [np.require(array, requirements=["C", "W"]) for array in (*inputs, *state)]
         request = self._requests[0]
         request.set_input_tensors(dict(enumerate(map(_shared_tensor, arrays))))
         request.infer(share_outputs=True)

@@ -16,6 +16,7 @@ from transcription.systems.weights import Weights
 FREQUENCY_SHARE = 0.1
 SPELLING_SHARE = 0.02
 NEXT_PART_OF_NAME = 0.3
+UNKNOWN_NAME = 1e-6
 OPENING: Context = (START,)
 
 
@@ -25,6 +26,8 @@ class Judge:
     weights: Weights
     glossary: Glossary | None = None
     found_names: Collection[str] = ()
+    # A recogniser's capital says that a word is a name, which no text can be expected to have.
+    spares_names: bool = True
     topic: tuple[WordModel, float] | None = None
 
     def __post_init__(self) -> None:
@@ -62,15 +65,17 @@ class Judge:
     @cached_property
     def _models(self) -> list[tuple[WordModel, float]]:
         rest = 1 - self.topic[1] if self.topic else 1
-        models = [(model.words, share * rest) for model, share in self.mixture.parts]
+        models = [(model.words, share * rest) for model, share in self.mixture.backed]
         return [*models, self.topic] if self.topic else models
 
     def _scored(self, text: str, context: Context) -> tuple[float, Context]:
-        total = 0.0
+        total, least = 0.0, UNKNOWN_NAME if self.spares_names and text[:1].isupper() else 0
         for word in self.mixture.language.spoken_words(text):
             # Sentence ends are not heard, so one may lie before any word.
             going_on, afresh = self.ways_on(word, context)
-            total += self.weights.word_model * log(going_on + afresh) + self.weights.word_bonus
+            total += (
+                self.weights.word_model * log(going_on + afresh + least) + self.weights.word_bonus
+            )
             context = (context[-1] if going_on >= afresh else START, word)
         return total * self.mixture.trust, context
 

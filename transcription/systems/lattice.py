@@ -3,7 +3,7 @@ from collections.abc import Iterable
 from heapq import nlargest
 from typing import NamedTuple
 
-from transcription.hearing import Reading, acoustic_score, texts_of
+from transcription.hearing import Arc, Reading, acoustic_score, texts_of
 from transcription.lm.words import Context
 from transcription.systems.judge import OPENING, Judge
 from transcription.words import Seconds
@@ -49,8 +49,9 @@ class Lattice:
                     if context not in arriving[end] or score > arriving[end][context].score:
                         arriving[end][context] = _Path(score, context, edge.reading, path)
 
-        best = max(arriving[max(arriving)].values(), key=lambda path: path.score)
-        chosen = []
+        reached = max(node for node, paths in arriving.items() if paths)
+        best = max(arriving[reached].values(), key=lambda path: path.score)
+        chosen: list[Arc] = []
         while best.before:
             chosen += reversed(best.last)
             best = best.before

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, pairwise, product
 from math import inf
 
-from transcription.glossary import entries_for
+from transcription.glossary import DISTINCT, entries_for
 from transcription.hearing import Arc, Hearing, Reading, acoustic_score, texts_of, words_of
 from transcription.phonetics.index import Entry, SoundIndex
 from transcription.systems.evidence import Knowledge
@@ -31,7 +31,7 @@ class Repairer:
 
     def words(self, reading: Reading) -> Iterator[Reading]:
         """Readings that compete with stretches of this one. The best path decides among them."""
-        models = [model.sounds(self.knowledge.language) for model, _ in self.judge.mixture.parts]
+        models = [model.sounds(self.knowledge.language) for model, _ in self.judge.mixture.backed]
         yield from self._nearest(self._stretches(reading, RARE), models, inf)
         yield from self._respaced(reading)
 
@@ -94,7 +94,10 @@ class Repairer:
             cuts = range(SHORTEST_PART, len(text) - SHORTEST_PART + 1)
             parts = [self._ways(part)[0] for cut in cuts for part in (text[:cut], text[cut:])]
             options = [
-                [*found[:2], *([part] if self._commonness(part.text) > RARE else [])]
+                [
+                    *[name for name in found if len(name.phones) > DISTINCT][:2],
+                    *([part] if self._commonness(part.text) > RARE else []),
+                ]
                 for part, found in zip(parts, names.nearest(parts), strict=True)
             ]
             pairs = chain.from_iterable(map(product, options[::2], options[1::2]))

@@ -8,6 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from transcription.hearing import Reading, best_reading, texts_of, words_of
+from transcription.phonetics.index import SoundIndex
 from transcription.systems.evidence import Evidence
 from transcription.systems.judge import OPENING, Judge
 from transcription.systems.lattice import Lattice
@@ -27,29 +28,40 @@ def trigram_oov(evidence: Evidence) -> list[Hypothesis]:
 
 def rescore(evidence: Evidence, judge: Judge) -> list[Reading]:
     """Keep what every search heard; settle the rest by phrase, then by sound."""
-    knowledge = evidence.knowledge
-    glossary, limit = knowledge.glossary, knowledge.weights.name_limit
-    lattices = []
+    repairers, readings = [], []
     for hearing, searches in zip(evidence.hearings, evidence.searches(), strict=True):
         lattice = Lattice(joined_paths(hearing, searches))
-        repairer = Repairer(hearing, knowledge, judge, evidence.recogniser.punctuates)
+        repairer = Repairer(hearing, evidence.knowledge, judge, evidence.recogniser.punctuates)
         joined = lattice.best_path(judge)
         anchors = _anchors(joined, [hearing.greedy, *map(best_reading, searches)])
         lattice.add(_attested_phrases(joined, anchors, repairer))
         phrased = lattice.best_path(judge)
         lattice.add(repairer.words(phrased))
-        if glossary:
-            lattice.add(repairer.names(phrased, glossary.sounds, limit))
-        lattices.append((lattice, repairer, phrased))
-    readings = [lattice.best_path(judge) for lattice, _, _ in lattices]
-    if not glossary or not (found := glossary.among(texts_of(chain(*readings)))):
-        return readings
+        repairers.append(repairer)
+        readings.append((phrased, lattice.best_path(judge)))
+    if not judge.glossary:
+        return [repaired for _, repaired in readings]
+    return _with_names(readings, repairers, replace(judge, spares_names=False))
 
+
+def _with_names(
+    readings: list[tuple[Reading, Reading]], repairers: list[Repairer], judge: Judge
+) -> list[Reading]:
+    """Let the glossary's names that sound like the heard words compete with the repaired ones."""
+    assert judge.glossary
+    glossary, limit = judge.glossary, judge.weights.name_limit
+    lattices = [Lattice((arc,) for arc in repaired) for _, repaired in readings]
+
+    def offer(names: SoundIndex, limit: float, judge: Judge) -> list[Reading]:
+        for lattice, repairer, (heard, _) in zip(lattices, repairers, readings, strict=True):
+            lattice.add(repairer.names(heard, names, limit))
+        return [lattice.best_path(judge) for lattice in lattices]
+
+    named = offer(glossary.sounds, limit, judge)
     # A name that was said once is likely to be said again, however badly it was heard then.
-    for lattice, repairer, phrased in lattices:
-        lattice.add(repairer.names(phrased, found.sounds, FOUND_LENIENCE * limit))
-    expectant = replace(judge, found_names=found.words)
-    return [lattice.best_path(expectant) for lattice, _, _ in lattices]
+    if found := glossary.among(texts_of(chain(*named))):
+        return offer(found.sounds, FOUND_LENIENCE * limit, replace(judge, found_names=found.words))
+    return named
 
 
 def _anchors(reading: Reading, others: Sequence[Reading]) -> list[bool]:

@@ -28,6 +28,13 @@ def percent(share: float | None) -> str:
 
 
 @register.filter
+def curve_points(curve: list[tuple[Seconds, float]]) -> str:
+    """For an SVG that is one unit high, with the curve's peak near the top."""
+    peak = max((value for _, value in curve), default=0) or 1
+    return " ".join(f"{time:.1f},{0.95 - 0.9 * value / peak:.3f}" for time, value in curve)
+
+
+@register.filter
 def timed_spans(words: Hypothesis) -> SafeString:
     # Not a template loop, which takes a second over three hours of words.
     return mark_safe(" ".join(map(_span, words)))

@@ -12,8 +12,8 @@ from transcription.hearing import Candidate, NBest, texts_of
 from transcription.lm.mixture import Mixture
 from transcription.recognisers.ctc.fusion import Fusion
 from transcription.recognisers.ctc.hearing import CtcHearing
-from transcription.recognisers.ctc.nemo_family import import_nemo
 from transcription.recognisers.ctc.vocabulary import Vocabulary
+from transcription.runtime.libraries import quiet_nemo
 from transcription.systems.weights import Weights
 
 BEAM = 16
@@ -24,7 +24,7 @@ HOPELESS = -12
 def beam_search(
     hearings: Sequence[CtcHearing], vocabulary: Vocabulary, mixture: Mixture, weights: Weights
 ) -> list[list[NBest]]:
-    import_nemo()
+    quiet_nemo()
     from nemo.collections.asr.parts.submodules.ctc_batched_beam_decoding import (
         BatchedBeamCTCComputer,
     )

@@ -1,6 +1,5 @@
 """NeMo checkpoints: a CTC model, or the CTC head of a hybrid."""
 
-import logging
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,21 +9,10 @@ import numpy as np
 from transcription.audio import RATE, Samples
 from transcription.errors import ModelError
 from transcription.recognisers.ctc.vocabulary import WORD_MARK, save_vocabulary
+from transcription.runtime.libraries import quiet_nemo
 
 if TYPE_CHECKING:
     from transcription.runtime.network import Blueprint
-
-
-def import_nemo() -> Any:
-    """NeMo's speech collection. Its log would otherwise go to stdout, among our results."""
-    from nemo.utils import logging as nemo_log
-
-    nemo_log.remove_stream_handlers()
-    nemo_log.set_verbosity(logging.ERROR)
-    logging.getLogger("nv_one_logger").setLevel(logging.ERROR)
-    from nemo.collections import asr
-
-    return asr
 
 
 def extract(source: str, folder: Path) -> None:
@@ -52,7 +40,7 @@ class FrontEnd:
         from omegaconf import OmegaConf
 
         config = OmegaConf.load(folder / "preprocessor.yaml")
-        self._preprocessor = import_nemo().models.ASRModel.from_config_dict(config).eval()
+        self._preprocessor = quiet_nemo().models.ASRModel.from_config_dict(config).eval()
 
     def __call__(self, samples: Samples) -> list[np.ndarray]:
         import torch
@@ -85,7 +73,7 @@ def blueprint(source: str, example: list[np.ndarray]) -> "Blueprint":
 
 @lru_cache(maxsize=1)
 def _restore(source: str) -> Any:
-    return import_nemo().models.ASRModel.restore_from(source, map_location="cpu").eval()
+    return quiet_nemo().models.ASRModel.restore_from(source, map_location="cpu").eval()
 
 
 def _head(model: Any, source: str) -> Any:

@@ -47,11 +47,13 @@ class Checkpoint:
         return str(self.tokenizer.decode(tokens))
 
     def starts_word(self, token: int) -> bool:
-        return bool(self.tokenizer.id_to_token(token).startswith("Ġ"))
+        return (self.tokenizer.id_to_token(token) or "").startswith("Ġ")
 
     @cached_property
     def language_tokens(self) -> list[int]:
         return list(self.languages.values())
 
     def _token(self, name: str) -> int:
-        return int(self.tokenizer.token_to_id(f"<|{name}|>"))
+        number = self.tokenizer.token_to_id(f"<|{name}|>")
+        assert number is not None
+        return number

@@ -11,8 +11,9 @@ from rapidfuzz.distance import Levenshtein
 
 from transcription.chunks import Timeline
 from transcription.hearing import Arc, Hearing, Reading
+from transcription.languages.base import bare_words
 from transcription.recognisers.whisper.forks import Fork
-from transcription.words import Hypothesis, Seconds, Word, in_strict_order
+from transcription.words import Hypothesis, Seconds, Word, in_strict_order, text_of
 
 EDIT_COST = 2.0
 
@@ -23,7 +24,7 @@ class WhisperHearing(Hearing):
     def __init__(self, timeline: Timeline, words: Hypothesis, forks: Sequence[Fork]) -> None:
         self.timeline = timeline
         self.words = in_strict_order(words)
-        self.forks = forks
+        self.forks = [fork for fork in forks if self._changes_words(fork)]
         closing = max([timeline.seconds, *(word.end for word in self.words)])
         self._nodes = [0.0, *(word.start for word in self.words[1:]), closing]
 
@@ -64,6 +65,11 @@ class WhisperHearing(Hearing):
         heard = "".join(word.text for word in self.words[first:last])
         edits = Levenshtein.distance(heard, "".join(texts), processor=_letters)
         return self._arcs(texts, first, last, bound - EDIT_COST * max(1, edits))
+
+    def _changes_words(self, fork: Fork) -> bool:
+        """Whisper's own punctuation stands: a model of bare words has no opinion on it."""
+        heard = text_of(self.words[fork.first : fork.last])
+        return bare_words(heard) != bare_words(" ".join(fork.texts))
 
     def _arcs(self, texts: Sequence[str], first: int, last: int, acoustic: float) -> Reading:
         start, end = self._nodes[first], self._nodes[last]

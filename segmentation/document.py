@@ -1,0 +1,47 @@
+"""What every segmenter reads, and what it returns."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from segmentation.sentences import Sentence
+from transcription.languages import Language
+from transcription.words import Seconds
+
+
+@dataclass(frozen=True)
+class Document:
+    sentences: Sequence[Sentence]
+    language: Language
+    # A misheard noun -> the form that stands for it.
+    unified: Mapping[str, str] = field(default_factory=dict)
+    # "speaker" or "music" -> the times at which one begins.
+    events: Mapping[str, Sequence[Seconds]] = field(default_factory=dict)
+
+    @cached_property
+    def edges(self) -> NDArray[np.int64]:
+        """Each sentence's first word, and then the number of words."""
+        return np.cumsum([0, *(len(sentence.words) for sentence in self.sentences)])
+
+    @property
+    def has_times(self) -> bool:
+        return self.sentences[-1].words[-1].end > 0
+
+    def term(self, word: str) -> str | None:
+        """What a bare word counts as, unless it is a stop word."""
+        word = self.unified.get(word, word)
+        return None if word in self.language.stop_words else self.language.stem(word)
+
+    def terms(self, sentence: Sentence) -> list[str]:
+        return [term for word in sentence.bare if (term := self.term(word))]
+
+
+@dataclass(frozen=True)
+class Boundaries:
+    # The number of each sentence that starts a story, other than the first -> its confidence.
+    confidences: dict[int, float]
+    # From 0 to 1, at the start of each sentence but the first.
+    cohesion: Sequence[float]

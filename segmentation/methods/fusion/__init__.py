@@ -1,0 +1,1 @@
+"""Our own segmenter: a small trained network over cohesion, cue words and pauses."""

@@ -1,0 +1,112 @@
+import os
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from segmentation.blocks import Scores
+from segmentation.document import Boundaries, Document
+from segmentation.methods.fusion.features import Features, extract, family_of
+from segmentation.methods.fusion.network import log_odds
+
+WEIGHTS = Path(__file__).with_name("weights.npz")
+# The members of an ensemble, whose log odds are averaged.
+Ensemble = Sequence[Mapping[str, np.ndarray]]
+
+# A boundary that is a sentence out still helps, so one is taken well below even odds.
+THRESHOLD = -1.2
+# A text is cut at all only if its boundaries together clear the threshold by this much.
+SINGLE_STORY = 3
+# Added to the log odds: for each second that a pause is longer than the reader's usual one between
+# sentences, and for an event at the start of a sentence. These are set by judgement, not fitted.
+PAUSE_GAIN, LONGEST_PAUSE = 2.0, 1.5
+EVENT_GAINS = {"speaker": 0.7, "music": 2.0}
+# The prior on length: a story of fewer words than this pays for each that it lacks.
+SHORT, SHORT_COST = 30, 0.04
+GUESSED_SHORT_COST = 0.6
+# Fewer words than this are an ident or a sign-off.
+LEAST_STORY = 20
+
+
+def fusion(document: Document) -> Boundaries:
+    family = family_of(document)
+    return decode(
+        document,
+        extract(document, family),
+        _ensemble(os.environ.get("BNSITE_FUSION_WEIGHTS") or WEIGHTS, family),
+    )
+
+
+def decode(document: Document, features: Features, ensemble: Ensemble) -> Boundaries:
+    inputs = features.measures, features.embeddings, features.cues
+    odds = np.array([log_odds(weights, *inputs) for weights in ensemble], np.float64).mean(0)
+    if document.has_times:
+        odds += _heard_odds(document)
+    starts = _without_fragments(_best_starts(document, odds - THRESHOLD), document, odds)
+    if (odds[starts] - THRESHOLD).sum() < SINGLE_STORY:
+        starts = []
+    confidences = {start: float(1 / (1 + np.exp(-odds[start]))) for start in starts}
+    return Boundaries(confidences, features.cohesion[1:].clip(0, 1).tolist())
+
+
+def _heard_odds(document: Document) -> Scores:
+    pauses = np.array([sentence.pause_before for sentence in document.sentences])
+    odds = PAUSE_GAIN * (pauses - np.median(pauses[1:])).clip(-0.5, LONGEST_PAUSE)
+    ends = [sentence.words[-1].end for sentence in document.sentences[:-1]]
+    for kind, times in document.events.items():
+        # An event belongs to the sentence end that is nearest to it.
+        for time in times:
+            odds[1 + np.abs(np.subtract(ends, time)).argmin()] += EVENT_GAINS[kind]
+    return odds
+
+
+def _best_starts(document: Document, gains: Scores) -> list[int]:
+    """Dynamic programming over the sentences that have any chance."""
+    edges, count = document.edges, len(document.sentences)
+    places = np.array([0, *(1 + np.flatnonzero(gains[1:] > 0)), count])
+    best, came_from = np.zeros(len(places)), np.zeros(len(places), np.int64)
+    for n, place in enumerate(places[1:], 1):
+        # Where sentences are guessed, neighbours share the odds of one boundary.
+        is_guess = document.sentences[min(place, count - 1)].is_guessed
+        lacking = (SHORT - (edges[place] - edges[places[:n]])).clip(0)
+        totals = best[:n] - lacking * (GUESSED_SHORT_COST if is_guess else SHORT_COST)
+        came_from[n] = totals.argmax()
+        best[n] = totals.max() + (gains[place] if place < count else 0)
+    starts, n = [], len(places) - 1
+    while n := came_from[n]:
+        starts.append(int(places[n]))
+    return starts[::-1]
+
+
+def _without_fragments(starts: list[int], document: Document, odds: Scores) -> list[int]:
+    """In a recording, an ident or sign-off joins the neighbour that it is less parted from.
+
+    Text keeps them apart, as its transcribers do, unless there is only one story beside them.
+    """
+    edges = [0, *starts, len(document.sentences)]
+    lengths = np.diff(document.edges[edges])
+    if not document.has_times and (lengths >= LEAST_STORY).sum() > 1:
+        return starts
+    while len(edges) > 2 and (lengths := np.diff(document.edges[edges])).min() < LEAST_STORY:
+        shortest = int(lengths.argmin())
+        inner = [n for n in (shortest, shortest + 1) if 0 < n < len(edges) - 1]
+        del edges[min(inner, key=lambda n: odds[edges[n]])]
+    return edges[1:-1]
+
+
+def save_weights(ensembles: Mapping[str, Ensemble], path: Path) -> None:
+    arrays = {
+        f"{family}/{name}": np.array([member[name] for member in ensemble], np.float16)
+        for family, ensemble in ensembles.items()
+        for name in ensemble[0]
+    }
+    np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+@cache
+def _ensemble(path: str | Path, family: str) -> Ensemble:
+    with np.load(path) as file:
+        own = {key.split("/")[1]: file[key] for key in file if key.startswith(f"{family}/")}
+    members = zip(*(array.astype(np.float32) for array in own.values()), strict=True)
+    return [dict(zip(own, arrays, strict=True)) for arrays in members]

@@ -1,0 +1,151 @@
+"""Fit the fusion network to texts whose stories are known."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch.nn import functional
+
+from segmentation.document import Document
+from segmentation.methods.fusion.features import Features, extract
+from segmentation.methods.fusion.network import REACH, log_odds
+from segmentation.methods.fusion.segmenter import Ensemble
+from segmentation.sentences import split_sentences
+from transcription.languages import Language
+from transcription.languages.base import bare_words
+from transcription.words import untimed
+
+MEMBERS, STEPS = 3, 500
+WIDTH, STYLE_WIDTH = 48, 4
+SENTENCES_A_STEP, RUN = 1024, 128
+# A guessed sentence that starts this near to a boundary is not wrong, and not counted.
+NEAR_WORDS = 10
+MOST_ARTICLES = 500
+
+
+@dataclass(frozen=True)
+class Example:
+    document: Document
+    features: Features
+    # The first word of each story but the first.
+    boundaries: list[int]
+
+
+def example_of(stories: Sequence[str], language: Language, family: str) -> Example:
+    lengths = np.cumsum([len(story.split()) for story in stories])
+    document = Document(split_sentences(untimed(" ".join(stories)), language), language)
+    return Example(document, extract(document, family), lengths[:-1].tolist())
+
+
+def training_texts(bulletins: Sequence[Sequence[str]], articles: Sequence[str]) -> list[list[str]]:
+    """The bulletins, remixes of them, and bulletins made of articles; each also bare."""
+    stories = [story for bulletin in bulletins for story in bulletin]
+    texts = [*map(list, bulletins), *remixed(stories, 0), *remixed(stories, 1)]
+    texts += bulletins_of(articles, MOST_ARTICLES)
+    return [form for text in texts for form in (text, bare(text)) if form]
+
+
+def bare(stories: Sequence[str]) -> list[str]:
+    """As a recogniser without capitals or punctuation would write them."""
+    return [" ".join(words) for story in stories if (words := bare_words(story))]
+
+
+def bulletins_of(articles: Sequence[str], most: int) -> Iterator[list[str]]:
+    """Join the openings of at most `most` articles. Every fourth bulletin is one whole article."""
+    rng = np.random.default_rng(0)
+    waiting = [articles[n] for n in rng.permutation(len(articles))[:most]]
+    while len(waiting) > 8:
+        yield [waiting.pop()]
+        for _ in range(min(3, len(waiting) // 8)):
+            yield [
+                _opening(waiting.pop(), rng.integers(40, 250)) for _ in range(rng.integers(2, 9))
+            ]
+
+
+def remixed(stories: Sequence[str], seed: int) -> Iterator[list[str]]:
+    """The same stories in a new order, most cut short: many new boundaries from little text."""
+    rng = np.random.default_rng(seed)
+    cut = [
+        _opening(stories[n], rng.integers(15, 120)) if rng.random() < 0.85 else stories[n]
+        for n in rng.permutation(len(stories))
+    ]
+    return (cut[first : first + 30] for first in range(0, len(cut), 30))
+
+
+def _opening(article: str, length: int | np.integer) -> str:
+    words = article.split()
+    ends = (n for n in range(length, len(words)) if words[n - 1].endswith("."))
+    return " ".join(words[: next(ends, len(words))])
+
+
+def train(examples: Sequence[Example]) -> Ensemble:
+    measures = torch.tensor(np.concatenate([e.features.measures for e in examples]))
+    embeddings = torch.tensor(np.concatenate([e.features.embeddings for e in examples]))
+    cues = sparse.vstack([e.features.cues for e in examples], "csr")
+    targets, counted = torch.tensor(np.hstack([_targets(e) for e in examples]), dtype=torch.float32)
+    ensemble = []
+    for seed in range(MEMBERS):
+        torch.manual_seed(seed)
+        fixed = {"mean": measures.mean(0), "scale": measures.std(0) + 1e-3}
+        weights = _initial(measures.shape[1], embeddings.shape[1], cues.shape[1])
+        optimiser = torch.optim.AdamW(weights.values(), weight_decay=0.3)
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, total_steps=STEPS)
+        for _ in range(STEPS):
+            firsts = torch.randint(len(measures), (SENTENCES_A_STEP // RUN, 1))
+            rows = (firsts + torch.arange(RUN)).ravel() % len(measures)
+            odds = log_odds(
+                weights | fixed,
+                measures[rows],
+                functional.dropout(embeddings[rows], 0.4),
+                _dropped(cues[rows.numpy()], 0.4),
+                lambda x: functional.dropout(x, 0.15),
+            )
+            optimiser.zero_grad()
+            functional.binary_cross_entropy_with_logits(
+                odds, targets[rows], counted[rows]
+            ).backward()
+            optimiser.step()
+            schedule.step()
+        ensemble.append({name: w.detach().numpy() for name, w in (weights | fixed).items()})
+    return ensemble
+
+
+def _dropped(cues: sparse.csr_array, share: float) -> torch.Tensor:
+    values = functional.dropout(torch.tensor(cues.data), share)
+    return torch.sparse_coo_tensor(
+        np.array(cues.tocoo().coords), values, cues.shape, check_invariants=False
+    )
+
+
+def _initial(measures: int, embedding: int, cues: int) -> dict[str, torch.Tensor]:
+    def random(*shape: int) -> torch.Tensor:
+        return torch.randn(shape) / np.prod(shape[:-1]) ** 0.5
+
+    weights = {
+        "measures": random(measures, WIDTH),
+        "embeddings": torch.zeros(embedding, STYLE_WIDTH),
+        "cues": torch.zeros(cues, STYLE_WIDTH),
+        "style": random(STYLE_WIDTH, WIDTH),
+        "output": random(WIDTH, 1).ravel(),
+        "bias": torch.tensor(-2.5),
+    }
+    for layer, reach in enumerate(REACH):
+        weights[f"kernel{layer}"] = random(2 * reach + 1, WIDTH, WIDTH)
+        weights[f"bias{layer}"] = torch.zeros(WIDTH)
+    return {name: tensor.requires_grad_() for name, tensor in weights.items()}
+
+
+def _targets(example: Example) -> np.ndarray:
+    """For each sentence: whether it starts a story, and whether that counts in the loss."""
+    starts = example.document.edges[:-1]
+    is_guessed = np.array([sentence.is_guessed for sentence in example.document.sentences])
+    targets, counted = np.zeros(len(starts)), np.ones(len(starts))
+    for boundary in example.boundaries:
+        distances = np.abs(starts - boundary)
+        counted[is_guessed & (distances <= NEAR_WORDS)] = 0
+        targets[distances.argmin()] = 1
+    counted[targets == 1] = 1
+    counted[0] = 0
+    return np.array([targets, counted])
