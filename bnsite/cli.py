@@ -1,5 +1,6 @@
 """The `bnsite` command. Commands that need no database run without loading Django."""
 
+import io
 import os
 import sys
 from importlib import import_module
@@ -25,6 +26,8 @@ def main() -> None:
     if command in ("-h", "--help"):
         print(USAGE)
     elif command in STANDALONE:
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             sys.exit(
                 import_module(f"bnsite.commands.{command.replace('-', '_')}").main(sys.argv[2:])

@@ -4,18 +4,22 @@ import html
 import json
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
+from typing import Any
+
+import numpy as np
 
 from transcription.errors import InputError, TextError
 from transcription.languages import MODULES
 from transcription.languages.base import bare_words
 from transcription.languages.names import language_code
 from transcription.lm.articles import read_lines
-from transcription.words import Hypothesis, Origin, Word, text_of, untimed
+from transcription.words import Hypothesis, Origin, Seconds, Word, text_of, untimed
 
 # About twenty-four hours of `transcribe` output.
 LARGEST = 25 * 10**6
-# A caption format's suffixes and the marks that its files have, by pysubs2's name for it.
+# A caption format's suffixes and the marks that its files have.
 CAPTIONS = {
     "vtt": ({".vtt"}, r"\A\s*WEBVTT"),
     "srt": ({".srt"}, r"\A\s*(\d+\s+)?\d+:\d+:\d+[,.]\d+ *-->"),
@@ -76,22 +80,37 @@ def _transcript(text: str) -> Reading:
 
 
 def _captions(text: str, format_name: str) -> Hypothesis:
-    import pysubs2
-
     try:
-        cues = pysubs2.SSAFile.from_string(text, format_name).get_text_events()
-    except (pysubs2.Pysubs2Error, SyntaxError, ValueError, NotImplementedError) as error:
-        raise InputError(f"the captions cannot be read ({error})") from error
-    # The parser passes over a cue whose times are broken, and takes its words for another's.
+        cues = _cues(text.lstrip(), format_name)
+    except KeyError as error:
+        raise InputError("each paragraph of the captions needs its own begin and end") from error
+    except Exception as error:  # Each parser has its own errors, and lets Python's through.
+        raise InputError(f"the captions cannot be read ({str(error).rstrip('.')})") from error
+    # The parsers pass over a cue whose times are broken, or take its words for another's.
     if not cues or (format_name in ("srt", "vtt") and text.count("-->") != len(cues)):
         raise InputError("the file has no captions, or one whose times are missing or broken")
     words = []
-    for cue in sorted(cues):
-        texts = html.unescape(cue.plaintext).split()
-        step = max(cue.duration, 0) / 1000 / max(len(texts), 1)
-        starts = (cue.start / 1000 + n * step for n in range(len(texts)))
+    for opening, closing, said in sorted(cues, key=lambda cue: cue[0]):
+        texts = html.unescape(said).split()
+        edges = np.linspace(opening, max(opening, closing), len(texts) + 1).round(3).tolist()
         words += [
-            Word(word, round(start, 3), round(start + step, 3), 1, Origin.SCRIPT)
-            for word, start in zip(texts, starts, strict=True)
+            Word(t, *span, 1, Origin.SCRIPT) for t, span in zip(texts, pairwise(edges), strict=True)
         ]
     return words
+
+
+def _cues(text: str, format_name: str) -> list[tuple[Seconds, Seconds, str]]:
+    if format_name == "vtt":
+        # Not pysubs2, which takes a file's notes and cue names for speech.
+        import webvtt
+
+        def seconds(time: Any) -> Seconds:
+            return float(time.in_seconds() + time.milliseconds / 1000)
+
+        return [
+            (seconds(c.start_time), seconds(c.end_time), c.text) for c in webvtt.from_string(text)
+        ]
+    import pysubs2
+
+    events = pysubs2.SSAFile.from_string(text, format_name).get_text_events()
+    return [(event.start / 1000, event.end / 1000, event.plaintext) for event in events]

@@ -15,7 +15,8 @@ LONGEST_NAME = 100
 MOST_WAYS = 4
 # A name of fewer phones sounds like too much else to be favoured on its own.
 DISTINCT = 4
-_HEADINGS = {"name", "names", "glossary", "sounds like"}
+# In lines.
+LONGEST_TITLE = 3
 
 
 @dataclass(frozen=True)
@@ -23,21 +24,46 @@ class Name:
     text: str
     sounds_like: tuple[str, ...] = ()
 
+    def __str__(self) -> str:
+        return f"{self.text} = {', '.join(self.sounds_like)}" if self.sounds_like else self.text
+
 
 def parse_glossary(lines: Iterable[str], source: str) -> list[Name]:
-    """A line is `Name`, or `Name = sounds like, or like`. A spreadsheet's columns work too."""
-    names = []
+    """A line is `Name`, or `Name = sounds like, or like`.
+
+    A spreadsheet's columns work too. Under a header, only the columns that it names are read.
+    """
+    names: list[Name] = []
+    columns: list[int] | None = None
     for number, line in enumerate(lines, 1):
         cells = [" ".join(cell.split()).strip('"') for cell in re.split(r"[=|\t;,]", line)]
-        cells = [cell for cell in cells if any(map(str.isalnum, cell))]
-        if not cells or line.lstrip().startswith("#") or cells[0].lower() in _HEADINGS:
+        if header := _columns(cells):
+            # Whatever stands above the first header is the sheet's title.
+            names, columns = names if columns or len(names) > LONGEST_TITLE else [], header
             continue
+        if columns and len(cells) > 1:
+            cells = [cells[n] if n < len(cells) else "" for n in columns]
+        if line.lstrip().startswith("#") or not _has_words(cells[0] if columns else line):
+            continue
+        text, *sounds_like = filter(_has_words, cells)
         if max(map(len, cells)) > LONGEST_NAME:
             raise TextError(f"Line {number} of {source} is too long for a name; give one a line.")
-        names.append(Name(cells[0], tuple(cells[1:])))
+        names.append(Name(text, tuple(sounds_like)))
         if len(names) > MOST_NAMES:
             raise TextError(f"There are more than {MOST_NAMES:,} names in {source}.")
     return names
+
+
+def _columns(cells: list[str]) -> list[int] | None:
+    """If this is a header: the column of names, and then those of how they sound."""
+    headings = [re.sub(r"[\W_]", "", cell).lower() for cell in cells]
+    named = [n for n, heading in enumerate(headings) if heading in ("name", "names")]
+    sounds = [n for n, heading in enumerate(headings) if heading.startswith("soundslike")]
+    return [named[0], *sounds] if named else None
+
+
+def _has_words(text: str) -> bool:
+    return any(map(str.isalnum, text))
 
 
 class Glossary:

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from bnsite.commands.output import language_argument, run_on_each, under_its_name
 from bnsite.formats import FORMATS, Result
+from transcription.errors import TextError
 from transcription.systems.table import SYSTEMS
 
 if TYPE_CHECKING:
@@ -72,6 +73,8 @@ def _transcriber(options: argparse.Namespace, code: str) -> "tuple[str, Transcri
     names = (
         parse_glossary(read_lines(options.glossary), options.glossary) if options.glossary else []
     )
+    if options.glossary and not names:
+        raise TextError(f"{options.glossary} holds no names.")
     choice = choose_recogniser(code, options.model)
     knowledge = Knowledge(
         language,

@@ -74,8 +74,11 @@ class GlossaryForm(forms.ModelForm):
         lines = self.cleaned_data.get("glossary", "").splitlines()
         try:
             if file := self.cleaned_data.get("file"):
-                lines += map(str.strip, read_lines(Path(file.temporary_file_path()), file.name))
-            parse_glossary(lines, "the glossary")
+                added = parse_glossary(
+                    read_lines(Path(file.temporary_file_path()), file.name), file.name
+                )
+                lines += map(str, added)
+            names = parse_glossary(lines, "the glossary")
         except TextError as error:
             raise forms.ValidationError(str(error)) from error
-        self.cleaned_data["glossary"] = "\n".join(dict.fromkeys(filter(None, lines)))
+        self.cleaned_data["glossary"] = "\n".join(dict.fromkeys(map(str, names)) if file else lines)

@@ -49,7 +49,7 @@ def tile(document: Document, counts: Rows, similarity: Scores, sentences: Rows) 
     A valley lies anywhere in a sentence, so it moves to the near start that parts them most.
     """
     starts = document.edges[1:-1]
-    if len(similarity) < NEAREST:
+    if len(similarity) < 3:
         return Boundaries({}, [1.0] * len(starts))
     smooth = np.convolve(np.pad(similarity, 1, "edge"), [0.15, 0.7, 0.15], "valid")
     places = PSEUDO_SENTENCE * np.arange(1, len(smooth) + 1)

@@ -97,7 +97,7 @@ def write_zip(path, members):
         lambda path: path.write_bytes(b"\xef\xbb\xbf" + TEXT.replace("\n", "\r\n\r\n").encode()),
         lambda path: path.write_text(TEXT.replace(" at ", "\nat ")),
         lambda path: path.write_bytes(gzip.compress(TEXT.encode())),
-        lambda path: path.write_text(json.dumps({"Text": TEXT}) + "\n\n"),
+        lambda path: path.write_text("# exported\n" + json.dumps({"Text": TEXT}) + "\n\n"),
         lambda path: write_zip(path, {"../a.txt": TEXT, "__MACOSX/._a.txt": "\0", "empty/": ""}),
     ],
     ids=["Windows", "wrapped", "gzip", "JSON Lines", "zip"],
@@ -126,6 +126,16 @@ def test_bad_text_is_refused_with_its_cause(tmp_path, english, content, cause):
 
     with pytest.raises(TextError, match=cause):
         model_from_file(tmp_path / "a", english)
+
+
+@pytest.mark.parametrize(
+    ("written", "day"),
+    [("2024-03-01", date(2024, 3, 1)), ("21.3.2024", date(2024, 3, 21)), ("01/03/2024", None)],
+)
+def test_an_articles_date_is_read_unless_it_is_ambiguous(tmp_path, written, day):
+    (tmp_path / "a").write_text(json.dumps({"text": TEXT, "date": written}))
+
+    assert next(read_articles(tmp_path / "a")).day == day
 
 
 def test_text_past_the_limit_is_refused_however_small_it_packs(tmp_path):

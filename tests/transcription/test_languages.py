@@ -128,6 +128,12 @@ def test_a_glossary_reads_the_same_from_a_list_or_a_spreadsheet(separator):
     assert parse_glossary(lines, "a") == [Name("Port Ellery"), Name("Xi", ("shee",))]
 
 
+def test_a_header_says_which_columns_to_read():
+    lines = ["Our names", "Checked,Sounds like,Name", "yes,shee,Xi", "no,,Brask"]
+
+    assert parse_glossary(lines, "a") == [Name("Xi", ("shee",)), Name("Brask")]
+
+
 def test_prose_is_not_taken_for_a_glossary():
     with pytest.raises(TextError, match="Line 2 of a is too long"):
         parse_glossary(["Ellery", "word " * 50], "a")

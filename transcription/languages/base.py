@@ -24,6 +24,8 @@ class Language:
     abbreviations: ClassVar[Mapping[str, str]] = {}
     capital_words: ClassVar[frozenset[str]] = frozenset()
     not_nouns: ClassVar[str] = "(?!)"
+    # The words before a reporter's own name.
+    introduction: ClassVar[str] = ""
     # Whether it writes compounds as one word, which recognisers often fail to do.
     joins_compounds: ClassVar[bool] = False
 

@@ -59,6 +59,7 @@ class English(Language):
         "Nov": "November", "Dec": "December", "vs": "versus", "etc": "et cetera",
         "km": "kilometres", "kg": "kilograms", "mph": "miles per hour", "bn": "billion", "&": "and",
     }  # fmt: skip
+    introduction = "i'm"
     not_nouns = r"^\w{3,}(?:[^e]ed|[^i]ly|ous|ful|less|i[sz]e)$|^\w{4,}ing$|n't$|^says?$"
     capital_words = frozenset({"i", "i'm", "i've", "i'll", "i'd"})
 

@@ -41,6 +41,7 @@ class Estonian(Language):
         "sh": "sealhulgas", "mln": "miljonit", "mld": "miljardit", "km": "kilomeetrit",
         "kg": "kilogrammi", "kr": "krooni", "nr": "number", "lk": "lehekülg", "&": "ja",
     }  # fmt: skip
+    introduction = "mina olen"
     not_nouns = r"\w{2}(?:b|vad|sid|nud|tud|dud|takse|dakse|ti|selt|mata)$"
     joins_compounds = True
 

@@ -20,6 +20,7 @@ class Malay(Language):
         "Kg": "Kampung", "dll": "dan lain-lain", "dsb": "dan sebagainya", "yg": "yang",
         "dgn": "dengan", "km": "kilometer", "kg": "kilogram", "&": "dan",
     }  # fmt: skip
+    introduction = "saya"
     not_nouns = r"^(?:me[mn]\w{5}|ber\w{4}|di\w{3,}(?:kan|i)$|ter\w{4})"
 
     def stem(self, word: str) -> str:

@@ -33,6 +33,7 @@ class Spanish(Language):
         "pág": "página", "etc": "etcétera", "km": "kilómetros", "kg": "kilos", "ptas": "pesetas",
         "EEUU": "Estados Unidos", "EE.UU": "Estados Unidos", "EE. UU": "Estados Unidos",
     }  # fmt: skip
+    introduction = "soy"
     not_nouns = r"\w{2}(?:mente|[ae]ndo|[ae]ron|aban?|[aei]r[aá]n?|[aei]rse|ó)$"
 
     def stem(self, word: str) -> str:

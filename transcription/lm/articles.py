@@ -9,9 +9,11 @@ import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO
+
+from dateutil.parser import parse as parse_date
 
 from transcription.errors import TextError
 
@@ -19,6 +21,7 @@ from transcription.errors import TextError
 MOST_TEXT = 500_000_000
 # Plain text has no articles of its own, so it is cut into passages of about this many characters.
 PASSAGE = 2_000
+_JSON_START = r'\s*(\{\s*("|$)|\[\s*(\{|$))'
 TEXT_FIELDS = ("text", "body", "content", "article")
 ZIPPED_SUFFIXES = {"", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".json", ".gz", ".htm", ".html"}
 
@@ -98,13 +101,15 @@ def _lines(file: IO[bytes], name: str, budget: _Budget) -> Iterator[str]:
 
 def _articles(file: IO[bytes], name: str, budget: _Budget) -> Iterator[Article]:
     lines = ((n, line) for n, line in enumerate(_lines(file, name, budget), 1) if line.strip())
-    if (first := next(lines, None)) is None:
-        return
-    if re.match(r'\s*(\{\s*("|$)|\[\s*(\{|$))', first[1]):
-        for number, line in chain([first], lines):
-            yield _from_json(line, f"Line {number} of {name}")
-    else:
-        yield from _passages(line for _, line in chain([first], lines))
+    opening = list(islice(lines, 3))
+    starts = [n for n, (_, line) in enumerate(opening) if re.match(_JSON_START, line)]
+    if starts:
+        # An export may open with a comment, or stand in a Markdown fence.
+        for number, line in chain(opening[starts[0] :], lines):
+            if not line.startswith("```"):
+                yield _from_json(line, f"Line {number} of {name}")
+    elif opening:
+        yield from _passages(line for _, line in chain(opening, lines))
 
 
 def _passages(lines: Iterable[str]) -> Iterator[Article]:
@@ -132,9 +137,12 @@ def _from_json(line: str, where: str) -> Article:
 
 
 def _day(written: object) -> date | None:
-    """Only a date that starts with its year is unambiguous. Any other counts as unknown."""
-    match = re.match(r"\s*(\d{4})[-/.](\d\d?)[-/.](\d\d?)", str(written))
-    try:
-        return date(*map(int, match.groups())) if match else None
-    except ValueError:
+    """A date that reads two ways, such as 01/02/2024, counts as unknown."""
+    if not isinstance(written, str):
         return None
+    orders = (False,) if re.match(r"\s*\d{4}", written) else (False, True)
+    try:
+        days = {parse_date(written, dayfirst=first, ignoretz=True).date() for first in orders}
+    except (ValueError, OverflowError):
+        return None
+    return days.pop() if len(days) == 1 else None

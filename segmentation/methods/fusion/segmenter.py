@@ -1,11 +1,11 @@
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from segmentation.blocks import Scores
+from segmentation.blocks import Scores, cosines
 from segmentation.document import Boundaries, Document
 from segmentation.methods.fusion.features import Features, extract, family_of
 from segmentation.methods.fusion.network import log_odds
@@ -16,11 +16,14 @@ Ensemble = Sequence[Mapping[str, np.ndarray]]
 
 # A boundary that is a sentence out still helps, so one is taken well below even odds.
 THRESHOLD = -1.2
+# A boundary that is less likely than not falls if the stories beside it are this alike.
+SAME_STORY = 0.65
 # A text is cut at all only if its boundaries together clear the threshold by this much.
-SINGLE_STORY = 3
+SINGLE_STORY = 2.5
 # Added to the log odds: for each second that a pause is longer than the reader's usual one between
-# sentences, and for an event at the start of a sentence. These are set by judgement, not fitted.
+# sentences, after a sign-off, and at an event. These are set by judgement, not fitted.
 PAUSE_GAIN, LONGEST_PAUSE = 2.0, 1.5
+SIGN_OFF_GAIN = 4.0
 EVENT_GAINS = {"speaker": 0.7, "music": 2.0}
 # The prior on length: a story of fewer words than this pays for each that it lacks.
 SHORT, SHORT_COST = 30, 0.04
@@ -41,18 +44,37 @@ def fusion(document: Document) -> Boundaries:
 def decode(document: Document, features: Features, ensemble: Ensemble) -> Boundaries:
     inputs = features.measures, features.embeddings, features.cues
     odds = np.array([log_odds(weights, *inputs) for weights in ensemble], np.float64).mean(0)
+    odds += _sign_off_odds(document)
     if document.has_times:
         odds += _heard_odds(document)
     starts = _without_fragments(_best_starts(document, odds - THRESHOLD), document, odds)
+    starts = [
+        start
+        for start, alike in _likeness(starts, features)
+        if odds[start] > 0 or alike < SAME_STORY
+    ]
     if (odds[starts] - THRESHOLD).sum() < SINGLE_STORY:
         starts = []
     confidences = {start: float(1 / (1 + np.exp(-odds[start]))) for start in starts}
     return Boundaries(confidences, features.cohesion[1:].clip(0, 1).tolist())
 
 
+def _sign_off_odds(document: Document) -> Scores:
+    """A line such as "I'm Helena Brask." closes a report. The training texts have too few to teach that."""
+    opening = document.language.introduction.split()
+    odds = np.zeros(len(document.sentences))
+    for n, sentence in enumerate(document.sentences[:-1]):
+        name = sentence.words[len(opening) :]
+        is_name = 0 < len(name) <= 3 and all(word.text.istitle() for word in name)
+        if opening and is_name and sentence.bare[: len(opening)] == opening:
+            odds[n : n + 2] += -SIGN_OFF_GAIN, SIGN_OFF_GAIN
+    return odds
+
+
 def _heard_odds(document: Document) -> Scores:
     pauses = np.array([sentence.pause_before for sentence in document.sentences])
-    odds = PAUSE_GAIN * (pauses - np.median(pauses[1:])).clip(-0.5, LONGEST_PAUSE)
+    # A short pause is no evidence against: an editor can join two stories as tightly as any words.
+    odds = PAUSE_GAIN * (pauses - np.median(pauses[1:])).clip(0, LONGEST_PAUSE)
     ends = [sentence.words[-1].end for sentence in document.sentences[:-1]]
     for kind, times in document.events.items():
         # An event belongs to the sentence end that is nearest to it.
@@ -77,6 +99,12 @@ def _best_starts(document: Document, gains: Scores) -> list[int]:
     while n := came_from[n]:
         starts.append(int(places[n]))
     return starts[::-1]
+
+
+def _likeness(starts: list[int], features: Features) -> Iterator[tuple[int, float]]:
+    """Each start, with how alike the whole stories on its two sides are."""
+    stories = np.add.reduceat(features.embeddings, [0, *starts])
+    return zip(starts, cosines(stories[:-1], stories[1:]), strict=True)
 
 
 def _without_fragments(starts: list[int], document: Document, odds: Scores) -> list[int]:

@@ -58,10 +58,9 @@ def bulletins_of(articles: Sequence[str], most: int) -> Iterator[list[str]]:
     waiting = [articles[n] for n in rng.permutation(len(articles))[:most]]
     while len(waiting) > 8:
         yield [waiting.pop()]
-        for _ in range(min(3, len(waiting) // 8)):
-            yield [
-                _opening(waiting.pop(), rng.integers(40, 250)) for _ in range(rng.integers(2, 9))
-            ]
+        for longest in (200, 250, 700)[: len(waiting) // 8]:
+            lengths = rng.integers(longest // 5, longest, rng.integers(2, 9))
+            yield [_opening(waiting.pop(), length) for length in lengths]
 
 
 def remixed(stories: Sequence[str], seed: int) -> Iterator[list[str]]:
