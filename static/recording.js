@@ -12,6 +12,8 @@ const stories = [...document.querySelectorAll(".stories a")];
 // Players round a seek, and may land just before the word.
 const SLACK = 0.03;
 let current = null;
+// Playing moves `current` on, so edits go by the word that was last clicked.
+let clicked = null;
 
 function wordAt(time) {
   let [low, high] = [0, starts.length];
@@ -56,6 +58,7 @@ if (player && words.length) {
     const isSelecting = target?.dataset.start && !getSelection().isCollapsed;
     if (!target || isSelecting || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
+    clicked = target.dataset.start ? target : null;
     playFrom(Number(target.dataset.start ?? target.dataset.time));
   });
   timeline.addEventListener("click", ({ clientX }) => {
@@ -68,5 +71,5 @@ if (player && words.length) {
     show(asked);
   }
   offerCorrections(words, () => current ?? words[0]);
-  offerStoryEdits(() => current ?? words[0]);
+  offerStoryEdits(() => clicked ?? current ?? words[0]);
 }

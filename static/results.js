@@ -13,7 +13,11 @@ function play(snippet) {
   dock.hidden = false;
   dock.querySelector("strong").textContent = title;
   if (player.getAttribute("src") !== media || player.error) player.src = media;
-  player.currentTime = Number(snippet.dataset.time);
+  else if (player.readyState) start();
+}
+
+function start() {
+  player.currentTime = Number(chosen.dataset.time);
   // Rejected when another hit is clicked first; a real failure fires "error".
   player.play().catch(() => {});
 }
@@ -28,6 +32,7 @@ document.addEventListener("click", (event) => {
 for (const name of ["play", "pause"]) {
   player?.addEventListener(name, () => chosen.classList.toggle("playing", !player.paused));
 }
+player?.addEventListener("loadedmetadata", start);
 player?.addEventListener("error", () => {
   dock.querySelector("strong").textContent = "This recording cannot be played. Reload the page and try again.";
 });

@@ -37,13 +37,8 @@ def page(program, tmp_path_factory):
 
 
 def time_when_playing(page):
-    """Where the first stretch that was audibly played began."""
-    starts = """() => {
-        const { played } = document.querySelector("audio");
-        const ranges = Array.from(played, (_, n) => [played.start(n), played.end(n)]);
-        return ranges.find(([start, end]) => end - start > 0.02);
-    }"""
-    return page.wait_for_function(starts).json_value()[0]
+    page.wait_for_function("document.querySelector('audio').played.length > 0")
+    return page.evaluate("document.querySelector('audio').played.start(0)")
 
 
 def test_progress_came_over_the_socket(page):
@@ -92,10 +87,9 @@ def test_a_story_is_split_at_a_clicked_word_and_drawn_on_the_timeline(page):
     page.goto("/recordings/1/")
     expect(page.locator(".timeline line:not(.playhead)")).to_have_count(2)
     page.locator("[data-start]", has_text="Cider").click()
-    page.evaluate("document.querySelector('audio').pause()")
 
     page.locator("[data-story]").nth(1).click()
-    page.get_by_role("button", name="Split at the marked word").click()
+    page.get_by_role("button", name="Split at the chosen word").click()
 
     expect(page.locator(".transcript section")).to_have_count(4)
     expect(page.locator(".timeline line:not(.playhead)")).to_have_count(3)

@@ -16,7 +16,8 @@ def topic(evidence: Evidence) -> list[Hypothesis]:
     knowledge = evidence.knowledge
     assert knowledge.domain
     readings = rescore(evidence, knowledge.judge)
-    for story in _stories(evidence, readings):
+    # An ARPA file has no articles.
+    for story in _stories(evidence, readings) if knowledge.domain.facts["is_text"] else ():
         said = " ".join(text for reading in readings[story] for text in texts_of(reading))
         if nearest := knowledge.domain.related.nearest(knowledge.language.spoken_words(said)):
             words = word_model(knowledge.domain.corpus.select(nearest))

@@ -47,11 +47,12 @@ def decode(document: Document, features: Features, ensemble: Ensemble) -> Bounda
     odds += _sign_off_odds(document)
     if document.has_times:
         odds += _heard_odds(document)
+    is_likely, odds = odds > 0, _pooled(odds, document)
     starts = _without_fragments(_best_starts(document, odds - THRESHOLD), document, odds)
     starts = [
         start
         for start, alike in _likeness(starts, features)
-        if odds[start] > 0 or alike < SAME_STORY
+        if is_likely[start] or alike < SAME_STORY
     ]
     if (odds[starts] - THRESHOLD).sum() < SINGLE_STORY:
         starts = []
@@ -60,7 +61,7 @@ def decode(document: Document, features: Features, ensemble: Ensemble) -> Bounda
 
 
 def _sign_off_odds(document: Document) -> Scores:
-    """A line such as "I'm Helena Brask." closes a report. The training texts have too few to teach that."""
+    """A line such as "I'm Helena Brask." closes a report. Training has too few to teach that."""
     opening = document.language.introduction.split()
     odds = np.zeros(len(document.sentences))
     for n, sentence in enumerate(document.sentences[:-1]):
@@ -81,6 +82,24 @@ def _heard_odds(document: Document) -> Scores:
         for time in times:
             odds[1 + np.abs(np.subtract(ends, time)).argmin()] += EVENT_GAINS[kind]
     return odds
+
+
+def _pooled(odds: Scores, document: Document) -> Scores:
+    """Where it is unsure which sentence starts a story, the likeliest takes its neighbours' share.
+
+    Guessed sentences are left alone: training already lets each of them have the whole of it.
+    """
+    shares, starts = 1 / (1 + np.exp(-odds)), document.edges[:-1]
+    is_free = np.array([False, *(not sentence.is_guessed for sentence in document.sentences[1:])])
+    pooled = odds.copy()
+    for best in np.argsort(-odds)[: np.count_nonzero(shares > 0.03)]:
+        if is_free[best]:
+            is_free[best] = False
+            near = is_free & (shares < 0.5) & (np.abs(starts - starts[best]) <= SHORT)
+            total = min(shares[best] + shares[near].sum(), 0.99)
+            pooled[best] = max(odds[best], np.log(total / (1 - total)))
+            pooled[near], is_free[near] = -np.inf, False
+    return pooled
 
 
 def _best_starts(document: Document, gains: Scores) -> list[int]:
