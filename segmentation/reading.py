@@ -108,7 +108,8 @@ def _cues(text: str, format_name: str) -> list[tuple[Seconds, Seconds, str]]:
             return float(time.in_seconds() + time.milliseconds / 1000)
 
         return [
-            (seconds(c.start_time), seconds(c.end_time), c.text) for c in webvtt.from_string(text)
+            (seconds(c.start_time), seconds(c.end_time), c.text)
+            for c in webvtt.from_string(text).captions
         ]
     import pysubs2
 
