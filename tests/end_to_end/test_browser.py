@@ -86,7 +86,7 @@ def test_a_correction_reaches_search(page):
 def test_a_story_is_split_at_a_clicked_word_and_drawn_on_the_timeline(page):
     page.goto("/recordings/1/")
     expect(page.locator(".timeline line:not(.playhead)")).to_have_count(2)
-    page.locator("[data-start]", has_text="Cider").click()
+    page.locator("[data-start]", has_text="emergency").click()
 
     page.locator("[data-story]").nth(1).click()
     page.get_by_role("button", name="Split at the chosen word").click()
