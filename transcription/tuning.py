@@ -57,7 +57,7 @@ def tune(
     fewest = errors(fitting, best).total
     for done, (name, step) in enumerate(STEPS.items()):
         progress(done / len(STEPS))
-        values = (round(getattr(best, name) + step * times, 3) for times in (-1, 1, -2, 2))
+        values = (round(getattr(best, name) + step * times, 3) for times in (-1, 1, -2, 2, -5, 5))
         for moved in [replace(best, **{name: value}) for value in values]:
             total = errors(fitting, moved).total
             if total <= fewest - LEAST_GAIN and min(moved.word_model, moved.search_model) > 0:

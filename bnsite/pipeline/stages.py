@@ -29,7 +29,7 @@ from transcription.words import Hypothesis
 
 log = logging.getLogger(__name__)
 
-# Tuning holds its recordings' scores in memory, and decodes them a dozen times.
+# Tuning holds its recordings' scores in memory, and decodes them two dozen times.
 MOST_TUNING_SECONDS = 2 * 3600
 
 
