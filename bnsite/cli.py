@@ -14,6 +14,8 @@ usage: bnsite COMMAND [options]
   transcribe       turn recordings into timed words and stories, with no server
   segment          split text, captions or transcripts into stories, with no server
   train-segmenter  fit the fusion segmenter to texts whose stories are known
+  import           add recordings or text to a collection
+  search           search the archive
   adduser          add a person who can log in
   changepassword   set a person's password
   reindex          rebuild the search index from the database

@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "bnsite.accounts",
     "bnsite.archive",
     "bnsite.search",
+    "bnsite.desk",
     "bnsite.language_models",
     "bnsite.evaluation",
     "bnsite.pipeline",

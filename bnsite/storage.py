@@ -2,14 +2,26 @@
 
 import re
 import uuid
+from dataclasses import dataclass
 from functools import partial
 from pathlib import PurePath
-from typing import Any, TypeVar
+from typing import IO, Any, Literal, TypeVar
 
 from django.db import models, transaction
+from django.db.models.fields.files import FieldFile
 from django.db.models.signals import post_delete
 
 Row = TypeVar("Row", bound=models.Model)
+
+
+@dataclass(frozen=True)
+class Stored:
+    """A row's file as a source of media. Each opening has a position of its own."""
+
+    file: FieldFile
+
+    def open(self, mode: Literal["rb"]) -> IO[bytes]:
+        return self.file.storage.open(str(self.file), mode).file  # type: ignore[return-value]
 
 
 def stored_name(instance: models.Model, name: str) -> str:

@@ -21,14 +21,14 @@ _EXAMPLE = ["Good evening, here is the news from Helena Brask in London.", "The 
 class TextEncoder:
     """Gives each token's last hidden state or, if the model `labels` tokens, its logits."""
 
-    def __init__(self, model: str, labels: bool) -> None:
+    def __init__(self, model: str, labels: bool, gpu: bool) -> None:
         self._model, self._labels = model, labels
         folder = built_once(cache_path("models", model), self._extract)
         self.label_names: list[str] = json.loads((folder / "labels.json").read_text())
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(LONGEST)
-        (self._network,) = load_networks(folder, ["encoder"], self._blueprints)
+        (self._network,) = load_networks(folder, ["encoder"], self._blueprints, gpu)
 
     def encode(self, texts: Sequence[str]) -> Iterator[tuple[int, Encoding, np.ndarray]]:
         """(number, tokens, outputs) for each text, longest first so that little is padding."""
@@ -70,9 +70,9 @@ class TextEncoder:
 
 
 @cache
-def text_encoder(model: str, labels: bool = False) -> TextEncoder:
+def text_encoder(model: str, labels: bool = False, gpu: bool = True) -> TextEncoder:
     with loading(model):
-        return TextEncoder(model, labels)
+        return TextEncoder(model, labels, gpu)
 
 
 def _padded(encodings: Sequence[Encoding]) -> list[np.ndarray]:

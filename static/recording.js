@@ -1,75 +1,75 @@
-// The transcript follows the audio, and a click on a word or story plays it.
+// The transcript follows the audio, and a click on a word, a story or the timeline plays it.
 
-import { offerCorrections } from "./corrections.js";
+import "./bookmarks.js";
+import "./quoting.js";
+import "./shortcuts.js";
+import { markHits } from "./hits.js";
 import { offerStoryEdits } from "./story_edits.js";
+import * as transcript from "./transcript.js";
 
-const player = document.querySelector("#player");
-const follow = document.querySelector("#follow");
+const { page, player, goTo, show, startOf } = transcript;
 const timeline = document.querySelector(".timeline svg");
-const words = [...document.querySelectorAll("[data-start]")];
-const starts = words.map((word) => Number(word.dataset.start));
 const stories = [...document.querySelectorAll(".stories a")];
-// Players round a seek, and may land just before the word.
-const SLACK = 0.03;
-let current = null;
-// Playing moves `current` on, so edits go by the word that was last clicked.
+const isFollowing = () => document.querySelector("#follow").checked;
+// Playing moves the current word on, so edits go by the word that was last clicked.
 let clicked = null;
 
-function wordAt(time) {
-  let [low, high] = [0, starts.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (starts[middle] <= time + SLACK) low = middle + 1;
-    else high = middle;
-  }
-  return words[Math.max(low - 1, 0)];
-}
-
-function show(time) {
-  timeline.querySelector(".playhead").setAttribute("transform", `translate(${time})`);
-  const word = wordAt(time);
-  if (word === current) return;
-  current?.classList.remove("now");
-  current = word;
-  word.classList.add("now");
-  const story = stories.findLast((link) => Number(link.dataset.time) <= Number(word.dataset.start));
-  for (const link of stories) link.ariaCurrent = link === story ? "true" : null;
-  const { top, bottom } = word.getBoundingClientRect();
-  const isOutOfSight = top < player.getBoundingClientRect().top + 40 || bottom > innerHeight * 0.85;
-  if (follow.checked && isOutOfSight) word.scrollIntoView({ block: "center" });
-}
-
 function followWhilePlaying() {
-  show(player.currentTime);
+  show(player.currentTime, isFollowing());
+  transcript.stopIfDue();
   if (!player.paused) requestAnimationFrame(followWhilePlaying);
 }
 
-function playFrom(time) {
-  player.currentTime = time;
-  player.play().catch(() => {});
-  history.replaceState(null, "", `?t=${time.toFixed(2)}`);
+function describeChoice() {
+  const count = transcript.selectedWords().length;
+  const said = count ? `${count} word${count > 1 ? "s" : ""} selected` : "This sentence, or select some words";
+  document.querySelector("#selected").textContent = said;
 }
 
-if (player && words.length) {
-  player.addEventListener("play", followWhilePlaying);
-  player.addEventListener("seeking", () => show(player.currentTime));
+function noteMove() {
+  const time = startOf(transcript.current);
+  const story = stories.findLast((link) => Number(link.dataset.time) <= time);
+  for (const link of stories) link.ariaCurrent = link === story ? "true" : null;
+  Object.assign(document.querySelector("#bookmark"), { textContent: "Bookmark" }).dataset.at = time;
+}
+
+function openAtAddress() {
+  const asked = new URLSearchParams(location.search);
+  const [start, end] = ["t", "end"].map((name) => Number(asked.get(name)) || 0);
+  const time = Number.isFinite(start) && start > 0 ? start : startOf(transcript.words[0]);
+  if (player && start) player.currentTime = time;
+  show(time);
+  if (end <= start) return;
+  const quoted = transcript.words.filter((word) => {
+    const middle = (startOf(word) + transcript.endOf(word)) / 2;
+    return start <= middle && middle <= end;
+  });
+  if (quoted.length) transcript.select(quoted[0], quoted.at(-1));
+}
+
+transcript.readWords();
+if (transcript.words.length) {
+  page.addEventListener("moved", noteMove);
+  player?.addEventListener("play", followWhilePlaying);
+  player?.addEventListener("seeking", () => show(player.currentTime, isFollowing()));
+  document.querySelector("#speed")?.addEventListener("change", ({ target }) => (player.playbackRate = target.value));
+  document.addEventListener("selectionchange", describeChoice);
+  // A press on the toolbar must not clear the selection that it acts on.
+  document.querySelector(".actions").addEventListener("mousedown", (event) => event.preventDefault());
   document.addEventListener("click", (event) => {
     const target = event.target.closest("[data-start], .stories a");
     const isSelecting = target?.dataset.start && !getSelection().isCollapsed;
     if (!target || isSelecting || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     clicked = target.dataset.start ? target : null;
-    playFrom(Number(target.dataset.start ?? target.dataset.time));
+    goTo(Number(target.dataset.start ?? target.dataset.time));
   });
-  timeline.addEventListener("click", ({ clientX }) => {
+  timeline?.addEventListener("click", ({ clientX, target }) => {
     const { left, width } = timeline.getBoundingClientRect();
-    playFrom(((clientX - left) / width) * timeline.viewBox.baseVal.width);
+    goTo(Number(target.dataset.hit ?? ((clientX - left) / width) * timeline.viewBox.baseVal.width));
   });
-  const asked = Number(new URLSearchParams(location.search).get("t"));
-  if (asked > 0 && Number.isFinite(asked)) {
-    player.currentTime = asked;
-    show(asked);
-  }
-  offerCorrections(words, () => current ?? words[0]);
-  offerStoryEdits(() => clicked ?? current ?? words[0]);
+  markHits();
+  openAtAddress();
+  describeChoice();
+  offerStoryEdits(() => (clicked?.isConnected ? clicked : transcript.current));
 }

@@ -1,5 +1,7 @@
 // Play a hit in the dock, without leaving the results.
 
+import "./bookmarks.js";
+
 const dock = document.querySelector(".dock");
 const player = dock?.querySelector("audio");
 let chosen = null;
@@ -28,6 +30,8 @@ document.addEventListener("click", (event) => {
   event.preventDefault();
   play(snippet);
 });
+
+document.querySelector("[data-submits]").addEventListener("change", ({ target }) => target.form.requestSubmit());
 
 for (const name of ["play", "pause"]) {
   player?.addEventListener(name, () => chosen.classList.toggle("playing", !player.paused));

@@ -7,7 +7,7 @@ export function offerStoryEdits(currentWord) {
     button.addEventListener("click", () => {
       const word = currentWord();
       const quoted = [word, word.nextElementSibling, word.nextElementSibling?.nextElementSibling];
-      const isFirst = button === document.querySelector("[data-story]");
+      const isFirst = "first" in button.dataset;
       const section = button.closest("section");
       const isInside = section.contains(word) && word.previousElementSibling !== null;
       const isBefore = section.previousElementSibling?.contains(word) && word.previousElementSibling !== null;

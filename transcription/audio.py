@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from itertools import chain
+from typing import IO, Literal, Protocol
 
 import av
 import numpy as np
@@ -21,16 +22,23 @@ SHORTEST_GAP: Seconds = 0.1
 LONGEST_GAP: Seconds = 600
 
 
+class Source(Protocol):
+    """A Path, or a file in storage."""
+
+    def open(self, mode: Literal["rb"], /) -> IO[bytes]: ...
+
+
 @contextmanager
-def open_media(path: Path) -> Iterator[InputContainer]:
+def open_media(path: Source) -> Iterator[InputContainer]:
     """Open a file that has an audio track, or raise InputError with the cause."""
     try:
-        if path.stat().st_size == 0:
-            raise InputError("the file is empty")
         file = path.open("rb")
     except OSError as error:
         raise InputError(f"the file cannot be opened ({error.strerror})") from error
     with file:
+        if not file.read(1):
+            raise InputError("the file is empty")
+        file.seek(0)
         try:
             # With no protocol allowed, a playlist cannot make FFmpeg open anything else.
             container = av.open(
@@ -46,26 +54,54 @@ def open_media(path: Path) -> Iterator[InputContainer]:
             yield container
 
 
-def stated_duration(path: Path) -> Seconds | None:
+def stated_duration(path: Source) -> Seconds | None:
     with open_media(path) as container:
         return container.duration / av.time_base if container.duration else None
 
 
-def read_audio(path: Path, rate: int = RATE) -> Iterator[Samples]:
+def read_audio(path: Source, rate: int = RATE) -> Iterator[Samples]:
     """Yield the first audio track in blocks of about ten seconds. Gaps become silence."""
     with open_media(path) as container:
         empty = True
-        for block in _blocks(container, rate):
+        for block in _blocks(_frames(container), origin_of(container), rate):
             empty = False
             yield block
         if empty:
             raise InputError("the file's audio track holds no sound that can be decoded")
 
 
-def _blocks(container: InputContainer, rate: int) -> Iterator[Samples]:
-    expected = (container.start_time or 0) / av.time_base
+def read_stretch(path: Source, start: Seconds, end: Seconds, rate: int) -> Iterator[Samples]:
+    """What `read_audio` yields between two times."""
+    with open_media(path) as container:
+        origin, frames = origin_of(container), _frames(container)
+        reached = origin
+        # A timestamp tells the time only where the clock cannot restart.
+        if start > BLOCK and not may_restart(container):
+            container.seek(int((origin + start - 2) * av.time_base))
+            if first := next(frames, None):
+                reached, frames = first.time or origin, chain([first], frames)
+        skipped, wanted = round((origin + start - reached) * rate), round((end - start) * rate)
+        for block in _blocks(frames, reached, rate):
+            kept = block[max(skipped, 0) :][:wanted]
+            skipped, wanted = skipped - len(block), wanted - len(kept)
+            if len(kept):
+                yield kept
+            if not wanted:
+                return
+
+
+def may_restart(container: InputContainer) -> bool:
+    return av.format.Flags.ts_discont in av.format.Flags(container.format.flags)
+
+
+def origin_of(container: InputContainer) -> Seconds:
+    """The timestamp that counts as time zero."""
+    return (container.start_time or 0) / av.time_base
+
+
+def _blocks(frames: Iterator[av.AudioFrame], expected: Seconds, rate: int) -> Iterator[Samples]:
     converter: _Converter | None = None
-    for frame in _frames(container):
+    for frame in frames:
         time = expected if frame.time is None else frame.time
         gap = time - expected if SHORTEST_GAP < time - expected < LONGEST_GAP else 0
         expected = time + frame.samples / frame.sample_rate

@@ -1,8 +1,8 @@
 """Tell a recording's language from its first speech."""
 
 from itertools import islice
-from pathlib import Path
 
+from transcription.audio import Source
 from transcription.recognisers.catalogue import load_recogniser
 from transcription.recognisers.whisper.recogniser import WhisperRecogniser
 from transcription.transcriber import chunks_of
@@ -13,7 +13,7 @@ MOST_CHUNKS = 4
 WITHOUT_SPEECH = "en"
 
 
-def detect_language(path: Path, model: str | None = None) -> str:
+def detect_language(path: Source, model: str | None = None) -> str:
     """A Whisper `model` listens for itself; any other leaves it to DETECTOR."""
     listener = load_recogniser(model or DETECTOR)
     if not isinstance(listener, WhisperRecogniser):

@@ -43,6 +43,10 @@ class Hearing(ABC):
     def greedy(self) -> Reading:
         """The acoustic model's own best words."""
 
+    def close_readings(self) -> list[Reading]:
+        """The greedy reading, and any that the acoustic model found nearly as good."""
+        return [self.greedy]
+
     @abstractmethod
     def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
         """Time and score these words against a stretch of the audio; None if they cannot fit."""

@@ -2,9 +2,8 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
-from pathlib import Path
 
-from transcription.audio import read_audio
+from transcription.audio import Source, read_audio
 from transcription.chunks import Chunk, speech_chunks
 from transcription.errors import TextError
 from transcription.hearing import Hearing
@@ -30,28 +29,39 @@ class Transcriber:
             if not getattr(knowledge, role):
                 raise TextError(f"The {self.system} system needs {role} text, and was given none.")
 
-    def transcribe(self, path: Path, progress: Progress | None = None) -> Hypothesis:
+    def transcribe(self, path: Source, progress: Progress | None = None) -> Hypothesis:
         return self.decode(self.hear(path, alternatives=self.system != "greedy"), progress)
 
-    def hear(self, path: Path, alternatives: bool = True) -> Iterator[list[Hearing]]:
+    def hear(self, path: Source, alternatives: bool = True) -> Iterator[list[Hearing]]:
         """The acoustic pass, a batch at a time."""
         chunks = chunks_of(path, self.recogniser.longest_chunk)
         while batch := list(islice(chunks, self.recogniser.batch_size)):
             yield self.recogniser.hear(batch, self.knowledge.language.code, alternatives)
 
     def decode(
-        self, batches: Iterable[list[Hearing]], progress: Progress | None = None
+        self,
+        batches: Iterable[list[Hearing]],
+        progress: Progress | None = None,
+        rivals: Hypothesis | None = None,
     ) -> Hypothesis:
+        """`rivals` is extended with the words that were nearly chosen."""
         evidence = (Evidence(hearings, self.recogniser, self.knowledge) for hearings in batches)
-        return self.weigh(evidence, progress)
+        return self.weigh(evidence, progress, rivals)
 
-    def weigh(self, batches: Iterable[Evidence], progress: Progress | None = None) -> Hypothesis:
+    def weigh(
+        self,
+        batches: Iterable[Evidence],
+        progress: Progress | None = None,
+        rivals: Hypothesis | None = None,
+    ) -> Hypothesis:
         """As `decode`, from evidence that may remember its searches."""
         words: Hypothesis = []
         for evidence in batches:
             hearings, found = evidence.hearings, SYSTEMS[self.system](evidence)
             for hearing, hypothesis in zip(hearings, found, strict=True):
                 words += in_strict_order(hearing.timeline.place(hypothesis))
+            if rivals is not None:
+                rivals += evidence.rivals_of(found)
             if progress:
                 progress(hearings[-1].timeline.end)
         if self.knowledge.language.joins_compounds and self.system != "greedy":
@@ -59,7 +69,7 @@ class Transcriber:
         return words if self.recogniser.punctuates else make_readable(words, self.knowledge)
 
 
-def chunks_of(path: Path, longest: Seconds) -> Iterator[Chunk]:
+def chunks_of(path: Source, longest: Seconds) -> Iterator[Chunk]:
     return speech_chunks(detect_voice(read_audio(path)), longest)
 
 

@@ -11,9 +11,14 @@ def corrected(words: Hypothesis, edits: Iterable[tuple[Seconds, Seconds, str]]) 
     """Each edit replaces the words whose middles lie between its times. Later edits win."""
     words = list(words)
     for start, end, text in edits:
-        first, last = bisect_left(words, start, key=_middle), bisect_right(words, end, key=_middle)
-        words[first:last] = _timed(text.split(), words[first:last], start, end)
+        span = within(words, start, end)
+        words[span] = _timed(text.split(), words[span], start, end)
     return words
+
+
+def within(words: Hypothesis, start: Seconds, end: Seconds) -> slice:
+    """The words whose middles lie between two times."""
+    return slice(bisect_left(words, start, key=_middle), bisect_right(words, end, key=_middle))
 
 
 def _middle(word: Word) -> Seconds:
@@ -34,8 +39,10 @@ def _timed(texts: list[str], old: Hypothesis, start: Seconds, end: Seconds) -> H
             opening, closing = old[a - 1].end if a else start, old[a].start if a < len(old) else end
         step = max(closing - opening, 0) / max(d - c, 1)
         opening = min(opening, closing)
+        # In milliseconds, as pages name them.
+        edges = [round(opening + n * step, 3) for n in range(d - c + 1)]
         words += [
-            Word(text, opening + n * step, opening + (n + 1) * step, 1, Origin.CORRECTED)
+            Word(text, edges[n], edges[n + 1], 1, Origin.CORRECTED)
             for n, text in enumerate(texts[c:d])
         ]
     return words

@@ -1,12 +1,17 @@
 from typing import Any
 
 from django import forms
+from django.contrib.auth.models import User
 
 from bnsite.archive import editing
-from bnsite.archive.models import Collection, Correction, Story, StoryEdit
+from bnsite.archive.clips import CLIP_FORMATS, LONGEST_CLIP
+from bnsite.archive.models import Collection, Story, StoryEdit
+from bnsite.formats import FORMATS
 from bnsite.forms import language_choices
 from segmentation.methods import DEFAULT_METHOD, METHODS
 from transcription.systems.table import SYSTEMS
+
+LONGEST_CORRECTION = 5000
 
 
 class NewCollectionForm(forms.ModelForm):
@@ -16,7 +21,18 @@ class NewCollectionForm(forms.ModelForm):
 
     class Meta:
         model = Collection
-        fields = ["name", "language"]
+        fields = ["name", "language", "audience", "members"]
+        labels = {"audience": "Who sees it", "members": "Chosen people"}
+        widgets = {"members": forms.CheckboxSelectMultiple}
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["audience"].required = False
+        people = User.objects.filter(is_staff=False).order_by("username")
+        self.fields["members"].queryset = people  # type: ignore[attr-defined]
+
+    def clean_audience(self) -> str:
+        return self.cleaned_data["audience"] or self.instance.audience
 
 
 class CollectionForm(NewCollectionForm):
@@ -35,10 +51,9 @@ class CollectionForm(NewCollectionForm):
         required=False, label="Forget the model that was chosen, and choose again"
     )
 
-    class Meta:
-        model = Collection
-        fields = ["name", "language", "model", "system", "segmenter"]
-        labels = {"model": "Acoustic model"}
+    class Meta(NewCollectionForm.Meta):
+        fields = [*NewCollectionForm.Meta.fields, "model", "system", "segmenter"]
+        labels = NewCollectionForm.Meta.labels | {"model": "Acoustic model"}
         help_texts = {
             "model": "A hub id, or the path of a .nemo file or Transformers folder on the server. "
             "Leave it empty for the best that loads."
@@ -50,14 +65,40 @@ class CollectionForm(NewCollectionForm):
         return super().save(commit)
 
 
-class CorrectionForm(forms.ModelForm):
-    class Meta:
-        model = Correction
-        fields = ["start", "end", "text"]
+class StretchForm(forms.Form):
+    start = forms.FloatField(min_value=0, max_value=10**7)
+    end = forms.FloatField(min_value=0, max_value=10**7)
 
     def clean(self) -> None:
-        if not 0 <= self.cleaned_data.get("start", 0) <= self.cleaned_data.get("end", 0):
-            raise forms.ValidationError("A correction must end after it starts.")
+        if not self.errors and self.cleaned_data["start"] > self.cleaned_data["end"]:
+            raise forms.ValidationError("The end must come after the start.")
+
+
+class CorrectionForm(StretchForm):
+    text = forms.CharField(required=False, max_length=LONGEST_CORRECTION)
+    was = forms.CharField(required=False, max_length=LONGEST_CORRECTION, empty_value=None)
+    checked = forms.BooleanField(required=False)
+
+
+class ClipForm(StretchForm):
+    format = forms.ChoiceField(choices=[(name, name) for name in CLIP_FORMATS])
+
+    def clean(self) -> None:
+        super().clean()
+        if not self.errors and self.cleaned_data["end"] - self.cleaned_data["start"] > LONGEST_CLIP:
+            raise forms.ValidationError(
+                f"A clip may be at most {LONGEST_CLIP / 60:g} minutes long."
+            )
+
+
+class TimeForm(forms.Form):
+    t = forms.FloatField(required=False)
+
+
+class ExportForm(TimeForm):
+    """With a time, the story at that time; without, the whole recording."""
+
+    format = forms.ChoiceField(choices=[(name, name) for name in FORMATS])
 
 
 class StoryEditForm(forms.Form):

@@ -1,20 +1,45 @@
 from bisect import bisect_left
 from functools import cached_property
 from itertools import pairwise
+from typing import Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
+from django.db.models.fields.files import FieldFile
 from django.urls import reverse
 
+from bnsite.accounts.roles import Person
 from bnsite.archive.corrections import corrected
 from bnsite.archive.packing import unpack_words
-from bnsite.formats import timecode
+from bnsite.dates import spell_airing
 from bnsite.storage import owns_files, stored_name
-from transcription.words import Hypothesis
+from transcription.words import Hypothesis, Seconds
+
+
+class CollectionSet(models.QuerySet["Collection"]):
+    def visible_to(self, user: Person) -> Self:
+        if user.is_staff:
+            return self.all()
+        own = Collection.members.through.objects.filter(user=user.pk).values("collection")
+        chosen = Q(audience=Collection.Audience.CHOSEN, pk__in=own)
+        return self.filter(Q(audience=Collection.Audience.EVERYONE) | chosen)
+
+
+class RecordingSet(models.QuerySet["Recording"]):
+    def visible_to(self, user: Person) -> Self:
+        return self.filter(collection__in=Collection.objects.visible_to(user))
 
 
 class Collection(models.Model):
+    class Audience(models.TextChoices):
+        ADMINS = "admins", "Admins only"
+        CHOSEN = "chosen", "Admins and chosen people"
+        EVERYONE = "everyone", "Everyone who logs in"
+
     name = models.CharField(max_length=200, unique=True)
+    audience = models.CharField(max_length=10, choices=Audience, default=Audience.ADMINS)
+    members = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True)
     # Each of these four is blank for "choose for me".
     language = models.CharField(max_length=8, blank=True)
     model = models.CharField(max_length=500, blank=True)
@@ -24,6 +49,8 @@ class Collection(models.Model):
     chosen_models = models.JSONField(default=dict, editable=False)
     glossary = models.TextField(blank=True)
     is_invented = models.BooleanField(default=False, editable=False)
+
+    objects = CollectionSet.as_manager()
 
     class Meta:
         ordering = ["name"]
@@ -37,18 +64,42 @@ class Collection(models.Model):
 
 @owns_files
 class Recording(models.Model):
+    """One airing. An imported text is one too: it has no file, and its nth word is at time n."""
+
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="recordings")
     title = models.CharField(max_length=255)
-    original = models.FileField(upload_to=stored_name)
+    original = models.FileField(upload_to=stored_name, blank=True)
+    # What the file that a text was imported from called it.
+    source_id = models.CharField(max_length=255, blank=True)
+    channel = models.CharField(max_length=100, blank=True)
+    programme = models.CharField(max_length=100, blank=True)
+    # When it went out, by the broadcaster's calendar and clock. Null where nobody has said.
+    date = models.DateField(null=True, blank=True, db_index=True)
+    time = models.TimeField(null=True, blank=True)
+    # The zone of that clock: a name such as Europe/Tallinn, or an offset such as +02:00.
+    zone = models.CharField(max_length=64, blank=True)
     # Only where a browser could not play the original, or not seek in it exactly.
     listening_copy = models.FileField(upload_to=stored_name, blank=True)
     # Of what is played. Blank until a job has looked.
     media_type = models.CharField(max_length=40, blank=True)
     duration = models.FloatField(null=True)
     uploaded = models.DateTimeField(auto_now_add=True)
+    # When it first had stories.
+    published = models.DateTimeField(null=True)
     # Both are of the newest transcript.
     language = models.CharField(max_length=8, blank=True, db_index=True)
     transcript = models.OneToOneField("Transcript", models.SET_NULL, null=True, related_name="+")
+
+    objects = RecordingSet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["collection", "source_id"],
+                condition=~Q(source_id=""),
+                name="one_text_an_id",
+            )
+        ]
 
     def __str__(self) -> str:
         return self.title
@@ -56,13 +107,32 @@ class Recording(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("recording", args=[self.pk])
 
+    @property
+    def is_text(self) -> bool:
+        return not self.original
+
+    @property
+    def played(self) -> FieldFile:
+        return self.listening_copy or self.original
+
+    @property
+    def aired(self) -> str:
+        return spell_airing(self.date, self.time, self.zone)
+
     @cached_property
     def words(self) -> Hypothesis:
         """The machine's words, with people's corrections over them."""
         if not self.transcript:
             return []
-        edits = self.corrections.order_by("pk").values_list("start", "end", "text")
+        edits = ((edit.start, edit.end, edit.text) for edit in self.corrections.all())
         return corrected(unpack_words(self.transcript.words), edits)
+
+    def story_at(self, time: Seconds) -> tuple["Story", Hypothesis] | None:
+        """The story that is on at this time or, in a gap between two, the next."""
+        stories = self.stories_with_words()
+        return next(
+            (pair for pair in stories if time < pair[0].end), stories[-1] if stories else None
+        )
 
     def stories_with_words(self) -> list[tuple["Story", Hypothesis]]:
         stories = list(self.stories.all())
@@ -81,6 +151,8 @@ class Transcript(models.Model):
     system = models.CharField(max_length=40)
     # The language models, glossary and weights that made it.
     settings = models.JSONField()
+    # [time, word] of what was nearly chosen instead, for search.
+    rivals = models.JSONField(default=list)
     created = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
@@ -96,8 +168,8 @@ class Segmentation(models.Model):
     openings = models.JSONField()
     # [time, cohesion] at each sentence.
     curve = models.JSONField(default=list)
-    # [time, kind, name] of each person, place and organisation.
-    mentions = models.JSONField(default=list)
+    # [time, kind, name] of each person, place and organisation. Null until they are looked for.
+    mentions = models.JSONField(null=True)
     # {"form", "counts": [[word, count], ...]} of each cluster of nouns that sound alike.
     nouns = models.JSONField(default=list)
 
@@ -106,7 +178,7 @@ class Segmentation(models.Model):
 
 
 class Story(models.Model):
-    """Derived anew on every change. Link to a recording and a time, not to one of these."""
+    """Derived, and replaced when it changes. Link to a recording and a time, not to a story."""
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="stories")
     title = models.TextField()
@@ -124,6 +196,13 @@ class Story(models.Model):
 
     def __str__(self) -> str:
         return self.title
+
+    def get_absolute_url(self) -> str:
+        return f"{reverse('story', args=[self.recording_id])}?t={self.start:.3f}"
+
+    @property
+    def seconds(self) -> Seconds:
+        return self.end - self.start
 
 
 class Edit(models.Model):
@@ -143,13 +222,20 @@ class Correction(Edit):
     start = models.FloatField()
     end = models.FloatField()
     text = models.TextField(blank=True, max_length=5000)
+    # The words that it replaced.
+    was = models.TextField(blank=True)
+
+    class Meta:
+        ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.text
 
     @property
     def summary(self) -> str:
-        return f"Corrected the words at {timecode(self.start)} to “{self.text}”"
+        if self.was == self.text:
+            return f"Checked “{self.text}”"
+        return f"Corrected “{self.was or '…'}” to “{self.text}”"
 
 
 class StoryEdit(Edit):

@@ -1,86 +1,93 @@
 """Changes to a recording's words and stories. Each announces itself, so that the index follows."""
 
-from bisect import bisect_left
-from collections.abc import Iterator
-from itertools import pairwise
-
 from django.db import transaction
 from django.dispatch import Signal
+from django.utils import timezone
 
-from bnsite.archive.models import Correction, Recording, Segmentation, Story, StoryEdit
-from bnsite.archive.story_edits import Opening, edited
-from segmentation.headlines import headline
-from segmentation.keywords import keywords
-from segmentation.names import Mention, names_by_kind
-from segmentation.sentences import split_sentences
-from transcription.languages import get_language
-from transcription.words import Hypothesis, text_of
+from bnsite.accounts.roles import Person
+from bnsite.archive.corrections import within
+from bnsite.archive.merging import corrections_for
+from bnsite.archive.models import Recording, Segmentation, Story, StoryEdit
+from bnsite.archive.stories import divided, story_of
+from transcription.words import Seconds, text_of
 
-# Sent inside the change's transaction, with `recording`.
-recording_changed = Signal()
+# Sent last in the change's transaction, with the `recordings`' ids. If the words of stories
+# changed, it also has the ids of those that were `reworded` in place, and their `collection`.
+recordings_changed = Signal()
 
 
 @transaction.atomic
 def publish(segmentation: Segmentation) -> None:
     """Make this segmentation and its transcript the recording's."""
     transcript = segmentation.transcript
+    recording = locked(transcript.recording_id)
     transcript.save()
     segmentation.save()
-    Recording.objects.filter(pk=transcript.recording_id).update(
-        transcript=transcript, language=transcript.language
-    )
-    _draw_up_stories(transcript.recording_id)
+    recording.transcript, recording.language = transcript, transcript.language
+    recording.published = recording.published or timezone.now()
+    recording.save(update_fields=["transcript", "language", "published"])
+    recording.stories.all().delete()
+    _draw_up_stories(recording)
 
 
 @transaction.atomic
-def apply(edit: Correction | StoryEdit) -> None:
+def apply(edit: StoryEdit) -> None:
+    recording = locked(edit.recording_id)
     edit.save()
-    _draw_up_stories(edit.recording_id)
+    _draw_up_stories(recording)
 
 
-def _draw_up_stories(pk: int) -> None:
-    """Stories are derived: from the machine's output, with people's edits over it."""
-    recording = Recording.objects.select_for_update().get(pk=pk)
-    recording.stories.all().delete()
-    Story.objects.bulk_create(_stories(recording))
-    recording_changed.send(Recording, recording=recording)
+@transaction.atomic
+def correct(
+    pk: int,
+    author: Person,
+    start: Seconds,
+    end: Seconds,
+    text: str,
+    was: str | None = None,
+    checked: bool = False,
+) -> Recording:
+    """`was` is what the author saw between those times. Raises ConflictError."""
+    recording = locked(pk)
+    words = recording.words[within(recording.words, start, end)]
+    corrections = corrections_for(words, text_of(words) if was is None else was, text, checked)
+    for correction in corrections:
+        correction.recording, correction.author_id = recording, author.pk
+        correction.save()
+    if corrections:
+        del recording.words
+        _draw_up_stories(recording, (start, end))
+    return recording
 
 
-def _stories(recording: Recording) -> Iterator[Story]:
+def locked(pk: int) -> Recording:
+    """One change at a time, each on the result of the one before."""
+    return Recording.objects.select_for_update(of=["self"]).get(pk=pk)
+
+
+def _draw_up_stories(recording: Recording, corrected: tuple[Seconds, Seconds] = (-1, -1)) -> None:
+    """A story that stays keeps its row, so that other people's open pages still name it."""
     assert recording.transcript
-    language, found = get_language(recording.language), recording.transcript.segmentation
-    for opening, words in _divided(recording):
-        start, end, text = words[0].start, words[-1].end, text_of(words)
-        # A name that has since been corrected is no longer in the text.
-        mentions = (
-            Mention(kind, name, 0)
-            for time, kind, name in found.mentions
-            if start <= time < end and name in text
-        )
-        yield Story(
-            recording=recording,
-            title=opening.title or headline(split_sentences(words, language), language),
-            is_renamed=bool(opening.title),
-            start=start,
-            end=end,
-            confidence=opening.confidence,
-            keywords=keywords(words, language),
-            names=names_by_kind(mentions),
-        )
+    old = {(story.start, story.end): story for story in recording.stories.all()}
+    new, reworded = [], []
+    for opening, words in divided(recording):
+        kept = old.pop((words[0].start, words[-1].end), None)
+        is_reworded = words[0].start <= corrected[1] and corrected[0] <= words[-1].end
+        if kept and not is_reworded and _look(kept) == (opening.title, opening.confidence):
+            continue
+        story = story_of(recording, opening, words, recording.transcript.segmentation.mentions)
+        if kept:
+            story.pk = kept.pk
+            story.save()
+            reworded.append(story.pk)
+        else:
+            new.append(story)
+    Story.objects.filter(pk__in=[story.pk for story in old.values()]).delete()
+    Story.objects.bulk_create(new)
+    recordings_changed.send(
+        Recording, recordings=[recording.pk], reworded=reworded, collection=recording.collection
+    )
 
 
-def _divided(recording: Recording) -> list[tuple[Opening, Hypothesis]]:
-    assert recording.transcript
-    words = recording.words
-    openings = edited(
-        (Opening(*pair) for pair in recording.transcript.segmentation.openings),
-        (
-            ([Opening(start, title=title) for start, title in edit.openings], edit.end)
-            for edit in recording.story_edits.order_by("pk")
-        ),
-    ) or [Opening(0)]
-    # By the words' middles, since another transcript times the same word a little otherwise.
-    middles = [(word.start + word.end) / 2 for word in words]
-    edges = [0, *(bisect_left(middles, opening.start) for opening in openings[1:]), len(words)]
-    spans = zip(openings, pairwise(edges), strict=True)
-    return [(opening, words[first:last]) for opening, (first, last) in spans if first < last]
+def _look(story: Story) -> tuple[str, float | None]:
+    return story.title if story.is_renamed else "", story.confidence

@@ -1,13 +1,12 @@
 """Serve a file in the byte ranges that a player asks for. Django has nothing for this."""
 
-import asyncio
 import re
-from collections.abc import AsyncIterator
 
 from django.db.models.fields.files import FieldFile
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
-BLOCK = 256 * 1024
+from bnsite.downloads import blocks
+from bnsite.storage import Stored
 
 
 def ranged_response(request: HttpRequest, file: FieldFile, media_type: str) -> HttpResponseBase:
@@ -20,7 +19,10 @@ def ranged_response(request: HttpRequest, file: FieldFile, media_type: str) -> H
     if asked:
         headers["Content-Range"] = f"bytes {span.start}-{span.stop - 1}/{size}"
     return StreamingHttpResponse(
-        _blocks(file, span), media_type, status=206 if asked else 200, headers=headers
+        blocks(Stored(file).open("rb"), span),
+        media_type,
+        status=206 if asked else 200,
+        headers=headers,
     )
 
 
@@ -35,11 +37,3 @@ def byte_range(header: str, size: int) -> range | None:
     if last and int(last) < int(first):
         return None
     return range(min(int(first), size), min(int(last or size) + 1, size))
-
-
-async def _blocks(file: FieldFile, span: range) -> AsyncIterator[bytes]:
-    # Asynchronous, because Django reads any other iterator into memory before it sends a byte.
-    with file.open("rb") as stream:
-        stream.seek(span.start)
-        for start in span[::BLOCK]:
-            yield await asyncio.to_thread(stream.read, min(BLOCK, span.stop - start))

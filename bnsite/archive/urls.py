@@ -1,13 +1,22 @@
 from django.urls import path
 
-from bnsite.archive import views
+from bnsite.archive.views import browsing, changing, collections, reading, taking
 
 urlpatterns = [
-    path("collections/", views.collections, name="collections"),
-    path("collections/new/", views.add_collection, name="add-collection"),
-    path("collections/<int:pk>/settings/", views.collection_settings, name="collection-settings"),
-    path("recordings/<int:pk>/", views.recording, name="recording"),
-    path("recordings/<int:pk>/media/", views.media, name="media"),
-    path("recordings/<int:pk>/corrections/", views.add_correction, name="add-correction"),
-    path("recordings/<int:pk>/stories/", views.edit_story, name="edit-story"),
+    path("browse/", browsing.browse, name="browse"),
+    path("collections/", collections.collections, name="collections"),
+    path("collections/new/", collections.add_collection, name="add-collection"),
+    path(
+        "collections/<int:pk>/settings/",
+        collections.collection_settings,
+        name="collection-settings",
+    ),
+    path("recordings/<int:pk>/", reading.recording, name="recording"),
+    path("recordings/<int:pk>/story/", reading.story, name="story"),
+    path("recordings/<int:pk>/media/", reading.media, name="media"),
+    path("recordings/<int:pk>/corrections/", changing.add_correction, name="add-correction"),
+    path("recordings/<int:pk>/stories/", changing.edit_story, name="edit-story"),
+    path("recordings/<int:pk>/quotation/", taking.quotation, name="quotation"),
+    path("recordings/<int:pk>/clip/", taking.clip, name="clip"),
+    path("recordings/<int:pk>/export/", taking.export, name="export"),
 ]

@@ -24,7 +24,7 @@ def main(arguments: list[str]) -> int:
 
     from tqdm import tqdm
 
-    from segmentation.methods.fusion.features import EMBEDDERS
+    from segmentation.embeddings import EMBEDDERS
     from segmentation.methods.fusion.segmenter import save_weights
     from segmentation.methods.fusion.training import example_of, train, training_texts
     from transcription.languages import get_language

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from bnsite.commands.output import language_argument, run_on_each, under_its_name
 from bnsite.formats import FORMATS, Result
-from transcription.errors import TextError
+from transcription.errors import InputError, TextError
 from transcription.systems.table import SYSTEMS
 
 if TYPE_CHECKING:
@@ -28,7 +28,12 @@ def main(arguments: list[str]) -> int:
     add("--domain-text", type=Path, metavar="FILE", help="news text, gzipped or not")
     add("--glossary", type=Path, metavar="FILE", help="names, one a line")
     add("--format", choices=FORMATS, default="txt")
+    add("--output", type=Path, metavar="FOLDER", help="write a file for each, and print its name")
     options = parser.parse_intermixed_args(arguments)
+    if options.output and not options.output.is_dir():
+        parser.error("--output must be a folder that exists")
+    if len(options.files) > 1 and not (options.output or FORMATS[options.format].joins):
+        parser.error(f"several recordings as {options.format} need --output")
     if options.system and "domain" in SYSTEMS[options.system].needs and not options.domain_text:
         parser.error(f"the {options.system} system needs --domain-text")
     transcriber_for = cache(partial(_transcriber, options))
@@ -39,6 +44,9 @@ def main(arguments: list[str]) -> int:
         from transcription.detection import detect_language
 
         path = Path(file)
+        target = options.output and options.output / f"{path.stem}.{options.format}"
+        if target and target.exists():
+            raise InputError(f"{target} is already there")
         duration = stated_duration(path)
         model, transcriber = transcriber_for(
             options.language or detect_language(path, options.model)
@@ -48,7 +56,10 @@ def main(arguments: list[str]) -> int:
         language = transcriber.knowledge.language
         stories = segment(words, language).stories
         result = Result(file, language.code, model, transcriber.system, words, stories)
-        text = FORMATS[options.format](result)
+        text = FORMATS[options.format].write(result)
+        if target:
+            target.write_text(f"{text}\n", "utf-8")
+            return str(target)
         return under_its_name(text, file, options.files) if options.format == "txt" else text
 
     return run_on_each(options.files, work)

@@ -1,3 +1,4 @@
+from datetime import date, time
 from pathlib import Path
 
 from django.core.files import File
@@ -10,6 +11,8 @@ from bnsite.language_models.store import sweep_scratch
 from bnsite.pipeline.intake import take_in
 
 MATERIAL = Path(__file__).with_name("material")
+DAYS = {"monday": date(2024, 3, 4), "tuesday": date(2024, 3, 5)}
+HOURS = {"morning": time(7), "evening": time(18)}
 
 
 def is_on_offer() -> bool:
@@ -21,7 +24,11 @@ def load_demo() -> Collection:
     """Take the bulletins and articles in as an admin's uploads would be."""
     glossary = (MATERIAL / "glossary.txt").read_text("utf-8")
     demo = Collection.objects.create(
-        name="Demo: Radio Velmora", language="en", glossary=glossary, is_invented=True
+        name="Demo: Radio Velmora",
+        language="en",
+        glossary=glossary,
+        is_invented=True,
+        audience=Collection.Audience.EVERYONE,
     )
     articles = MATERIAL / "articles.jsonl"
     with articles.open("rb") as file:
@@ -31,7 +38,14 @@ def load_demo() -> Collection:
         )
     for path in sorted(MATERIAL.glob("*.opus")):
         with path.open("rb") as file:
-            take_in(demo, File(file, f"{path.stem.replace('-', ' ').capitalize()}.opus"), path)
+            day, hour = path.stem.split("-")
+            stored = File(file, f"{day.capitalize()} {hour}.opus")
+            about = {
+                "channel": "Radio Velmora",
+                "programme": f"{hour.capitalize()} news",
+                "zone": "UTC",
+            }
+            take_in(demo, stored, path, date=DAYS[day], time=HOURS[hour], **about)
     return demo
 
 

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from django.db import DatabaseError, connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from bnsite.pipeline.models import Job
-from bnsite.pipeline.queue import running, worker_name
+from bnsite.pipeline.queue import release, running, worker_name
 
 HEARTBEAT_SECONDS = 10
 REPORT_SECONDS = 0.3
@@ -19,9 +20,14 @@ class JobLostError(Exception):
     """The job was deleted, or given to another worker."""
 
 
+class OutrankedError(Exception):
+    """The job has saved what it did, and gone back to the queue."""
+
+
 class Attempt:
-    def __init__(self, job: Job) -> None:
-        self.job = job
+    def __init__(self, job: Job, among: QuerySet[Job] | None = None) -> None:
+        """`among` are the jobs that this worker takes."""
+        self.job, self._among = job, Job.objects.all() if among is None else among
         self._row = running().filter(pk=job.pk, attempt=job.attempt, worker=worker_name())
         self._stage = ""
         self._reported = self._began = self._first_share = 0.0
@@ -36,6 +42,12 @@ class Attempt:
         gained = share - self._first_share
         left = (now - self._began) * (1 - share) / gained if gained > 0 else None
         self._update(stage=stage, progress=share, seconds_left=left)
+
+    def make_way(self) -> None:
+        """Call this wherever the job could be taken up again at little cost."""
+        if self._among.filter(state=Job.State.WAITING, priority__lt=self.job.priority).exists():
+            release(self._row)
+            raise OutrankedError
 
     @contextmanager
     def finishing(self) -> Iterator[None]:

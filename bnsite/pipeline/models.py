@@ -11,6 +11,8 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         TRAIN = "train", "Training"
         TRANSCRIBE = "transcribe", "Transcription"
+        EMBED = "embed", "Search by meaning"
+        NAME = "name", "Names"
         TUNE = "tune", "Tuning"
         RESCORE = "rescore", "Rescoring"
 

@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 
 from django.conf import settings
 from django.core.files import File
@@ -12,6 +11,7 @@ from django.utils import timezone
 
 from bnsite.archive.models import Recording
 from bnsite.pipeline.models import KeptPass
+from bnsite.storage import Stored
 from transcription.hearing import Hearing
 from transcription.kept import keeping, read_kept
 from transcription.recognisers.catalogue import model_version
@@ -30,7 +30,7 @@ def acoustic_pass(
             yield from read_kept(file, transcriber.recogniser)
         return
     with tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR) as scratch:
-        yield from keeping(transcriber.hear(Path(recording.original.path)), scratch)
+        yield from keeping(transcriber.hear(Stored(recording.original)), scratch)
         with transaction.atomic():
             # The recording may have been removed meanwhile, and its file must not outlive it.
             if Recording.objects.filter(pk=recording.pk).exists():

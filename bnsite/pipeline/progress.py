@@ -7,6 +7,8 @@ from channels.auth import get_user
 from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
 
+from bnsite.accounts.roles import Person
+from bnsite.archive.models import Collection
 from bnsite.pipeline.models import Job
 
 INTERVAL = 0.4
@@ -24,8 +26,7 @@ class ProgressConsumer(AsyncJsonWebsocketConsumer):
 
     async def connect(self) -> None:
         collection = self.scope["url_route"]["kwargs"].get("pk")
-        user = self.scope["user"]
-        if user.is_authenticated if collection else user.is_staff:
+        if await _may_watch(self.scope["user"], collection):
             await self.accept()
             self._watch = asyncio.create_task(self._send_changes(collection))
         else:
@@ -40,7 +41,7 @@ class ProgressConsumer(AsyncJsonWebsocketConsumer):
 
     async def _send_changes(self, collection: int | None) -> None:
         sent: list[Row] | None = None
-        while (await get_user(self.scope)).is_authenticated:
+        while await _may_watch(await get_user(self.scope), collection):
             rows = await _rows(collection)
             if rows != sent:
                 changed = [row for row in rows if row not in (sent or [])]
@@ -48,6 +49,13 @@ class ProgressConsumer(AsyncJsonWebsocketConsumer):
             sent = rows
             await asyncio.sleep(INTERVAL)
         await self.close()
+
+
+@database_sync_to_async
+def _may_watch(user: Person, collection: int | None) -> bool:
+    if user.is_staff or not user.is_authenticated or collection is None:
+        return user.is_staff
+    return Collection.objects.visible_to(user).filter(pk=collection).exists()
 
 
 @database_sync_to_async

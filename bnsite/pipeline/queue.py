@@ -13,7 +13,14 @@ from bnsite.pipeline.celery import wake_worker
 from bnsite.pipeline.models import Job
 
 # Text comes before the recordings that it would improve, and new recordings before old ones.
-PRIORITIES = {Job.Kind.TRAIN: 0, Job.Kind.TRANSCRIBE: 1, Job.Kind.TUNE: 2, Job.Kind.RESCORE: 3}
+PRIORITIES = {
+    Job.Kind.TRAIN: 0,
+    Job.Kind.TRANSCRIBE: 1,
+    Job.Kind.EMBED: 1,
+    Job.Kind.TUNE: 2,
+    Job.Kind.RESCORE: 3,
+    Job.Kind.NAME: 4,
+}
 STALE_AFTER = timedelta(seconds=60)
 MOST_ATTEMPTS = 3
 
@@ -35,21 +42,21 @@ def enqueue(
 def enqueue_rescoring(collection: Collection) -> int:
     """Return how many recordings will be rescored, or are already waiting for a job."""
     waiting = collection.jobs.filter(state=Job.State.WAITING).exclude(recording=None)
-    kind = Job.Kind.RESCORE
+    kind, recordings = Job.Kind.RESCORE, collection.recordings.exclude(original="")
     Job.objects.bulk_create(
         Job(kind=kind, collection=collection, recording_id=pk, priority=PRIORITIES[kind])
-        for pk in collection.recordings.exclude(jobs__in=waiting).values_list("pk", flat=True)
+        for pk in recordings.exclude(jobs__in=waiting).values_list("pk", flat=True)
     )
     transaction.on_commit(wake_worker, robust=True)
-    return collection.recordings.count()
+    return recordings.count()
 
 
 def worker_name(pid: int | None = None) -> str:
     return f"{socket.gethostname()}:{pid or os.getpid()}"
 
 
-def claim() -> Job | None:
-    waiting = Job.objects.filter(state=Job.State.WAITING)
+def claim(among: QuerySet[Job] | None = None) -> Job | None:
+    waiting = (Job.objects.all() if among is None else among).filter(state=Job.State.WAITING)
     while job := waiting.order_by("priority", "pk").first():
         now = timezone.now()
         # Of two workers that saw the same row, only one changes it.
@@ -85,9 +92,13 @@ def release(jobs: QuerySet[Job]) -> None:
     jobs.update(state=Job.State.WAITING, attempt=F("attempt") - 1, changed=timezone.now())
 
 
-def sweep() -> None:
-    """Recover jobs whose heartbeat has stopped, and make up for a lost message."""
+def recover_stale() -> None:
     if (stale := running().filter(heartbeat__lt=timezone.now() - STALE_AFTER)).exists():
         recover(stale)
+
+
+def sweep() -> None:
+    """Recover jobs whose heartbeat has stopped, and make up for a lost message."""
+    recover_stale()
     if Job.objects.filter(state=Job.State.WAITING).exists() and not running().exists():
         wake_worker()

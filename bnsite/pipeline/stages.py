@@ -3,7 +3,6 @@
 import logging
 from dataclasses import asdict
 from itertools import accumulate
-from pathlib import Path
 
 from bnsite.archive.models import Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
@@ -13,11 +12,12 @@ from bnsite.evaluation.models import TunedWeights
 from bnsite.language_models.store import sweep_scratch
 from bnsite.language_models.training import retrain
 from bnsite.pipeline.attempt import Attempt
+from bnsite.pipeline.enrichment import mentions_in
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.passes import acoustic_pass
 from bnsite.pipeline.queue import enqueue
 from bnsite.pipeline.setup import choose_model, provenance, transcriber_for
-from segmentation.names import find_mentions
+from bnsite.storage import Stored
 from segmentation.nouns import cluster_nouns
 from segmentation.sentences import split_sentences
 from segmentation.stories import segment
@@ -43,15 +43,17 @@ def transcribe(attempt: Attempt) -> None:
 
     attempt.report("Loading the model")
     language = collection.language or recording.language
-    language = language or detect_language(Path(recording.original.path), collection.model or None)
+    language = language or detect_language(Stored(recording.original), collection.model or None)
     choice = choose_model(collection, language)
     transcriber = transcriber_for(collection, language, choice)
 
     stage = "Rescoring" if attempt.job.kind == Job.Kind.RESCORE else "Transcribing"
     attempt.report(stage)
+    rivals: Hypothesis = []
     words = transcriber.decode(
         acoustic_pass(recording, choice.model, transcriber),
         lambda done: attempt.report(stage, done / recording.duration if recording.duration else 0),
+        rivals,
     )
 
     attempt.report("Finding stories", 1)
@@ -62,6 +64,7 @@ def transcribe(attempt: Attempt) -> None:
         model=choice.model,
         system=transcriber.system,
         settings=provenance(transcriber),
+        rivals=[(round((word.start + word.end) / 2, 2), word.text) for word in rivals],
     )
     segmentation = _segmentation(transcript, words, collection.segmenter or None)
     with attempt.finishing():
@@ -74,7 +77,7 @@ def _segmentation(transcript: Transcript, words: Hypothesis, method: str | None)
     language = get_language(transcript.language)
     found, sentences = segment(words, language, method), split_sentences(words, language)
     try:
-        mentions = find_mentions(sentences, language)
+        mentions = mentions_in(words, language.code)
     except ModelError as error:
         log.warning("The stories get no lists of names. %s", error)
         mentions = []
@@ -83,7 +86,7 @@ def _segmentation(transcript: Transcript, words: Hypothesis, method: str | None)
         method=found.method,
         openings=[(story.start, story.confidence) for story in found.stories],
         curve=found.curve,
-        mentions=[(words[m.word].start, m.kind, m.text) for m in mentions],
+        mentions=mentions,
         nouns=[
             {"form": cluster.form, "counts": list(cluster.counts.items())}
             for cluster in cluster_nouns(sentences, language)
@@ -110,7 +113,12 @@ def train(attempt: Attempt) -> None:
 def tune(attempt: Attempt) -> None:
     collection = attempt.job.collection
     assert collection
-    known = collection.recordings.exclude(reference=None).exclude(transcript=None).order_by("-pk")
+    known = (
+        collection.recordings.exclude(reference=None)
+        .exclude(transcript=None)
+        .exclude(original="")
+        .order_by("-pk")
+    )
     results = []
     for language in set(known.values_list("language", flat=True)):
         recordings = _first_hours(list(known.filter(language=language)))

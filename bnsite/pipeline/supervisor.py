@@ -14,6 +14,7 @@ from django.db.models import QuerySet
 from bnsite.pipeline import queue
 from bnsite.pipeline.models import Job
 from bnsite.search import index
+from bnsite.search.results import warm_up
 
 log = logging.getLogger(__name__)
 
@@ -67,6 +68,7 @@ def supervising() -> Iterator[None]:
         return thread
 
     queue.sweep()
+    threading.Thread(target=warm_up, daemon=True).start()
     repeat(index.catch_up, 0.3)
     repeat(queue.sweep, 5)
     reviver = repeat(worker.revive, 1)

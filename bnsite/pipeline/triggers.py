@@ -6,6 +6,7 @@ from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from bnsite.archive.models import Collection, Correction, Recording
+from bnsite.archive.operations import recordings_changed
 from bnsite.evaluation.models import Reference
 from bnsite.language_models.models import Text
 from bnsite.pipeline.models import Job
@@ -17,6 +18,12 @@ def _text_changed(instance: Text, **event: Any) -> None:
     # Training itself saves single fields.
     if not event.get("update_fields") and not _goes_with_its_collection(event):
         enqueue(Job.Kind.TRAIN, instance.collection, language=instance.language)
+
+
+@receiver(recordings_changed)
+def _stories_changed(collection: Collection | None = None, **event: Any) -> None:
+    if collection:
+        enqueue(Job.Kind.EMBED, collection)
 
 
 @receiver(post_save, sender=Correction)

@@ -12,6 +12,7 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
 from bnsite.accounts.roles import admin_only
+from bnsite.archive.access import collection_for
 from bnsite.archive.models import Collection, Recording, Story
 from bnsite.pipeline.intake import take_in
 from bnsite.pipeline.models import Job
@@ -23,7 +24,7 @@ PAGE = 50
 
 @require_safe
 def collection(request: HttpRequest, pk: int) -> HttpResponse:
-    found = get_object_or_404(Collection, pk=pk)
+    found = collection_for(request, pk)
     page = Paginator(found.recordings.order_by("-pk"), PAGE).get_page(request.GET.get("page"))
     shown = [recording.pk for recording in page]
     jobs = {job.recording_id: job for job in Job.objects.filter(recording__in=shown).order_by("pk")}
@@ -79,7 +80,13 @@ def retry(request: HttpRequest, pk: int) -> HttpResponse:
 def remove_recording(request: HttpRequest, pk: int) -> HttpResponse:
     recording = get_object_or_404(Recording, pk=pk)
     if request.method != "POST":
-        return render(request, "pipeline/remove.html", {"recording": recording})
+        effect = "Its file, transcripts, stories and corrections are deleted."
+        context = {
+            "thing": recording,
+            "effect": effect,
+            "back": recording.collection.get_absolute_url(),
+        }
+        return render(request, "confirm_removal.html", context)
     with transaction.atomic():
         if recording.corrections.exists():
             enqueue(Job.Kind.TRAIN, recording.collection, language=recording.language)

@@ -4,8 +4,10 @@ import logging
 from collections.abc import Callable
 
 from django.db import close_old_connections
+from django.db.models import QuerySet
 
-from bnsite.pipeline.attempt import Attempt, JobLostError
+from bnsite.pipeline import enrichment
+from bnsite.pipeline.attempt import Attempt, JobLostError, OutrankedError
 from bnsite.pipeline.celery import WORK, app
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import claim
@@ -17,6 +19,8 @@ log = logging.getLogger(__name__)
 STAGES: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.TRAIN: train,
     Job.Kind.TRANSCRIBE: transcribe,
+    Job.Kind.EMBED: enrichment.embed,
+    Job.Kind.NAME: enrichment.name,
     Job.Kind.TUNE: tune,
     Job.Kind.RESCORE: transcribe,
 }
@@ -24,10 +28,14 @@ STAGES: dict[str, Callable[[Attempt], None]] = {
 
 @app.task(name=WORK)
 def work() -> None:
-    """Run jobs, best first, until none is waiting."""
-    while job := claim():
-        _run(Attempt(job))
+    run_jobs(Job.objects.all())
     close_old_connections()
+
+
+def run_jobs(among: QuerySet[Job]) -> None:
+    """Best first, until none is waiting."""
+    while job := claim(among):
+        _run(Attempt(job, among))
 
 
 def _run(attempt: Attempt) -> None:
@@ -37,6 +45,8 @@ def _run(attempt: Attempt) -> None:
         with attempt.beating():
             STAGES[attempt.job.kind](attempt)
         log.info("%s is done.", name)
+    except OutrankedError:
+        log.info("%s makes way for a more urgent job.", name)
     except JobLostError:
         log.info("%s was withdrawn.", name)
     except TranscriptionError as error:

@@ -1,47 +1,130 @@
-import json
-from dataclasses import dataclass
+"""A search's answer: the exact matches, and after them the similar stories."""
 
-from tantivy import Occur
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache, cached_property, partial
 
-from bnsite.archive.models import Recording, Story
-from bnsite.search import index
-from bnsite.search.queries import build_query, phrases_in
+from tantivy import FieldType, Query
+
+from bnsite.archive.models import Story
+from bnsite.search.documents import SCHEMA, Content
+from bnsite.search.matches import Match, exact_matches, patterns_of
+from bnsite.search.queries import matching, ranked
+from bnsite.search.reasons import Resemblance, resemblance
+from bnsite.search.scope import Scope, Search, only, without
+from bnsite.search.similar import candidates
 from bnsite.search.snippets import Snippet, find_snippets
+from bnsite.search.syntax import loosened, parse, wanted
+from transcription.languages.base import bare_words
 
 PAGE = 20
-# How long a search waits for the newest changes to be indexed.
-PATIENCE = 0.5
+MOST_SIMILAR = 20
 
 
 @dataclass(frozen=True)
 class Hit:
     story: Story
     snippets: list[Snippet]
+    # Why it is here. Empty for an exact match.
+    reasons: list[str] = field(default_factory=list)
+
+    @property
+    def sought(self) -> str:
+        """For a similar story: a query that finds, in it, the words that were marked."""
+        marked = (text for s in self.snippets for text, is_marked in s.words if is_marked)
+        return " ".join(dict.fromkeys(bare_words(" ".join(marked)))) if self.reasons else ""
 
 
 @dataclass(frozen=True)
+class Newest:
+    contents: list[Content]
+    count: int
+    latest: int
+
+
 class Results:
-    hits: list[Hit]
-    total: int
-    # No story had every word, so these have some.
-    is_partial: bool
+    """Each part is worked out when it is first asked for."""
+
+    def __init__(self, search: Search, scope: Scope, most_similar: int = MOST_SIMILAR) -> None:
+        self.search, self.scope, self.tree = search, scope, parse(search.q)
+        self.filters = scope.filters(search)
+        self.query = only(matching(self.tree, scope), *self.filters)
+        self._most_similar = most_similar
+        self._patterns = cache(partial(patterns_of, self.tree))
+
+    @cached_property
+    def total(self) -> int:
+        """Of exact matches."""
+        return self.scope.count(self.query)
+
+    def page(self, number: int = 1, size: int = PAGE) -> list[Hit]:
+        return self.exact_hits(self.exact(size, (number - 1) * size))
+
+    def exact_hits(self, contents: list[Content]) -> list[Hit]:
+        return self.hits([(content, self.matches(content), []) for content in contents])
+
+    def exact(self, limit: int, offset: int = 0) -> list[Content]:
+        if order := self.search.sort or ("" if any(wanted(self.tree)) else "newest"):
+            found = self.scope.searcher.search(self.query, limit, True, order, offset)
+        else:
+            query = only(ranked(self.tree, self.scope), *self.filters)
+            found = self.scope.searcher.search(query, limit, offset=offset)
+        self.total = found.count  # type: ignore[attr-defined]
+        return [self.scope.content(address) for _, address in found.hits]
+
+    def newest(self, limit: int, after: int = 0) -> Newest:
+        """The exact matches that were published after a moment, in microseconds."""
+        later = Query.range_query(SCHEMA, "published", FieldType.Integer, after + 1, 2**62)
+        found = self.scope.searcher.search(only(self.query, later), limit, True, "published")
+        contents = [self.scope.content(address) for _, address in found.hits]
+        latest = found.hits[0][0] if found.hits else after
+        return Newest(contents, found.count, latest)  # type: ignore[attr-defined]
+
+    @cached_property
+    def can_resemble(self) -> bool:
+        return bool(loosened(self.tree)[1])
+
+    @cached_property
+    def resembling(self) -> list[tuple[Content, Resemblance]]:
+        binding, texts = loosened(self.tree)
+        if not texts:
+            return []
+        allowed = without(only(matching(binding, self.scope), *self.filters), self.query)
+        found = []
+        for candidate in candidates(texts, allowed, self.scope, self._most_similar):
+            content = self.scope.content(candidate.address)
+            why = resemblance(content, tuple(texts), candidate.cosine)
+            # Some of the words are better than nothing, but not than a story with all of them.
+            if why.is_strong or (why.matches and not self.total):
+                found.append((content, why))
+        return found
+
+    @cached_property
+    def similar(self) -> list[Hit]:
+        return self.hits(
+            [
+                (content, sorted({*why.matches, *self.matches(content)}), why.reasons)
+                for content, why in self.resembling
+            ]
+        )
+
+    def matches(self, content: Content) -> list[Match]:
+        return exact_matches(content.analysis, self._patterns(content.language))
+
+    def hits(self, found: Sequence[tuple[Content, list[Match], list[str]]]) -> list[Hit]:
+        # The index may be a moment behind, so the database has the last word on who sees what.
+        visible = Story.objects.filter(recording__collection__in=self.scope.collections)
+        whole = visible.select_related("recording__collection").defer(
+            "recording__collection__glossary"
+        )
+        stories = whole.in_bulk([content.story for content, _, _ in found])
+        return [
+            Hit(stories[content.story], find_snippets(content, matches), reasons)
+            for content, matches, reasons in found
+            if content.story in stories
+        ]
 
 
-def search(typed: str, collection: int | None = None, page: int = 1) -> Results:
-    index.catch_up(PATIENCE)
-    searcher = index.searcher()
-    spoken = Recording.objects.exclude(language="").values_list("language", flat=True).distinct()
-    languages = list(spoken)
-    for occur in (Occur.Must, Occur.Should):
-        query = build_query(typed, languages, collection, occur)
-        found = searcher.search(query, PAGE, count=True, offset=(page - 1) * PAGE)
-        if total := found.count:  # type: ignore[attr-defined]
-            break
-    documents = {d["story"][0]: d for d in (searcher.doc(address) for _, address in found.hits)}
-    stories = Story.objects.select_related("recording__collection").in_bulk(documents)
-    hits = []
-    for story in (stories[pk] for pk in documents if pk in stories):
-        texts, starts = json.loads(documents[story.pk]["words"][0])
-        language = story.recording.language
-        hits.append(Hit(story, find_snippets(texts, starts, phrases_in(typed, language), language)))
-    return Results(hits, total, is_partial=bool(total) and occur == Occur.Should)
+def warm_up() -> None:
+    """Load the dictionaries and the model now, so that the first search does not wait for them."""
+    Results(Search("twenty lighthouses"), Scope(None, patience=-1)).similar  # noqa: B018

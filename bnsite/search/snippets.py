@@ -1,11 +1,9 @@
 """The passages of a story that best show why it was found."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
-from bnsite.search.analysis import terms
-from bnsite.search.queries import Phrase
+from bnsite.search.documents import Content
+from bnsite.search.matches import Match
 from transcription.words import Seconds
 
 MOST_SNIPPETS = 2
@@ -24,24 +22,19 @@ class Snippet:
     def play_from(self) -> Seconds:
         return max(self.start - LEAD_IN, 0)
 
-
-class _Match(NamedTuple):
-    first: int
-    last: int
-    phrase: Phrase
+    @property
+    def text(self) -> str:
+        return " ".join(text for text, _ in self.words)
 
 
-def find_snippets(
-    texts: Sequence[str], starts: Sequence[Seconds], phrases: Sequence[Phrase], language: str
-) -> list[Snippet]:
-    """The best first: most of the query, closest together, earliest."""
-    matches = _matches(texts, phrases, language)
+def find_snippets(story: Content, matches: list[Match]) -> list[Snippet]:
+    """The best first: most of the query, closest together, earliest. Else the story's opening."""
     marked = {word for match in matches for word in range(match.first, match.last + 1)}
 
     def weakness(index: int) -> tuple[int, int]:
         opening = matches[index].first
         near = [m for m in matches[index : index + 2 * REACH] if m.first - opening <= REACH]
-        firsts = {match.phrase: match.last for match in reversed(near)}
+        firsts = {match.part: match.last for match in reversed(near)}
         return -len(firsts), max(firsts.values()) - opening
 
     chosen: list[int] = []
@@ -51,20 +44,7 @@ def find_snippets(
         if len(chosen) == MOST_SNIPPETS:
             break
     snippets = []
-    for hit in chosen:
-        shown = range(len(texts))[max(hit - BEFORE, 0) :][:LENGTH]
-        snippets.append(Snippet(starts[hit], [(texts[n], n in marked) for n in shown]))
+    for hit in chosen or [0]:
+        shown = range(len(story.texts))[max(hit - BEFORE, 0) :][:LENGTH]
+        snippets.append(Snippet(story.starts[hit], [(story.texts[n], n in marked) for n in shown]))
     return snippets
-
-
-def _matches(texts: Sequence[str], phrases: Sequence[Phrase], language: str) -> list[_Match]:
-    owners = [n for n, text in enumerate(texts) for _ in terms(text, language)]
-    stream = tuple(term for text in texts for term in terms(text, language))
-    openings = {phrase[0] for phrase in phrases}
-    return [
-        _Match(owners[at], owners[at + len(phrase) - 1], phrase)
-        for at, term in enumerate(stream)
-        if term in openings
-        for phrase in dict.fromkeys(phrases)
-        if stream[at : at + len(phrase)] == phrase
-    ]

@@ -1,39 +1,81 @@
-from django import forms
+from dataclasses import asdict
+from datetime import timedelta
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from bnsite.archive.models import Collection, Recording, Story
-from bnsite.search.queries import LONGEST_QUERY
-from bnsite.search.results import PAGE, search
-
-LAST_PAGE = 500
-NEWEST_RECORDINGS = 6
-
-
-class SearchForm(forms.Form):
-    q = forms.CharField(required=False, max_length=LONGEST_QUERY)
-    collection = forms.ModelChoiceField(
-        Collection.objects.all(), required=False, empty_label="All collections"
-    )
-    page = forms.IntegerField(required=False, min_value=1, max_value=LAST_PAGE)
+from bnsite.archive.access import site_of
+from bnsite.downloads import csv_download
+from bnsite.forms import causes, cleaned
+from bnsite.search.documents import EPOCH
+from bnsite.search.facets import facets
+from bnsite.search.forms import LAST_PAGE, SearchForm, TrendForm
+from bnsite.search.results import MOST_SIMILAR, PAGE, Results
+from bnsite.search.scope import Scope, Search
+from bnsite.search.suggestions import did_you_mean, related_terms
+from bnsite.search.tables import result_rows, trend_rows
+from bnsite.search.trends import MOST_QUERIES, Trend, trend
 
 
 @require_safe
 def search_page(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
-    context: dict[str, object] = {"form": form}
     if not form.is_valid():
-        return render(request, "search/search.html", context, status=400)
-    typed, collection = form.cleaned_data["q"], form.cleaned_data["collection"]
-    page = form.cleaned_data["page"] or 1
-    if typed:
-        results = search(typed, collection and collection.pk, page)
-        has_more = page < LAST_PAGE and page * PAGE < results.total
-        context |= {"results": results, "previous": page - 1, "next": has_more and page + 1}
-    else:
-        recordings = collection.recordings if collection else Recording.objects
-        newest = recordings.exclude(transcript=None).order_by("-pk")[:NEWEST_RECORDINGS]
-        stories = Story.objects.filter(recording__in=newest).order_by("-recording", "start")
-        context["latest"] = stories.select_related("recording__collection")[:PAGE]
+        return render(
+            request, "search/search.html", {"form": form, "fault": causes(form)}, status=400
+        )
+    results, asked = Results(form.search, Scope(request.user)), form.cleaned_data
+    page = asked["page"] or 1
+    hits = [] if asked["similar"] else results.page(page)
+    has_more = not asked["similar"] and page < LAST_PAGE and page * PAGE < results.total
+    similar = [] if has_more else results.similar
+    context = {
+        "form": form,
+        "results": results,
+        "is_blank": form.search == Search(),
+        "hits": hits,
+        "similar": similar,
+        "facets": facets(results) if results.total else {},
+        "suggestion": did_you_mean(results),
+        "terms": related_terms(results, hits + similar) if asked["q"] else [],
+        "previous": page - 1,
+        "next": has_more and page + 1,
+    }
+    if asked["seen"] is not None:
+        context["seen"] = EPOCH + timedelta(microseconds=asked["seen"])
     return render(request, "search/search.html", context)
+
+
+@require_safe
+def results_csv(request: HttpRequest) -> HttpResponse:
+    form = SearchForm(request.GET)
+    name = cleaned(form)["q"] or "stories"
+    return csv_download(
+        result_rows(Results(form.search, Scope(request.user)), site_of(request)), name
+    )
+
+
+@require_safe
+def trends(request: HttpRequest) -> HttpResponse:
+    form = TrendForm(request.GET)
+    typed = list(filter(None, request.GET.getlist("query")))[:MOST_QUERIES]
+    context: dict[str, Any] = {"form": form, "boxes": [*typed, ""][:MOST_QUERIES]}
+    if not form.is_valid():
+        return render(request, "search/trends.html", context | {"fault": causes(form)}, status=400)
+    context["scope"] = scope = Scope(request.user)
+    if form.cleaned_data["query"]:
+        found = trend_of(form, scope)
+        context |= {"trend": found, "figures": asdict(found), "most_similar": MOST_SIMILAR}
+    return render(request, "search/trends.html", context)
+
+
+@require_safe
+def trends_csv(request: HttpRequest) -> HttpResponse:
+    return csv_download(trend_rows(trend_of(TrendForm(request.GET), Scope(request.user))), "trend")
+
+
+def trend_of(form: TrendForm, scope: Scope) -> Trend:
+    asked = cleaned(form)
+    return trend(asked["query"], form.search, scope, asked["period"], asked["by_channel"])

@@ -34,19 +34,20 @@ def journalist(db):
 
 @pytest.fixture
 def collection(db):
-    return Collection.objects.create(name="Evening news", language="en")
+    return Collection.objects.create(name="Evening news", language="en", audience="everyone")
 
 
 @pytest.fixture
 def transcribed(collection):
     """Make a recording with one story for each text, at a word a second."""
 
-    def make(*texts, language="en", into=collection, recording=None):
+    def make(*texts, language="en", into=collection, recording=None, **about):
         recording = recording or Recording.objects.create(
             collection=into,
-            title="Bulletin",
             original=ContentFile(bytes(range(100)), "a.mp3"),
             media_type="audio/mpeg",
+            duration=len(" ".join(texts).split()),
+            **{"title": "Bulletin"} | about,
         )
         words, openings = [], []
         for text in texts:

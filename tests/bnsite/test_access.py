@@ -6,6 +6,7 @@ from asgiref.testing import ApplicationCommunicator
 from django.urls import get_resolver
 
 from bnsite.asgi import application
+from bnsite.desk import urls as desk
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import enqueue
 
@@ -15,10 +16,28 @@ ROUTES = {
     for route in app.url_patterns
 }
 FOR_EVERYONE = {"search", "collections", "collection", "recording", "media", "add-correction"}
-FOR_EVERYONE |= {"edit-story", "login", "logout", "password"}
+FOR_EVERYONE |= {
+    "edit-story",
+    "login",
+    "logout",
+    "password",
+    "browse",
+    "story",
+    "quotation",
+    "clip",
+}
+FOR_EVERYONE |= {
+    "export",
+    "results-csv",
+    "trends",
+    "trends-csv",
+    *(r.name for r in desk.urlpatterns),
+}
 
 
-@pytest.mark.parametrize("path", [path for path, name in ROUTES.items() if name != "login"])
+@pytest.mark.parametrize(
+    "path", [path for path, name in ROUTES.items() if name not in ("login", "feed")]
+)
 def test_every_route_needs_a_login(client, db, path):
     for response in (client.get(path), client.post(path)):
         assert response.status_code == 302

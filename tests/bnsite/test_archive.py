@@ -1,7 +1,6 @@
 from itertools import pairwise
 
 import pytest
-from asgiref.sync import async_to_sync
 from django.core.management import call_command
 from hypothesis import given
 from hypothesis import strategies as st
@@ -11,7 +10,8 @@ from bnsite.archive.models import Collection, Recording
 from bnsite.archive.packing import pack_words, unpack_words
 from bnsite.archive.playback import playable_type
 from tests.support import media
-from transcription.words import Origin, Word, text_of
+from tests.support.responses import body
+from transcription.words import Origin, Word
 
 milliseconds = st.integers(0, 10**8).map(lambda n: n / 1000)
 permille = st.integers(0, 1000).map(lambda n: n / 1000)
@@ -26,11 +26,6 @@ def test_words_come_back_as_they_were_stored(words):
 
 def test_the_migrations_describe_the_models(db):
     call_command("makemigrations", "--check", "--dry-run")
-
-
-@async_to_sync
-async def body(response):
-    return b"".join([block async for block in response.streaming_content])
 
 
 @pytest.mark.parametrize(
@@ -80,27 +75,16 @@ def test_only_what_a_browser_seeks_exactly_is_played_as_it_is(
 def test_users_text_stays_text_on_every_page(admin, transcribed):
     markup = "<img/src=x> storm"
     recording = transcribed(markup, into=Collection.objects.create(name=markup))
-    Recording.objects.update(title=markup)
+    Recording.objects.update(title=markup, channel=markup, programme=markup, date="2024-03-04")
 
     for address in (
-        "/", f"/?q={markup}", "/collections/",
+        "/", f"/?q={markup}", "/collections/", "/browse/", f"/trends/?query={markup}&by_channel=on",
+        f"{recording.get_absolute_url()}story/?q={markup}",
         recording.get_absolute_url(), recording.collection.get_absolute_url(),
     ):  # fmt: skip
         page = admin.get(address).text
         assert "&lt;img" in page
         assert "<img" not in page
-
-
-def test_a_correction_is_a_layer_that_outlives_the_transcript(journalist, transcribed):
-    recording = transcribed("the fairy strike is over")
-    edit = {"start": 0, "end": 2.9, "text": "the ferry crew strike"}
-
-    journalist.post(f"/recordings/{recording.pk}/corrections/", edit)
-    transcribed("a furry strike is over now", recording=recording)
-
-    assert text_of(Recording.objects.get().words) == "the ferry crew strike is over now"
-    assert text_of(unpack_words(recording.transcripts.first().words)) == "the fairy strike is over"
-    assert "<mark>ferry</mark>" in journalist.get("/?q=ferry").text
 
 
 @given(st.integers(0, 5), st.integers(0, 5), st.lists(st.sampled_from("abcdefxyz"), max_size=8))

@@ -11,9 +11,9 @@ from bnsite.language_models.models import Text, TrainedModel
 from bnsite.language_models.store import trained_model
 from bnsite.pipeline.models import Job, KeptPass
 from bnsite.pipeline.worker import work
-from bnsite.search.results import search
 from tests.support import media
 from tests.support.media import MATERIAL, WHISPER
+from tests.support.searching import search
 from tests.transcription.test_language_models import ARPA
 from transcription.recognisers import catalogue
 from transcription.recognisers.whisper.recogniser import WhisperRecogniser
@@ -57,7 +57,7 @@ def test_a_bulletin_becomes_searchable_stories_and_a_bad_file_does_not_stop_it(p
     assert "notes.mp3: the file is not audio or video" in page
     assert "3 stories" in page
     assert "Passed over: The model missing.nemo does not exist." in page
-    assert "measles" in search("vaccine").hits[0].story.title
+    assert "measles" in search("vaccine").page()[0].story.title
     assert Recording.objects.get().transcript.settings["generic"]["builtin"]
 
 
@@ -89,7 +89,7 @@ def test_a_failure_is_explained_and_can_be_tried_again(post, admin, opening):
     assert "Failed. The model /no/such/model does not exist." in post("upload", opening)
 
     Collection.objects.update(model="")
-    admin.post(f"/jobs/{Job.objects.get().pk}/retry/")
+    admin.post(f"/jobs/{Job.objects.first().pk}/retry/")
     work()
     assert search("ferry").total
 

@@ -4,19 +4,15 @@ import pytest
 from django.core.management import call_command
 
 from bnsite.archive.models import Collection
-from bnsite.search.results import search
+from tests.support.searching import search, titles
 
 RAILWAY = "Speed cameras are " + "quite " * 40 + "new. The high-speed railway opened today."
-
-
-def titles(*arguments):
-    return [hit.story.title for hit in search(*arguments).hits]
 
 
 def test_each_story_is_one_result_that_plays_from_its_best_match(transcribed):
     transcribed("Puffins are nesting.", RAILWAY)
 
-    (hit,) = search("high speed railways").hits
+    (hit,) = search("high speed railways").page()
 
     assert [text for text, matched in hit.snippets[0].words if matched] == ["high-speed", "railway"]
     assert hit.snippets[0].start == 3 + RAILWAY.split().index("high-speed")
@@ -32,11 +28,12 @@ def test_words_together_rank_above_words_apart(transcribed):
     assert titles("“ferry strike”") == ["Talks end the long ferry strike"]
 
 
-def test_when_no_story_has_every_word_the_results_say_so(transcribed):
+def test_stories_with_some_of_the_words_are_offered_when_none_has_all(transcribed):
     transcribed("Puffins are nesting.")
 
-    assert not search("puffins").is_partial
-    assert search("puffins penguins").is_partial
+    results = search("puffins penguins")
+
+    assert (results.total, results.similar[0].reasons) == (0, ["Has puffins"])
 
 
 @pytest.mark.parametrize(
@@ -52,14 +49,14 @@ def test_matching_follows_the_recordings_language(transcribed, language, text, q
     transcribed("Puffins are nesting.")
     transcribed(text, language=language)
 
-    assert [hit.story.recording.language for hit in search(query).hits] == [language]
+    assert [hit.story.recording.language for hit in search(query).page()] == [language]
 
 
 def test_a_search_can_keep_to_one_collection(transcribed, collection):
     transcribed("Storm at sea.")
     transcribed("Storm on land.", into=Collection.objects.create(name="Other"))
 
-    assert titles("storm", collection.pk) == ["Storm at sea"]
+    assert titles("storm", collection=collection.pk) == ["Storm at sea"]
 
 
 def test_the_index_follows_the_database(transcribed):
@@ -84,20 +81,11 @@ def test_a_lost_index_is_built_again(transcribed, settings, tmp_path):
     assert search("storm").total == 1
 
 
-@pytest.mark.parametrize(
-    "query", ['"', '""', "a:b AND (", "*", "\\", "-", "storm " * 80, "\u202e🙂"]
-)
-def test_no_query_is_an_error(journalist, transcribed, query):
-    transcribed("Storm at sea.")
-
-    assert journalist.get("/", {"q": query}).status_code == 200
-
-
 def test_results_come_in_pages(journalist, transcribed):
     transcribed(*["Storm at sea."] * 25)
 
     first, second = (journalist.get("/", {"q": "storm", "page": n}) for n in (1, 2))
 
     assert 'rel="next"' in first.text
-    assert len(second.context["results"].hits) == 5
+    assert len(second.context["hits"]) == 5
     assert journalist.get("/", {"q": "storm", "page": 10**9}).status_code == 400

@@ -1,7 +1,7 @@
 import pytest
 
 from bnsite.archive.models import Recording
-from bnsite.search.results import search
+from tests.support.searching import search
 from transcription.words import text_of
 
 # A word a second: the stories start at 0, 10 and 20.
@@ -49,9 +49,9 @@ def test_edits_reach_search_at_once_and_are_kept_in_the_history(edit):
     edit(1, "rename", title="Seabirds <b>return</b>")
     page = edit(1, "split", at=15)
 
-    assert [hit.story.title for hit in search("p2").hits] == ["Seabirds <b>return</b>"]
+    assert [hit.story.title for hit in search("p2").page()] == ["Seabirds <b>return</b>"]
     assert search("seabirds").total == 1
-    assert search("p7").hits[0].story.start == 15
+    assert search("p7").page()[0].story.start == 15
     assert "Split at 0:15" in page
     assert "Seabirds &lt;b&gt;return" in page
     assert "journalist," in page
@@ -72,7 +72,7 @@ def test_edits_survive_a_run_that_finds_other_boundaries(edit, transcribed, reco
 
 
 def test_an_edit_from_a_page_that_is_out_of_date_changes_nothing(edit, journalist, recording):
-    stale = recording.stories.all()[2].pk
+    stale = recording.stories.all()[1].pk
     edit(1, "merge")
 
     data = {"story": stale, "action": "rename", "title": "Cup final"}

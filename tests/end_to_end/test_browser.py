@@ -1,44 +1,12 @@
 """The site as people use it: a real server, worker, model and browser."""
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.support import media
+from tests.support.browser import PATIENCE, time_when_playing
 from tests.support.media import MATERIAL
-from tests.support.site import Site
 from transcription.audio import RATE
-
-PATIENCE = 240_000
-
-
-@pytest.fixture(scope="module")
-def page(program, tmp_path_factory):
-    browser_path = program("chromium", "chromium-browser", "google-chrome")
-    with Site(tmp_path_factory.mktemp("site"), "--no-demo") as site, sync_playwright() as driver:
-        page = driver.chromium.launch(executable_path=browser_path).new_page(base_url=site.address)
-        page.faults, page.frames_heard = [], []
-        page.on("pageerror", lambda error: page.faults.append(error))
-        page.on(
-            "request",
-            lambda r: r.url.startswith((site.address, "data:")) or page.faults.append(r.url),
-        )
-        page.on(
-            "websocket", lambda ws: ws.on("framereceived", lambda f: page.frames_heard.append(f))
-        )
-        site.log_in(page)
-
-        page.get_by_role("link", name="Go to collections").click()
-        page.get_by_label("Name").fill("Evening news")
-        page.get_by_role("button", name="Create").click()
-        page.get_by_label("Drop audio").set_input_files(MATERIAL / "tuesday-evening.opus")
-        expect(page.get_by_text("3 stories")).to_be_visible(timeout=PATIENCE)
-        yield page
-        assert page.faults == []
-
-
-def time_when_playing(page):
-    page.wait_for_function("document.querySelector('audio').played.length > 0")
-    return page.evaluate("document.querySelector('audio').played.start(0)")
 
 
 def test_progress_came_over_the_socket(page):
@@ -55,11 +23,11 @@ def test_a_hit_plays_from_within_a_second_of_its_words(page):
 
     # The phrase is "after eleven hours of talks", and its first two words take half a second.
     assert time_when_playing(page) == pytest.approx(said_at + 0.5, abs=1)
-    expect(page.locator(".results > li")).to_have_count(1)
+    expect(page.get_by_role("status")).to_contain_text("1 story")
 
 
 def test_the_transcript_seeks_on_a_click_and_follows_the_audio(page):
-    page.goto("/recordings/1/")
+    page.goto("/recordings/3/")
     word = page.locator("[data-start]", has_text="astronomers")
 
     word.click()
@@ -68,23 +36,11 @@ def test_the_transcript_seeks_on_a_click_and_follows_the_audio(page):
         float(word.get_attribute("data-start")), abs=0.1
     )
     expect(page.locator(".stories [aria-current]")).to_contain_text("comet")
-    page.wait_for_function("document.querySelector('.now').textContent == 'comet'")
-
-
-def test_a_correction_reaches_search(page):
-    page.goto("/recordings/1/?t=4.5")
-    page.get_by_role("button", name="Correct words").click()
-    expect(page.get_by_label("What was said")).to_have_value("The ferry strike is over.")
-    page.get_by_label("What was said").fill("The hovercraft strike is over.")
-    page.get_by_role("button", name="Save").click()
-
-    page.goto("/?q=hovercraft")
-
-    expect(page.locator("mark")).to_have_text("hovercraft")
+    page.wait_for_function("() => document.querySelector('.now').textContent == 'comet'")
 
 
 def test_a_story_is_split_at_a_clicked_word_and_drawn_on_the_timeline(page):
-    page.goto("/recordings/1/")
+    page.goto("/recordings/3/")
     expect(page.locator(".timeline line:not(.playhead)")).to_have_count(2)
     page.locator("[data-start]", has_text="emergency").click()
 
@@ -104,16 +60,10 @@ def test_uploaded_text_trains_a_model_whose_page_draws_its_curve(page):
 
 
 def test_a_file_that_is_not_media_is_named(page):
-    page.goto("/collections/1/")
+    page.goto("/collections/")
+    page.get_by_label("Name").fill("Evening news")
+    page.get_by_role("button", name="Create").click()
 
     page.get_by_label("Drop audio").set_input_files(MATERIAL / "glossary.txt")
 
     expect(page.get_by_text("glossary.txt: the file is not audio or video")).to_be_visible()
-
-
-@pytest.mark.parametrize("address", ["/?q=ferry", "/recordings/1/", "/collections/1/", "/texts/"])
-def test_pages_fit_a_phone(page, address):
-    page.set_viewport_size({"width": 360, "height": 700})
-    page.goto(address)
-
-    assert page.evaluate("document.documentElement.scrollWidth") <= 360

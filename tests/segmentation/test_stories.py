@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from segmentation.embeddings import EMBEDDERS
 from segmentation.keywords import keywords
 from segmentation.methods import METHODS
 from segmentation.methods.apriori import frequent_itemsets, rules
-from segmentation.methods.fusion import features
 from segmentation.methods.fusion.training import bare
 from segmentation.metrics import match_boundaries
 from segmentation.names import find_mentions, names_by_kind
@@ -85,7 +85,7 @@ def test_a_pause_and_music_each_make_a_boundary_surer(english):
 def test_without_its_model_the_default_gives_way_but_a_named_method_does_not(
     english, monkeypatch, tmp_path
 ):
-    monkeypatch.setitem(features.EMBEDDERS, "english", str(tmp_path))
+    monkeypatch.setitem(EMBEDDERS, "english", str(tmp_path))
     words = untimed(" ".join(STORIES))
 
     assert segment(words, english).method == "apriori"

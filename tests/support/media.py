@@ -1,6 +1,7 @@
 """Recordings for tests, cut from the demo's synthetic bulletins."""
 
 import json
+from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
@@ -77,6 +78,33 @@ def write_silent_film(path):
             output.mux(stream.encode(av.VideoFrame(64, 64, "yuv420p")))
         output.mux(stream.encode(None))
     return path
+
+
+def write_film(path, samples, codecs=("libx264", "aac"), rate=48000, delay=0):
+    """Each second's pictures are a shade brighter than the last. The sound starts after `delay`."""
+    with av.open(str(path), "w") as output:
+        video = output.add_stream(codecs[0], 25, width=64, height=64)
+        sound = output.add_stream(codecs[1], rate, layout="mono")
+        for second in range(len(samples) // RATE + delay):
+            for _ in range(25):
+                shade = np.full((64, 64, 3), 8 * second, np.uint8)
+                output.mux(video.encode(av.VideoFrame.from_ndarray(shade)))
+            if second >= delay:
+                block = samples[None, (second - delay) * RATE :][:, :RATE]
+                frame = av.AudioFrame.from_ndarray(block, format="flt", layout="mono")
+                frame.sample_rate, frame.pts, frame.time_base = (
+                    RATE,
+                    second * RATE,
+                    Fraction(1, RATE),
+                )
+                output.mux(sound.encode(frame))
+        output.mux(video.encode(None))
+        output.mux(sound.encode(None))
+    return path
+
+
+def second_shown(picture):
+    return round(picture.to_ndarray(format="rgb24").mean() / 8)
 
 
 def errors_against(reference, words):

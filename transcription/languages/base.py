@@ -14,7 +14,7 @@ from transcription.languages.numbers import Numbers
 # \p{M} keeps the vowel signs of Indic scripts and Thai, which \w in `re` would split words at.
 _WORD = regex.compile(r"[\p{L}\p{M}\p{N}]+(?:'[\p{L}\p{M}]+)*")
 _ACCENTS = re.compile("[\u0300-\u036f]")
-COMMON = 1e-6
+COMMON, FUNCTION_WORD = 1e-6, 1e-3
 
 
 class Language:
@@ -55,6 +55,10 @@ class Language:
     def is_common(self, word: str) -> bool:
         """Whether a recogniser that writes this word probably meant it."""
         return self.frequencies.get(word, 0) > COMMON
+
+    def is_function_word(self, word: str) -> bool:
+        """Stricter than `stop_words`, which hold "fire" and "work"."""
+        return word in self.stop_words and self.frequencies.get(word, 1) > FUNCTION_WORD
 
     def stem(self, word: str) -> str:
         return word

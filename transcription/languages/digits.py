@@ -33,6 +33,17 @@ def as_digits(words: Sequence[str], at: int, numbers: Numbers) -> tuple[str, int
     return (digits, length) if length and len(digits) > 1 else None
 
 
+@cache
+def number_words(numbers: Numbers) -> frozenset[str]:
+    """Every word that a spoken number can have."""
+    samples = [*range(102), *range(200, 1001, 100), 2000, 10**6, 2 * 10**6]
+    spellings = [*map(numbers.cardinal, samples), *map(numbers.ordinal, range(1, 100))]
+    spellings += [numbers.year(1905), numbers.point]
+    return frozenset(
+        bare_words(" ".join(way for said in spellings for way in numbers.variants(said)))
+    )
+
+
 def _with_fraction(
     words: Sequence[str], at: int, end: int, value: int, numbers: Numbers
 ) -> tuple[str, int]:

@@ -50,10 +50,11 @@ def has_cuda() -> bool:
 
 
 def load_networks(
-    folder: Path, names: Sequence[str], blueprints: Callable[[], Blueprints]
+    folder: Path, names: Sequence[str], blueprints: Callable[[], Blueprints], gpu: bool = True
 ) -> list[Network]:
     """Load a model's networks: compiled into `folder` on first use, plain if that failed."""
-    if not has_cuda():
+    gpu = gpu and has_cuda()
+    if not gpu:
         from transcription.runtime.compiled import load_compiled
 
         if compiled := load_compiled(folder, names, blueprints):
@@ -61,4 +62,4 @@ def load_networks(
     from transcription.runtime.plain import PlainNetwork
 
     plans = blueprints()
-    return [PlainNetwork(plans[name], "cuda" if has_cuda() else "cpu") for name in names]
+    return [PlainNetwork(plans[name], "cuda" if gpu else "cpu") for name in names]

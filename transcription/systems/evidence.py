@@ -5,8 +5,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from transcription.glossary import Glossary
-from transcription.hearing import Candidate, Hearing, NBest, texts_of
+from transcription.hearing import Candidate, Hearing, NBest, best_reading, texts_of, words_of
 from transcription.languages import Language
+from transcription.languages.base import bare_words
 from transcription.lm.mixture import Mixture, mix
 from transcription.lm.model import LanguageModel
 from transcription.phonetics.confusion import Confusions
@@ -85,6 +86,21 @@ class Evidence:
         """For each hearing, what each language model finds alone. The domain model comes first."""
         alone = [self.search(self.knowledge.only(m)) for m in reversed(self.knowledge.models)]
         return [tuple(found[n] for found in alone) for n in range(len(self.hearings))]
+
+    def rivals_of(self, chosen: Sequence[Hypothesis]) -> Hypothesis:
+        """What the acoustic model or a search heard instead, on the recording's clock."""
+        rivals = []
+        for n, hearing in enumerate(self.hearings):
+            readings = [
+                *hearing.close_readings(),
+                *(best_reading(f[n]) for f in self._found.values()),
+            ]
+            seen = {tuple(bare_words(word.text)) for word in chosen[n]}
+            for word in (word for reading in readings for word in words_of(reading)):
+                if (bare := tuple(bare_words(word.text))) not in seen:
+                    seen.add(bare)
+                    rivals += hearing.timeline.place([word])
+        return rivals
 
     def part(self, hearings: slice) -> "Evidence":
         found = {key: lists[hearings] for key, lists in self._found.items()}

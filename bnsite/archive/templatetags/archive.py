@@ -4,6 +4,7 @@ from django import template
 from django.utils.safestring import SafeString, mark_safe
 
 from bnsite import formats
+from bnsite.archive.models import Recording
 from transcription.languages import names
 from transcription.words import Hypothesis, Origin, Seconds, Word
 
@@ -28,6 +29,18 @@ def percent(share: float | None) -> str:
 
 
 @register.filter
+def source_line(recording: Recording) -> SafeString:
+    parts = [
+        recording.aired,
+        recording.channel,
+        recording.programme or recording.source_id or recording.title,
+        recording.collection.name,
+    ]
+    badge = '<span class="badge">Invented</span> ' * recording.collection.is_invented
+    return mark_safe(badge + escape(" · ".join(dict.fromkeys(filter(None, parts)))))
+
+
+@register.filter
 def curve_points(curve: list[tuple[Seconds, float]]) -> str:
     """For an SVG that is one unit high, with the curve's peak near the top."""
     peak = max((value for _, value in curve), default=0) or 1
@@ -41,7 +54,7 @@ def timed_spans(words: Hypothesis) -> SafeString:
 
 
 def _span(word: Word) -> str:
-    if word.origin != Origin.RECOGNISED:
+    if word.origin in (Origin.REPAIRED, Origin.CORRECTED):
         look = f' class="{word.origin}"'
     else:
         look = ' class="doubtful"' if word.confidence < DOUBTFUL else ""

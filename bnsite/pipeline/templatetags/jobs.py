@@ -1,6 +1,7 @@
 from django import template
 from django.db.models import Max
 
+from bnsite.accounts.roles import Person
 from bnsite.archive.models import Collection, Recording
 from bnsite.pipeline.models import Job
 
@@ -17,7 +18,8 @@ def unfinished_jobs(collection: Collection | None, recording: Recording | None =
 
 
 @register.simple_tag
-def first_busy_collection() -> Collection | None:
-    busy = Job.objects.filter(state__in=[Job.State.WAITING, Job.State.RUNNING])
+def first_busy_collection(user: Person) -> Collection | None:
+    visible = Job.objects.filter(collection__in=Collection.objects.visible_to(user))
+    busy = visible.filter(state__in=[Job.State.WAITING, Job.State.RUNNING])
     job = busy.exclude(recording=None).select_related("collection").first()
     return job.collection if job else None

@@ -9,12 +9,8 @@ from scipy import sparse
 
 from segmentation.blocks import Rows, Scores, by_rarity, cosines, summed, term_counts
 from segmentation.document import Document
-from segmentation.encoders import text_encoder
+from segmentation.embeddings import embed
 
-EMBEDDERS = {
-    "english": "sentence-transformers/all-MiniLM-L6-v2",
-    "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
-}
 # Block lengths, in words.
 SCALES = (1, 25, 50, 100, 200, 400)
 # Cue words are hashed, so the weights are of a fixed size and hold no text.
@@ -34,14 +30,10 @@ class Features:
     cohesion: Scores
 
 
-def family_of(document: Document) -> str:
-    return "english" if document.language.code == "en" else "multilingual"
-
-
 def extract(document: Document, family: str) -> Features:
     sentences, edges = document.sentences, document.edges
     lengths = np.diff(edges)
-    embeddings = embed([" ".join(sentence.bare) for sentence in sentences], EMBEDDERS[family])
+    embeddings = embed([" ".join(sentence.bare) for sentence in sentences], family)
     counts, _ = term_counts([document.terms(sentence) for sentence in sentences])
     sizes = np.sqrt(lengths, dtype=np.float32)[:, None]
     meaning = _similarities(embeddings * sizes, edges)
@@ -61,13 +53,6 @@ def extract(document: Document, family: str) -> Features:
         [*meaning, *distinct, *wording, *_chains(counts, edges), *shape], np.float32
     ).T
     return Features(measures, embeddings, _cues(document, family), meaning[SCALES.index(50)])
-
-
-def embed(texts: list[str], model: str) -> np.ndarray:
-    """Unit vectors: the mean of each text's tokens."""
-    means = {number: rows.mean(0) for number, _, rows in text_encoder(model).encode(texts)}
-    vectors = np.array([means[number] for number in range(len(texts))])
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
 def _similarities(rows: Rows, edges: np.ndarray) -> list[Scores]:

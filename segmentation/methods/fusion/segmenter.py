@@ -7,7 +7,8 @@ import numpy as np
 
 from segmentation.blocks import Scores, cosines
 from segmentation.document import Boundaries, Document
-from segmentation.methods.fusion.features import Features, extract, family_of
+from segmentation.embeddings import family_of
+from segmentation.methods.fusion.features import Features, extract
 from segmentation.methods.fusion.network import log_odds
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
@@ -33,7 +34,7 @@ LEAST_STORY = 20
 
 
 def fusion(document: Document) -> Boundaries:
-    family = family_of(document)
+    family = family_of(document.language.code)
     return decode(
         document,
         extract(document, family),

@@ -16,6 +16,8 @@ from transcription.recognisers.whisper.forks import Fork
 from transcription.words import Hypothesis, Seconds, Word, in_strict_order, text_of
 
 EDIT_COST = 2.0
+# A fork is close if it is at least a tenth as likely as the best words.
+CLOSE = log(0.1)
 
 
 class WhisperHearing(Hearing):
@@ -33,6 +35,10 @@ class WhisperHearing(Hearing):
         return tuple(
             Arc(self._nodes[n], self._nodes[n + 1], word, 0) for n, word in enumerate(self.words)
         )
+
+    def close_readings(self) -> list[Reading]:
+        close = (fork for fork in self.forks if fork.acoustic > CLOSE)
+        return [self.greedy, *(self._arcs(f.texts, f.first, f.last, f.acoustic) for f in close)]
 
     def utterances(self) -> list[list[Reading]]:
         """The chunk as consecutive stretches, each with its readings, the greedy one first."""

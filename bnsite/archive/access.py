@@ -1,0 +1,19 @@
+"""Look a row up for a request. What its user may not see does not exist."""
+
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
+
+from bnsite.archive.models import Collection, Recording
+
+
+def collection_for(request: HttpRequest, pk: int) -> Collection:
+    return get_object_or_404(Collection.objects.visible_to(request.user), pk=pk)
+
+
+def recording_for(request: HttpRequest, pk: int) -> Recording:
+    visible = Recording.objects.visible_to(request.user)
+    return get_object_or_404(visible.select_related("collection"), pk=pk)
+
+
+def site_of(request: HttpRequest) -> str:
+    return request.build_absolute_uri("/").rstrip("/")

@@ -1,0 +1,42 @@
+from django.contrib import messages
+from django.db.models import Count, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from bnsite.accounts.roles import admin_only
+from bnsite.archive.access import collection_for
+from bnsite.archive.forms import CollectionForm, NewCollectionForm
+from bnsite.archive.models import Collection
+
+
+@require_safe
+def collections(request: HttpRequest) -> HttpResponse:
+    return _collections_page(request, NewCollectionForm())
+
+
+@admin_only
+@require_POST
+def add_collection(request: HttpRequest) -> HttpResponse:
+    form = NewCollectionForm(request.POST)
+    return redirect(form.save()) if form.is_valid() else _collections_page(request, form)
+
+
+@admin_only
+def collection_settings(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = collection_for(request, pk)
+    form = CollectionForm(request.POST or None, instance=collection)
+    if form.is_valid():
+        form.save()
+        messages.success(request, "Saved. Rescore applies a new model or system to what is here.")
+        return redirect(collection)
+    return render(request, "archive/settings.html", {"collection": collection, "form": form})
+
+
+def _collections_page(request: HttpRequest, form: NewCollectionForm) -> HttpResponse:
+    listed = (
+        Collection.objects.visible_to(request.user)
+        .annotate(recording_count=Count("recordings"), seconds=Sum("recordings__duration"))
+        .order_by("name")
+    )
+    return render(request, "archive/collections.html", {"collections": listed, "form": form})

@@ -1,0 +1,60 @@
+"""Read and hear a recording or one of its stories."""
+
+from operator import attrgetter
+
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from bnsite.archive.access import recording_for
+from bnsite.archive.forms import TimeForm
+from bnsite.archive.models import Recording, Story
+from bnsite.archive.ranges import ranged_response
+from bnsite.formats import FORMATS
+from bnsite.forms import cleaned
+from transcription.words import Hypothesis
+
+
+@require_safe
+def recording(request: HttpRequest, pk: int) -> HttpResponse:
+    found = recording_for(request, pk)
+    return _page(request, found, found.stories_with_words(), None)
+
+
+@require_safe
+def story(request: HttpRequest, pk: int) -> HttpResponse:
+    found = recording_for(request, pk)
+    if not (shown := found.story_at(cleaned(TimeForm(request.GET))["t"] or 0)):
+        return redirect(found)
+    return _page(request, found, [shown], shown[0])
+
+
+@require_safe
+def media(request: HttpRequest, pk: int) -> HttpResponseBase:
+    found = recording_for(request, pk)
+    if not found.media_type:
+        raise Http404
+    return ranged_response(request, found.played, found.media_type)
+
+
+def _page(
+    request: HttpRequest,
+    recording: Recording,
+    shown: list[tuple[Story, Hypothesis]],
+    story: Story | None,
+) -> HttpResponse:
+    stories = list(recording.stories.all())
+    edits = [
+        *recording.corrections.select_related("author"),
+        *recording.story_edits.select_related("author"),
+    ]
+    context = {
+        "recording": recording,
+        "story": story,
+        "stories": stories,
+        "shown": shown,
+        "length": max(recording.duration or 0, stories[-1].end if stories else 0),
+        "history": sorted(edits, key=attrgetter("created"), reverse=True),
+        "formats": {n: f for n, f in FORMATS.items() if not (recording.is_text and f.needs_times)},
+    }
+    return render(request, "archive/recording.html", context)

@@ -1,0 +1,1 @@
+"""What each journalist keeps: bookmarks and saved searches."""

@@ -1,0 +1,152 @@
+"""A story as the index holds it."""
+
+import json
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from functools import cached_property
+from typing import Any
+
+import tantivy
+
+from bnsite.archive.models import Recording, Story
+from bnsite.search.analysis import Analysis, analyse, label_terms
+from transcription.languages.base import bare_words
+from transcription.words import Hypothesis, Origin, Seconds
+
+# Runs of this many phones, across the gaps between words, find what was misheard, split or joined.
+GRAM = 4
+EPOCH = datetime.fromtimestamp(0, UTC)
+# A period's name -> its first day. Each is a field, which holds that day's ordinal.
+PERIODS: dict[str, Callable[[date], date]] = {
+    "day": lambda day: day,
+    "week": lambda day: day - timedelta(day.weekday()),
+    "month": lambda day: day.replace(day=1),
+    "year": lambda day: day.replace(month=1, day=1),
+}
+
+
+def _schema() -> tantivy.Schema:
+    schema = tantivy.SchemaBuilder()
+    for name in ("story", "recording", "collection", "published", "newest", "oldest", *PERIODS):
+        schema.add_integer_field(
+            name, indexed=name in ("story", "recording", "collection"), fast=True
+        )
+    schema.add_float_field("airtime", fast=True)
+    for name in ("language", "channel", "programme", "name"):
+        schema.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
+    for name in ("text", "title", "text_forms", "title_forms"):
+        schema.add_text_field(name, tokenizer_name="whitespace")
+    for name in ("channel_terms", "programme_terms", "name_terms"):
+        schema.add_text_field(name, tokenizer_name="whitespace")
+    schema.add_text_field("rivals", tokenizer_name="whitespace", index_option="freq")
+    schema.add_text_field("sounds", tokenizer_name="grams", index_option="freq")
+    schema.add_bytes_field("content", stored=True)
+    return schema.build()
+
+
+SCHEMA = _schema()
+GRAMS = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.ngram(GRAM, GRAM)).build()
+
+
+@dataclass(frozen=True)
+class Content:
+    """Kept in the index, so that a snippet needs no transcript."""
+
+    story: int
+    language: str
+    texts: list[str]
+    starts: list[Seconds]
+    # [the number of a word, another word that it may have been].
+    rivals: list[tuple[int, str]]
+    # A headline that a person wrote.
+    title: str
+
+    @classmethod
+    def of(cls, document: tantivy.Document) -> "Content":
+        return cls(*json.loads(document["content"][0]))
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return analyse(self.texts, self.language)
+
+
+def documents(recording: Recording) -> Iterator[tantivy.Document]:
+    stories = recording.stories_with_words()
+    rivals = _rivals(recording)
+    # The stories share out the whole recording, so that their airtime adds up to its length.
+    edges = [0, *(story.start for story, _ in stories[1:]), recording.duration or 0]
+    first = 0
+    for n, (story, words) in enumerate(stories):
+        own = [(at - first, text) for at, text in rivals if first <= at < first + len(words)]
+        first += len(words)
+        airtime = 0 if recording.is_text else max(edges[n + 1] - edges[n], 0)
+        fields: dict[str, Any] = _text_fields(story, words, own, recording.language) | _dates(
+            recording, n
+        )
+        names = sorted({name for own_kind in story.names.values() for name in own_kind})
+        labels = {"channel": [recording.channel], "programme": [recording.programme], "name": names}
+        for field, values in labels.items():
+            fields[field] = list(filter(None, values))
+            fields[f"{field}_terms"] = [" ".join(label_terms(value)) for value in fields[field]]
+        assert recording.published
+        fields |= {
+            "story": story.pk,
+            "recording": recording.pk,
+            "collection": recording.collection_id,
+            "language": recording.language,
+            "published": (recording.published - EPOCH) // timedelta(microseconds=1),
+            "airtime": float(airtime),
+        }
+        yield tantivy.Document.from_dict(fields, SCHEMA)
+
+
+def _text_fields(
+    story: Story, words: Hypothesis, rivals: list[tuple[int, str]], language: str
+) -> dict[str, Any]:
+    texts, written = [word.text for word in words], story.title if story.is_renamed else ""
+    said, title = analyse(texts, language), analyse(story.title.split(), language)
+    parts = [said, title] if written else [said]
+    content = [story.pk, language, texts, [word.start for word in words], rivals, written]
+    return {
+        "text": [" ".join(part.stems) for part in parts],
+        "text_forms": [" ".join(part.forms) for part in parts],
+        "sounds": ["".join(part.sounds) for part in parts],
+        "title": " ".join(title.stems),
+        "title_forms": " ".join(title.forms),
+        "rivals": " ".join(stem for _, text in rivals for stem in analyse([text], language).stems),
+        "content": json.dumps(content, separators=(",", ":")).encode(),
+    }
+
+
+def _dates(recording: Recording, place: int) -> dict[str, int]:
+    """Either sort puts unknown dates last, and a recording's stories in their order."""
+    tie = (recording.pk % 2**21) << 10 | max(1023 - place, 0)
+    if not recording.date:
+        return {"newest": tie, "oldest": tie}
+    clock = recording.time.hour * 60 + recording.time.minute if recording.time else 0
+    minute = recording.date.toordinal() * 1440 + clock
+    periods = {name: start(recording.date).toordinal() for name, start in PERIODS.items()}
+    return periods | {"newest": minute << 31 | tie, "oldest": (2**31 - minute) << 31 | tie}
+
+
+def _rivals(recording: Recording) -> list[tuple[int, str]]:
+    """The other systems' words, and the other spellings of a noun that was unified."""
+    assert recording.transcript
+    words = recording.words
+    ends = [word.end for word in words]
+    rivals = [(bisect_left(ends, time), text) for time, text in recording.transcript.rivals]
+    if clusters := recording.transcript.segmentation.nouns:
+        forms = {word: [w for w, _ in c["counts"]] for c in clusters for word, _ in c["counts"]}
+        rivals += [
+            (n, other)
+            for n, word in enumerate(words)
+            for bare in bare_words(word.text)
+            for other in forms.get(bare, ())
+            if other != bare
+        ]
+    # Where a person has said what the word is, it is no other.
+    return [
+        (n, text) for n, text in rivals if n < len(words) and words[n].origin != Origin.CORRECTED
+    ]

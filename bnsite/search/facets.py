@@ -1,0 +1,96 @@
+"""How the exact matches divide by collection, channel, programme, language, name and date."""
+
+import calendar
+from collections import Counter
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from bnsite.dates import spell_airing
+from bnsite.search.results import Results
+from transcription.languages.names import language_name
+
+TITLES = {
+    "collection": "Collection",
+    "channel": "Channel",
+    "programme": "Programme",
+    "language": "Language",
+    "name": "Names",
+}
+MOST_VALUES = 8
+EVERY = 10_000
+
+
+@dataclass(frozen=True)
+class Value:
+    label: str
+    count: int
+    # The parameters that narrow a search to it.
+    filter: dict[str, str]
+
+
+def facets(results: Results) -> dict[str, list[Value]]:
+    found = results.scope.aggregate(
+        results.query,
+        month=_terms("month", EVERY),
+        **{field: _terms(field, MOST_VALUES + len(results.search.name)) for field in TITLES},
+    )
+    values = {"Date": _dates(results, found["month"]["buckets"])}
+    for field, title in TITLES.items():
+        counts = _exact_counts(results, field, found[field])
+        values[title] = [
+            Value(_label(results, field, key), count, {field: str(key)})
+            for key, count in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+        ]
+    return {title: own for title, own in values.items() if own}
+
+
+def _terms(field: str, size: int, **options: Any) -> dict[str, Any]:
+    return {"terms": {"field": field, "size": size, **options}}
+
+
+def _exact_counts(results: Results, field: str, found: dict[str, Any]) -> dict[Any, int]:
+    """Each segment of the index reports only its own commonest, so a sum can fall short."""
+    if found.get("doc_count_error_upper_bound") and field != "collection":
+        keys = [bucket["key"] for bucket in found["buckets"]]
+        again = _terms(field, len(keys), include=keys)
+        found = results.scope.aggregate(results.query, again=again)["again"]
+    return {bucket["key"]: bucket["doc_count"] for bucket in found["buckets"]}
+
+
+def _label(results: Results, field: str, key: Any) -> str:
+    if field == "collection":
+        return results.scope.collections.get(key, "")
+    return language_name(key) if field == "language" else str(key)
+
+
+def _dates(results: Results, buckets: list[dict[str, Any]]) -> list[Value]:
+    """Years, the months of one year, or the days of one month. The newest first."""
+
+    def counted(own: list[dict[str, Any]]) -> list[tuple[date, int]]:
+        return sorted(
+            ((date.fromordinal(int(b["key"])), b["doc_count"]) for b in own), reverse=True
+        )
+
+    def value(label: str, count: int, since: date, until: date) -> Value:
+        return Value(label, count, {"since": str(since), "until": str(until)})
+
+    def clipped(label: str, count: int, since: date, until: date) -> Value:
+        search = results.search
+        return value(
+            label, count, max(since, search.since or since), min(until, search.until or until)
+        )
+
+    months = counted(buckets)
+    years: Counter[int] = Counter()
+    for month, count in months:
+        years[month.year] += count
+    if len(years) > 1:
+        return [clipped(str(y), n, date(y, 1, 1), date(y, 12, 31)) for y, n in years.items()]
+    if len(months) != 1:
+        return [
+            clipped(f"{m:%B %Y}", n, m, m.replace(day=calendar.monthrange(m.year, m.month)[1]))
+            for m, n in months
+        ]
+    days = results.scope.aggregate(results.query, day=_terms("day", EVERY))["day"]["buckets"]
+    return [value(spell_airing(day), count, day, day) for day, count in counted(days)]

@@ -1,0 +1,24 @@
+"""Files of queries: lines of {"id", "text"}, and for an evaluation "relevant" too."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from bnsite.json_lines import read_rows
+from bnsite.search.syntax import LONGEST_QUERY
+from transcription.errors import TextError
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    text: str
+
+
+def read_queries(path: Path, name: str | None = None) -> list[Question]:
+    """Raises TextError."""
+    questions = []
+    for row in read_rows(path, name):
+        if len(row.text) > LONGEST_QUERY:
+            raise TextError(f"{row.where} has a query of over {LONGEST_QUERY} characters.")
+        questions.append(Question(row.id, row.text))
+    return questions

@@ -1,0 +1,109 @@
+"""Why a story that is not an exact match is shown, if it should be."""
+
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from bnsite.search.analysis import analyse
+from bnsite.search.documents import Content
+from bnsite.search.matches import Listener, Match, occurrences
+from bnsite.search.queries import Terms, word_terms
+from transcription.languages import get_language
+from transcription.languages.base import bare_words
+
+# A cosine at which a story is about what the query is about.
+CLOSE_MEANING = 0.25
+# Each word that a story lacks is a pass over the story.
+MOST_SOUGHT = 4
+_MARKS = '.,;:?!…"“”'
+
+
+@dataclass
+class Resemblance:
+    matches: list[Match] = field(default_factory=list)
+    # What was typed -> the story's words that sound like it.
+    alike: dict[str, str] = field(default_factory=dict)
+    # What was typed -> the story's word in whose place it was also heard.
+    rivals: dict[str, str] = field(default_factory=dict)
+    present: list[str] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    is_close: bool = False
+
+    @property
+    def is_strong(self) -> bool:
+        return self.is_close or not self.missing
+
+    @property
+    def reasons(self) -> list[str]:
+        return [
+            *(f"“{said}” sounds like “{typed}”" for typed, said in self.alike.items()),
+            *(f"“{said}” was also heard as “{typed}”" for typed, said in self.rivals.items()),
+            *(["Close in meaning"] * self.is_close),
+            *([f"Has {', '.join(self.present)}"] * bool(self.present)),
+        ]
+
+
+def resemblance(story: Content, texts: tuple[str, ...], cosine: float | None) -> Resemblance:
+    found = Resemblance(is_close=(cosine or 0) >= CLOSE_MEANING)
+    said, absent = story.analysis, {}
+    for at, typed, terms in _weighty_words(texts, story.language):
+        if starts := list(occurrences(said.stems, terms)):
+            found.matches += (
+                Match(said.firsts[n], said.lasts[n + len(terms) - 1], terms) for n in starts
+            )
+            found.present.append(typed)
+        elif places := [
+            n for n, text in story.rivals if tuple(analyse([text], story.language).stems) == terms
+        ]:
+            found.matches += (Match(n, n, terms) for n in places)
+            found.rivals[typed] = story.texts[places[0]].strip(_MARKS)
+        elif story.title and any(
+            True for _ in occurrences(analyse(story.title.split(), story.language).stems, terms)
+        ):
+            found.present.append(typed)
+        else:
+            absent[at] = typed
+    if absent:
+        _listen(story, texts, absent, found)
+    found.missing = list(absent.values())
+    found.matches.sort()
+    return found
+
+
+def _listen(
+    story: Content, texts: tuple[str, ...], absent: dict[int, str], found: Resemblance
+) -> None:
+    """Move the words that the story has sound-alikes of from `absent` to `found`."""
+    listener = Listener(story.analysis)
+    for at in sorted(absent, key=lambda n: -len(absent[n]))[:MOST_SOUGHT]:
+        # The story may have as one word what was typed as two.
+        pairs = [range(n, n + 2) for n in (at, at - 1) if 0 <= n < len(texts) - 1]
+        for run in [range(at, at + 1), *(pairs if len(texts) <= MOST_SOUGHT else ())]:
+            sought = texts[run.start : run.stop]
+            span = listener.find(sought) if at in absent else None
+            if span and (len(run) == 1 or _is_both(span, found, sought, story)):
+                found.matches.append(Match(*span, sought))
+                heard = " ".join(story.texts[span[0] : span[1] + 1])
+                found.alike[" ".join(sought).strip(_MARKS)] = heard.strip(_MARKS)
+                for n in run:
+                    absent.pop(n, None)
+
+
+def _is_both(span: tuple[int, int], found: Resemblance, sought: Terms, story: Content) -> bool:
+    """A long word that is there must not carry a short one that is not."""
+    is_carried = any(span[0] <= match.first <= span[1] for match in found.matches)
+    letters = "".join(story.analysis.letters[span[0] : span[1] + 1])
+    return not is_carried and len(letters) > max(map(len, sought))
+
+
+@lru_cache(100)
+def _weighty_words(texts: tuple[str, ...], code: str) -> list[tuple[int, str, Terms]]:
+    """Each word's place, text and stems, without the small words unless there are no others."""
+    language = get_language(code)
+    places = list(dict.fromkeys(analyse(texts, code).firsts))
+    words = [
+        (at, " ".join(texts[at:end]).strip(_MARKS), terms)
+        for at, end, terms in zip(
+            places, [*places[1:], len(texts)], word_terms(texts, code), strict=False
+        )
+    ]
+    return [w for w in words if not all(map(language.is_function_word, bare_words(w[1])))] or words

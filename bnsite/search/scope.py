@@ -1,0 +1,101 @@
+"""A search, and the part of the index that it may look at."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+from typing import Any
+
+from tantivy import DocAddress, FieldType, Occur, Query
+
+from bnsite.accounts.roles import Person
+from bnsite.archive.models import Collection
+from bnsite.search import index
+from bnsite.search.documents import SCHEMA, Content
+
+# How long a search waits for the newest changes to be indexed.
+PATIENCE = 0.5
+
+
+@dataclass(frozen=True)
+class Search:
+    q: str = ""
+    collection: int | None = None
+    channel: str = ""
+    programme: str = ""
+    language: str = ""
+    name: tuple[str, ...] = ()
+    since: date | None = None
+    until: date | None = None
+    # "newest", "oldest" or "published". Blank for relevance.
+    sort: str = ""
+
+
+class Scope:
+    """One moment's index, as one person may see it. Without a person, as the server's owner may."""
+
+    def __init__(self, user: Person | None, patience: float = PATIENCE) -> None:
+        index.catch_up(patience)
+        self.searcher = index.searcher()
+        visible = Collection.objects.visible_to(user) if user else Collection.objects.all()
+        self.collections: dict[int, str] = dict(visible.values_list("pk", "name"))
+
+    @cached_property
+    def languages(self) -> list[str]:
+        return sorted(code for code, _ in self.searcher.terms_with_prefix("language", ""))
+
+    def filters(self, search: Search) -> list[Query]:
+        ids = [pk for pk in self.collections if search.collection in (None, pk)]
+        in_reach = sum(self.searcher.doc_freq("collection", pk) for pk in ids)
+        # Skipped where it would exclude nothing. Both counts include deleted documents.
+        everything = sum(self.searcher.doc_freq("language", code) for code in self.languages)
+        labels = [(field, getattr(search, field)) for field in ("channel", "programme", "language")]
+        labels += [("name", name) for name in search.name]
+        return [
+            *([among("collection", ids)] if in_reach < everything else []),
+            *(Query.term_query(SCHEMA, field, value, "basic") for field, value in labels if value),
+            *([between(search.since, search.until)] if search.since or search.until else []),
+        ]
+
+    def count(self, query: Query) -> int:
+        return int(self.searcher.search(unscored(query), 1).count)  # type: ignore[attr-defined]
+
+    def aggregate(self, query: Query, **parts: dict[str, Any]) -> dict[str, Any]:
+        return self.searcher.aggregate(query, parts)
+
+    def best(self, query: Query, limit: int) -> dict[int, tuple[float, DocAddress]]:
+        """By story id."""
+        hits = self.searcher.search(query, max(limit, 1), count=False).hits
+        ids: list[Any] = self.searcher.fast_field_values("story", [address for _, address in hits])
+        return dict(zip(ids, hits, strict=True))
+
+    def content(self, address: DocAddress) -> Content:
+        return Content.of(self.searcher.doc(address))
+
+
+def only(query: Query, *filters: Query) -> Query:
+    """The filters do not change the scores."""
+    clauses = [(Occur.Must, query), *((Occur.Must, unscored(one)) for one in filters)]
+    return Query.boolean_query(clauses) if filters else query
+
+
+def any_of(queries: Iterable[Query]) -> Query:
+    own = list(queries)
+    return own[0] if len(own) == 1 else Query.boolean_query([(Occur.Should, one) for one in own])
+
+
+def without(query: Query, unwanted: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, query), (Occur.MustNot, unwanted)])
+
+
+def unscored(query: Query) -> Query:
+    return Query.const_score_query(query, 0)
+
+
+def among(field: str, values: Iterable[int]) -> Query:
+    return Query.term_set_query(SCHEMA, field, list(values))
+
+
+def between(since: date | None, until: date | None) -> Query:
+    first, last = (since or date.min).toordinal(), (until or date.max).toordinal()
+    return Query.range_query(SCHEMA, "day", FieldType.Integer, first, last)

@@ -1,0 +1,83 @@
+"""Stories that do not match a query, but resemble it in their words, sounds or meaning."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from math import log
+
+from tantivy import DocAddress, Query
+
+from bnsite.search import index
+from bnsite.search.analysis import analyse
+from bnsite.search.documents import GRAMS, SCHEMA
+from bnsite.search.meaning import query_vector
+from bnsite.search.nearest import Likeness
+from bnsite.search.queries import in_each_language
+from bnsite.search.scope import Scope, among, any_of, only
+from segmentation.embeddings import family_of
+
+# Of BM25 over words and over runs of phones, each as a share of the best, and of the cosine.
+# docs/benchmarks.md says what they were fitted on.
+WORDS, SOUNDS, MEANING = 3.0, 4.4, 11.5
+# What a rival or a near spelling counts for, against the word itself.
+UNSURE = 0.6
+# A word that fewer stories than this have may be a misspelling, in the query or in them.
+RARE_SHARE, RARE_COUNT = 0.002, 5
+MOST_RESPELT = 3
+# Runs of phones that more stories than this have take long to score, and tell little.
+COMMON_SHARE, COMMON_COUNT = 0.15, 5000
+MOST_GRAMS = 120
+
+
+@dataclass(frozen=True)
+class Candidate:
+    story: int
+    address: DocAddress
+    # None until the story has a vector.
+    cosine: float | None
+
+
+def candidates(texts: list[str], allowed: Query, scope: Scope, limit: int) -> list[Candidate]:
+    """The best first."""
+    by_words = in_each_language(scope, lambda code: any_of(_words(texts, code, scope)))
+    by_sounds = in_each_language(scope, lambda code: any_of(_sounds(texts, code, scope)))
+    families = (f for f in set(map(family_of, scope.languages)) if index.vectors(f))
+    vectors = {family: query_vector(" ".join(texts), family) for family in families}
+    likeness = Likeness({family: own for family, own in vectors.items() if own is not None})
+
+    pool = set(likeness.nearest(scope, allowed, limit))
+    for query in (by_words, by_sounds):
+        pool.update(scope.best(only(query, allowed), limit))
+    in_pool, cosines = among("story", pool), likeness.of(pool)
+    usual = sum(cosines.values()) / max(len(cosines), 1)
+    scores = {story: MEANING * cosines.get(story, usual) for story in pool}
+    for weight, query in ((WORDS, by_words), (SOUNDS, by_sounds)):
+        found = scope.best(only(query, in_pool), len(pool))
+        best = max((score for score, _ in found.values()), default=1)
+        for story, (score, _) in found.items():
+            scores[story] += weight * score / best
+    addresses = scope.best(in_pool, len(pool))
+    order = sorted(pool, key=lambda story: (-scores[story], story))[:limit]
+    return [Candidate(story, addresses[story][1], cosines.get(story)) for story in order]
+
+
+def _words(texts: list[str], language: str, scope: Scope) -> Iterator[Query]:
+    analysis, size = analyse(texts, language), scope.searcher.num_docs
+    rare = []
+    for stem, form in dict(zip(analysis.stems, analysis.forms, strict=True)).items():
+        yield Query.term_query(SCHEMA, "text", stem, "freq")
+        if scope.searcher.doc_freq("rivals", stem):
+            yield Query.boost_query(Query.term_query(SCHEMA, "rivals", stem, "freq"), UNSURE)
+        count = scope.searcher.doc_freq("text", stem)
+        if count <= max(RARE_SHARE * size, RARE_COUNT) and 5 <= len(form) <= 30 and form.isalpha():
+            rare.append((count, form))
+    for _, form in sorted(rare)[:MOST_RESPELT]:
+        alike = Query.fuzzy_term_query(SCHEMA, "text_forms", form, 1 if len(form) < 8 else 2)
+        yield Query.const_score_query(alike, UNSURE * log(1 + size / RARE_COUNT))
+
+
+def _sounds(texts: list[str], language: str, scope: Scope) -> Iterator[Query]:
+    grams = set(GRAMS.analyze("".join(analyse(texts, language).sounds)))
+    counts = sorted((scope.searcher.doc_freq("sounds", gram), gram) for gram in grams)
+    most = max(COMMON_SHARE * scope.searcher.num_docs, COMMON_COUNT)
+    for gram in [gram for count, gram in counts if 0 < count <= most][:MOST_GRAMS]:
+        yield Query.term_query(SCHEMA, "sounds", gram, "freq")

@@ -1,0 +1,49 @@
+"""Other queries to try. All come from stories that this search may see."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from bnsite.search.analysis import analyse
+from bnsite.search.queries import matching
+from bnsite.search.results import Hit, Results
+from bnsite.search.scope import only
+from bnsite.search.syntax import Words
+
+TOP_STORIES = 10
+MOST_TERMS = 6
+
+
+def did_you_mean(results: Results) -> str | None:
+    """With each word that no story has changed for its commonest sound-alike."""
+    if results.total:
+        return None
+    scope, query = results.scope, results.search.q
+    pairs = Counter(pair for _, why in results.resembling for pair in why.alike.items())
+    for (typed, said), _ in pairs.most_common():
+        pattern = rf"(?<![\w-]){re.escape(typed)}(?!\w)"
+        words = matching(Words(tuple(typed.split())), scope)
+        if re.search(pattern, query) and not scope.count(only(words, *results.filters)):
+            query = re.sub(pattern, said.replace("\\", "").replace('"', ""), query, count=1)
+    return query if query != results.search.q else None
+
+
+def related_terms(results: Results, hits: Sequence[Hit]) -> list[str]:
+    """The names and keywords that the top stories share, each as it would be typed."""
+    weights: dict[tuple[str, ...], float] = {}
+    stories: Counter[tuple[str, ...]] = Counter()
+    written: dict[tuple[str, ...], str] = {}
+    for rank, hit in enumerate(hits[:TOP_STORIES]):
+        language = hit.story.recording.language
+        asked = set(analyse(results.search.q.split(), language).stems)
+        names = [name for kind in hit.story.names.values() for name in kind]
+        own = {tuple(analyse(t.split(), language).stems): t for t in (*hit.story.keywords, *names)}
+        in_names = {stem for stems in own if len(stems) > 1 for stem in stems}
+        for stems, term in own.items():
+            if not asked.issuperset(stems) and not (len(stems) == 1 and stems[0] in in_names):
+                weights[stems] = weights.get(stems, 0) + 1 / (rank + 5)
+                stories[stems] += 1
+                written.setdefault(stems, term.replace('"', ""))
+    shared = [stems for stems in weights if stories[stems] > 1] or list(weights)
+    best = sorted(shared, key=weights.__getitem__, reverse=True)[:MOST_TERMS]
+    return [f'"{written[stems]}"' if len(stems) > 1 else written[stems] for stems in best]

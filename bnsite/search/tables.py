@@ -1,0 +1,45 @@
+"""Results and trends as the rows of a spreadsheet."""
+
+from collections.abc import Iterator
+
+from django.core.exceptions import BadRequest
+
+from bnsite.formats import timecode
+from bnsite.search.results import Results
+from bnsite.search.trends import Trend
+
+MOST_ROWS = 10_000
+COLUMNS = "match why headline date time zone channel programme collection recording at passage link"
+Rows = Iterator[list[object]]
+
+
+def result_rows(results: Results, site: str) -> Rows:
+    if results.total > MOST_ROWS:
+        raise BadRequest(
+            f"{results.total:,} stories match, and an export holds {MOST_ROWS:,}. Narrow the dates."
+        )
+    yield [*COLUMNS.split()]
+    for hit in (*results.page(1, max(results.total, 1)), *results.similar):
+        recording, passage = hit.story.recording, hit.snippets[0]
+        yield [
+            "similar" if hit.reasons else "exact",
+            "; ".join(hit.reasons),
+            hit.story.title,
+            recording.date,
+            recording.time,
+            recording.zone,
+            recording.channel,
+            recording.programme,
+            recording.collection.name,
+            recording.source_id or recording.title,
+            "" if recording.is_text else timecode(passage.start),
+            passage.text,
+            f"{site}{recording.get_absolute_url()}?t={passage.start:.3f}",
+        ]
+
+
+def trend_rows(trend: Trend) -> Rows:
+    yield ["query", "channel", "from", "to", "stories", "share of airtime"]
+    for series in trend.series:
+        for days, *values in zip(trend.periods, series.stories, series.airtime_share, strict=True):
+            yield [series.query, series.channel, *days, *values]

@@ -1,0 +1,112 @@
+"""How many stories matched each query in each period. Only exact and stemmed matches count."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+from typing import Any
+
+from tantivy import Query
+
+from bnsite.search.documents import PERIODS
+from bnsite.search.results import Results
+from bnsite.search.scope import Scope, Search, between, only
+
+MOST_QUERIES, MOST_CHANNELS = 5, 50
+MOST_PERIODS, USUAL_PERIODS = 800, 130
+DAYS = {"day": 1, "week": 7, "month": 31, "year": 366}
+# (channel, first day) -> (stories, seconds).
+Cells = dict[tuple[str, date], tuple[int, float]]
+
+
+@dataclass(frozen=True)
+class Series:
+    query: str
+    # None where the channels are counted together; blank for recordings that name none.
+    channel: str | None
+    # One for each period, and None where the archive has nothing from it.
+    stories: list[int | None]
+    airtime_share: list[float | None]
+
+
+@dataclass(frozen=True)
+class Total:
+    query: str
+    stories: int
+    undated: int
+    # Among the closest, and not counted anywhere else.
+    similar: int
+
+
+@dataclass(frozen=True)
+class Trend:
+    period: str
+    # The first and last day of each.
+    periods: list[tuple[date, date]]
+    series: list[Series]
+    totals: list[Total]
+
+
+def trend(
+    queries: Sequence[str], search: Search, scope: Scope, period: str, by_channel: bool
+) -> Trend:
+    """`period` may be blank. One that would give too many points is replaced by a longer one."""
+    # A name narrows the stories that count, but not the broadcasts that they are counted among.
+    recorded = only(between(None, None), *scope.filters(replace(search, name=())))
+    span = scope.aggregate(recorded, day={"stats": {"field": "day"}})["day"]
+    period, periods = _periods(span, period, search)
+    base = _cells(scope, recorded, period, by_channel)
+    channels = sorted({channel for channel, _ in base})
+    series, totals = [], []
+    for typed in queries:
+        results = Results(replace(search, q=typed), scope)
+        cells = _cells(scope, results.query, period, by_channel)
+        dated = scope.count(only(results.query, between(None, None)))
+        totals.append(Total(typed, results.total, results.total - dated, len(results.resembling)))
+        for channel in channels:
+            keys = [(channel, PERIODS[period](first)) for first, _ in periods]
+            pairs = [(cells.get(key, (0, 0)), base.get(key)) for key in keys]
+            stories = [own[0] if whole else None for own, whole in pairs]
+            shares = [own[1] / whole[1] if whole and whole[1] else None for own, whole in pairs]
+            series.append(Series(typed, channel if by_channel else None, stories, shares))
+    return Trend(period, periods, series, totals)
+
+
+def _periods(
+    span: dict[str, Any], asked: str, search: Search
+) -> tuple[str, list[tuple[date, date]]]:
+    if not span["count"]:
+        return asked or "day", []
+    first, last = date.fromordinal(int(span["min"])), date.fromordinal(int(span["max"]))
+    most, shortest = (MOST_PERIODS, DAYS[asked]) if asked else (USUAL_PERIODS, 1)
+    fitting = (
+        n for n, days in DAYS.items() if days >= shortest and (last - first).days < most * days
+    )
+    period = next(fitting, "year")
+    periods, start = [], PERIODS[period](first)
+    while start <= last:
+        following = PERIODS[period](start + timedelta(DAYS[period]))
+        end = following - timedelta(1)
+        periods.append((max(start, search.since or start), min(end, search.until or end)))
+        start = following
+    return period, periods
+
+
+def _cells(scope: Scope, query: Query, period: str, by_channel: bool) -> Cells:
+    over_time = {
+        "terms": {"field": period, "size": 2 * MOST_PERIODS},
+        "aggs": {"seconds": {"sum": {"field": "airtime"}}},
+    }
+    if by_channel:
+        terms = {"field": "channel", "size": MOST_CHANNELS, "missing": ""}
+        parts = {"terms": terms, "aggs": {"periods": over_time}}
+        groups = scope.aggregate(query, channels=parts)["channels"]["buckets"]
+    else:
+        groups = [{"key": "", **scope.aggregate(query, periods=over_time)}]
+    return {
+        (group["key"], date.fromordinal(int(cell["key"]))): (
+            cell["doc_count"],
+            cell["seconds"]["value"],
+        )
+        for group in groups
+        for cell in group["periods"]["buckets"]
+    }

@@ -1,0 +1,66 @@
+"""The stories' vectors, in files beside the index, to be searched by brute force."""
+
+from collections.abc import Collection
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from segmentation.embeddings import WIDTH
+
+FREE = 0
+_OWNER = np.dtype([("story", "i8"), ("recording", "i8")])
+_VECTOR = np.dtype(("f4", WIDTH))
+
+
+class Vectors:
+    """The files never shrink, so a reader's map of them stays valid. Free rows are used again."""
+
+    def __init__(self, folder: Path, family: str) -> None:
+        self._owners, self._vectors = folder / f"{family}.owners", folder / f"{family}.vectors"
+
+    def __bool__(self) -> bool:
+        return bool(self._maps()[0]["story"].any())
+
+    def likeness(self, vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each story's id, and its cosine with `vector`."""
+        owners, vectors = self._maps()
+        stories = owners["story"].copy()
+        return stories[stories != FREE], (vectors @ vector)[stories != FREE]
+
+    def remove(self, recordings: Collection[int] | None) -> None:
+        """None stands for all of them."""
+        owners, vectors = self._maps()
+        gone = slice(None) if recordings is None else np.isin(owners["recording"], list(recordings))
+        owners[gone], vectors[gone] = (FREE, FREE), 0
+
+    def add(self, rows: list[tuple[int, int, np.ndarray]]) -> None:
+        """Each is a story, its recording and its vector."""
+        taken = self._maps()[0]["story"] != FREE
+        size = max(len(taken), int(taken.sum()) + len(rows))
+        for path, record in ((self._vectors, _VECTOR), (self._owners, _OWNER)):
+            with path.open("ab") as file:
+                file.truncate(size * record.itemsize)
+        owners, vectors = self._maps()
+        free = np.flatnonzero(owners["story"] == FREE)[: len(rows)]
+        vectors[free], owners[free] = [row[2] for row in rows], [row[:2] for row in rows]
+
+    def flush(self) -> None:
+        for array in self._maps():
+            if isinstance(array, np.memmap):
+                array.flush()
+
+    def _maps(self) -> tuple[np.ndarray, np.ndarray]:
+        if not self._owners.exists() or not (status := self._owners.stat()).st_size:
+            return np.zeros(0, _OWNER), np.zeros(0, _VECTOR)
+        return _mapped(
+            self._owners, self._vectors, status.st_size // _OWNER.itemsize, status.st_ino
+        )
+
+
+@lru_cache(4)
+def _mapped(owners: Path, vectors: Path, rows: int, inode: int) -> tuple[np.ndarray, np.ndarray]:
+    return (
+        np.memmap(owners, _OWNER, "r+", shape=(rows,)),
+        np.memmap(vectors, np.float32, "r+", shape=(rows, WIDTH)),
+    )

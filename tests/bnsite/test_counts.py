@@ -1,0 +1,102 @@
+"""Facets, trends and exports: the figures that journalists publish."""
+
+import csv
+import io
+from datetime import date
+
+import pytest
+
+from bnsite.archive.models import Collection, Story
+from bnsite.search import index
+from bnsite.search.facets import facets
+from tests.support.searching import search
+
+STORM, OTHER = "A storm hit Tarrowick.", "Prices rose a lot in the shops of the north this week."
+
+
+@pytest.fixture(autouse=True)
+def _archive(transcribed):
+    transcribed(STORM, OTHER, channel="One", date=date(2024, 1, 5))
+    transcribed(STORM, STORM, channel="Two", date=date(2024, 1, 20))
+    transcribed(OTHER, channel="One", date=date(2024, 3, 1))
+    transcribed("=Storms hit Tarrowik.", title="@undated")
+    transcribed(
+        STORM, channel="Secret", date=date(2024, 2, 1), into=Collection.objects.create(name="Legal")
+    )
+
+
+def counts(found):
+    return {title: {v.label: v.count for v in values} for title, values in found.items()}
+
+
+def rows(response):
+    return list(csv.DictReader(io.StringIO(response.content.decode("utf-8-sig"))))
+
+
+def test_facets_count_exact_matches_that_the_user_may_see(journalist):
+    assert counts(journalist.get("/?q=storm").context["facets"]) == {
+        "Date": {"20 January 2024": 2, "5 January 2024": 1},
+        "Collection": {"Evening news": 4},
+        "Channel": {"Two": 2, "One": 1},
+        "Language": {"English": 4},
+    }
+
+
+def test_a_names_count_is_whole_however_the_index_is_divided(transcribed):
+    for batch in range(3):
+        recording = transcribed(*["Flood."] * 120)
+        for n, story in enumerate(recording.stories.all()):
+            names = [f"Local {batch} {n // 3 + extra * 100}" for extra in range(5)]
+            names += ["Brask"] * (batch == 0 or n == 0)
+            Story.objects.filter(pk=story.pk).update(names={"people": names})
+        index.catch_up()
+
+    assert counts(facets(search("flood")))["Names"]["Brask"] == 122
+    assert search("flood", name=("Brask",)).total == search("name:brask").total == 122
+
+
+def test_a_period_without_recordings_is_a_gap_and_one_without_matches_a_zero(journalist):
+    trend = journalist.get("/trends/", {"query": ["tarrowick"], "period": "month"}).context["trend"]
+
+    assert trend.periods[1] == (date(2024, 2, 1), date(2024, 2, 29))
+    assert trend.series[0].stories == [3, None, 0]
+    assert trend.series[0].airtime_share == [pytest.approx(12 / 24), None, 0]
+    assert (trend.totals[0].stories, trend.totals[0].similar) == (3, 1)
+
+
+def test_a_trend_goes_by_query_and_channel(journalist):
+    asked = {"query": ["storm", "prices"], "period": "month", "by_channel": "on"}
+
+    table = {}
+    for row in rows(journalist.get("/trends.csv", asked)):
+        table.setdefault((row["query"], row["channel"]), []).append(row["stories"])
+
+    assert table == {
+        ("storm", "One"): ["1", "", "0"],
+        ("storm", "Two"): ["2", "", ""],
+        ("prices", "One"): ["1", "", "1"],
+        ("prices", "Two"): ["0", "", ""],
+    }
+    assert journalist.get("/trends/", asked).context["trend"].totals[0].undated == 1
+
+
+def test_an_export_tells_similar_from_exact_and_holds_no_formula(journalist):
+    table = rows(journalist.get("/results.csv", {"q": "tarrowick", "sort": "oldest"}))
+
+    assert [(row["match"], row["date"]) for row in table] == [
+        ("exact", "2024-01-05"),
+        ("exact", "2024-01-20"),
+        ("exact", "2024-01-20"),
+        ("similar", ""),
+    ]
+    assert (table[3]["recording"], table[3]["passage"][:3]) == ("'@undated", "'=S")
+
+
+def test_browsing_goes_from_one_recorded_day_to_the_next(journalist):
+    page = journalist.get("/browse/", {"day": "2024-01-20"})
+
+    assert [channel for channel, _ in page.context["schedule"]] == ["Two"]
+    assert (page.context["before"], page.context["after"]) == (date(2024, 1, 5), date(2024, 3, 1))
+    assert (
+        "may be 1 February 2024 or 2 January 2024" in journalist.get("/browse/?day=1/2/2024").text
+    )

@@ -1,0 +1,115 @@
+from datetime import date
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.support.searching import marked, search
+
+STORIES = {
+    "a": ("The ferry strike is over. Crews won twenty five percent more pay.", "BBC One", date(2024, 3, 4)),
+    "b": ("A strike stopped 20 ferries and cost $2,000,000 in 2015.", "BBC Two", date(2024, 5, 1)),
+    "c": ("Inflation fell to two point five percent, the seventh fall since twenty fifteen.", "ERR", date(2023, 1, 9)),
+    "d": ("Twenty puffins nest near the university's high-speed line.", "", None),
+}  # fmt: skip
+
+
+@pytest.fixture
+def found(transcribed):
+    for name, (text, channel, day) in STORIES.items():
+        transcribed(text, title=name, channel=channel, date=day)
+    return lambda *a, **k: "".join(h.story.recording.title for h in search(*a, **k).page())
+
+
+def test_each_form_of_query_finds_just_its_stories(found):
+    expected = {
+        "ferry strike": "ab",
+        '"ferry strike"': "a",
+        '"ferries"': "b",
+        '"is over crews won"': "a",
+        '"university"': "d",
+        "ferry AND crews": "a",
+        "puffins OR inflation": "cd",
+        "ferry crews OR puffins": "ad",
+        "ferry (crews OR puffins)": "a",
+        "ferry NOT crews": "b",
+        "ferry -crews": "b",
+        "NOT ferry": "cd",
+        "NOT NOT crews": "a",
+        "-(ferry OR puffins)": "c",
+        'strike -"ferry strike"': "b",
+        "high-speed": "d",
+        "speed-high": "",
+        "ferry NEAR/2 strike": "ab",
+        "ferry NEAR/1 strike": "a",
+        '"pay crews"~5': "a",
+        '"pay crews"~3': "",
+        "inflatio*": "c",
+        '"ferry str*"': "a",
+        "20": "bd",
+        "twenty": "bd",
+        "twenty five": "a",
+        "25%": "a",
+        "2015": "bc",
+        "2.5": "c",
+        "7th": "c",
+        '"two million"': "b",
+        "title:strike": "b",
+        "title:(over OR puffins)": "d",
+        "channel:bbc": "ab",
+        'Channel:"bbc two" strike': "b",
+        "strike -channel:two": "a",
+        "collection:evening language:English": "abcd",
+        "collection:morning": "",
+        "date:2024": "ab",
+        "date:2023-01-09..2024-03": "ac",
+        "date:2024-04..": "b",
+        "date:puffins": "d",
+        '"ferry strike': "a",
+        "((ferry) crews))": "a",
+        "crews AND": "a",
+        "OR crews OR": "a",
+        "AND": "b",
+        "*": "",
+    }
+    assert {typed: "".join(sorted(found(typed))) for typed in expected} == expected
+
+
+def test_either_order_by_date_puts_unknown_dates_last(found):
+    assert (found(sort="newest"), found(sort="oldest")) == ("bacd", "cabd")
+    assert found(since=date(2024, 3, 4), until=date(2024, 3, 4)) == "a"
+
+
+def test_a_number_is_marked_in_the_words_that_say_it(found):
+    assert marked(search("25").page()[0]) == ["twenty", "five"]
+
+
+PIECES = [*'"()*:-~\\^[].$', " ", " ", "AND", "OR", "NOT", "NEAR/", "3", "title:", "date:", "name:"]
+PIECES += [
+    "collection:",
+    "language:",
+    "ferry",
+    "twenty",
+    "2024",
+    "é",
+    "新",
+    "\u202e🙂",
+    "½",
+    "٣",
+    "ﷺ",
+]
+
+
+@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.lists(st.sampled_from(PIECES) | st.characters(codec="utf-8", min_codepoint=1), max_size=12)
+)
+def test_nothing_that_can_be_typed_is_an_error(journalist, found, pieces):
+    assert journalist.get("/", {"q": "".join(pieces)}).status_code == 200
+
+
+@pytest.mark.parametrize(
+    "typed", ["(" * 499, "NOT " * 120, "a NEAR " * 70, "9" * 500, "a* " * 160, "x" * 500]
+)
+def test_the_longest_queries_are_answered(journalist, found, typed):
+    assert journalist.get("/", {"q": typed}).status_code == 200

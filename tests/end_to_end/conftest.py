@@ -1,0 +1,48 @@
+"""The demo as people use it: a real server, worker, models and browser."""
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.browser import PATIENCE
+from tests.support.site import Site
+
+
+@pytest.fixture(scope="package")
+def site(tmp_path_factory):
+    with Site(tmp_path_factory.mktemp("site"), "--no-demo") as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def _window(program, site):
+    browser_path = program("chromium", "chromium-browser", "google-chrome")
+    with sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=browser_path)
+        rights = ["clipboard-read", "clipboard-write"]
+        page = browser.new_context(base_url=site.address, permissions=rights).new_page()
+        page.faults, page.frames_heard = [], []
+        ours = (site.address, "data:", "blob:")
+        page.on("pageerror", lambda error: page.faults.append(error))
+        page.on(
+            "console",
+            lambda line: "Content Security" in line.text and page.faults.append(line.text),
+        )
+        page.on("request", lambda r: r.url.startswith(ours) or page.faults.append(r.url))
+        page.on(
+            "websocket", lambda ws: ws.on("framereceived", lambda f: page.frames_heard.append(f))
+        )
+        site.log_in(page)
+
+        page.get_by_role("button", name="Load the demo").click()
+        expect(page.get_by_text("3 stories")).to_have_count(4, timeout=PATIENCE)
+        site.wait_for("(?s)Tuesday morning is done.*Search by meaning of .* is done")
+        yield page
+
+
+@pytest.fixture
+def page(_window):
+    _window.set_viewport_size({"width": 1280, "height": 800})
+    _window.emulate_media(color_scheme="light")
+    _window.faults.clear()
+    yield _window
+    assert _window.faults == []
