@@ -19,7 +19,7 @@ from segmentation.methods.fusion.training import (
     train,
     training_texts,
 )
-from segmentation.metrics import BoundaryCounts, match_boundaries, pk
+from segmentation.metrics import BoundaryCounts, match_boundaries, window_errors
 from segmentation.stories import segment
 from transcription.languages import get_language
 from transcription.lm.articles import read_articles
@@ -98,7 +98,9 @@ def every_method(data: Path) -> None:
             # The shipped weights have seen all of CNN.
             if not (method.startswith("fusion") and name.startswith("CNN"))
         }
-        error = fmean(pk(*boundaries(s, method), len(" ".join(s).split())) for s in choi)
+        error = fmean(
+            window_errors(*boundaries(s, method), len(" ".join(s).split())).pk for s in choi
+        )
         whole = sum(not boundaries(story, method)[1] for story in singles)
         print(
             method, scores, f"Choi Pk {100 * error:.0f}; {whole}/{len(singles)} whole", flush=True

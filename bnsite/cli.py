@@ -5,7 +5,7 @@ import os
 import sys
 from importlib import import_module
 
-STANDALONE = {"transcribe", "segment", "train-segmenter"}
+STANDALONE = {"transcribe", "segment", "evaluate", "train-segmenter"}
 
 USAGE = """\
 usage: bnsite COMMAND [options]
@@ -13,6 +13,7 @@ usage: bnsite COMMAND [options]
   serve            start the site and a worker
   transcribe       turn recordings into timed words and stories, with no server
   segment          split text, captions or transcripts into stories, with no server
+  evaluate         score words or story boundaries against a reference, with no server
   train-segmenter  fit the fusion segmenter to texts whose stories are known
   import           add recordings or text to a collection
   search           search the archive

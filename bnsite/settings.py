@@ -61,6 +61,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "django.template.context_processors.request",
+                "bnsite.accounts.roles.template_rights",
             ],
         },
     }
@@ -94,6 +95,7 @@ SERVESTATIC_USE_FINDERS = True
 MEDIA_ROOT = DATA / "media"
 # Always to disk, because the readers of uploads take paths.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
+DATA_UPLOAD_MAX_NUMBER_FILES = 500
 FILE_UPLOAD_TEMP_DIR = DATA / "tmp"
 INDEX_ROOT = DATA / "index"
 UNPACKED_MODELS = DATA / "unpacked-models"

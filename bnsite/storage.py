@@ -1,12 +1,18 @@
 """Files that belong to database rows."""
 
 import re
+import shutil
+import tempfile
 import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from pathlib import PurePath
+from pathlib import Path, PurePath
 from typing import IO, Any, Literal, TypeVar
 
+from django.conf import settings
+from django.core.files.storage import FileSystemStorage
 from django.db import models, transaction
 from django.db.models.fields.files import FieldFile
 from django.db.models.signals import post_delete
@@ -22,6 +28,19 @@ class Stored:
 
     def open(self, mode: Literal["rb"]) -> IO[bytes]:
         return self.file.storage.open(str(self.file), mode).file  # type: ignore[return-value]
+
+
+@contextmanager
+def local_copy(file: FieldFile) -> Iterator[Path]:
+    """For a reader that needs a path."""
+    if isinstance(file.storage, FileSystemStorage):
+        yield Path(file.path)
+        return
+    with tempfile.NamedTemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR) as copy:
+        with Stored(file).open("rb") as stored:
+            shutil.copyfileobj(stored, copy)
+        copy.flush()
+        yield Path(copy.name)
 
 
 def stored_name(instance: models.Model, name: str) -> str:

@@ -16,9 +16,59 @@ class BoundaryCounts:
         return BoundaryCounts(*(mine + vars(other)[name] for name, mine in vars(self).items()))
 
     @property
+    def precision(self) -> float:
+        """Finding nothing is right only where there is nothing to find."""
+        return self.matched / self.found if self.found else float(not self.reference)
+
+    @property
+    def recall(self) -> float:
+        return self.matched / self.reference if self.reference else float(not self.found)
+
+    @property
     def f(self) -> float:
         total = self.reference + self.found
-        return 2 * self.matched / total if total else 1
+        return 2 * self.matched / total if total else 1.0
+
+
+@dataclass(frozen=True)
+class WindowErrors:
+    """Counts of the places where a window of half a story can stand."""
+
+    windows: int = 0
+    # One side has a boundary in the window, and the other has none.
+    split_wrongly: int = 0
+    # They have different numbers of boundaries in it.
+    miscounted: int = 0
+
+    def __add__(self, other: "WindowErrors") -> "WindowErrors":
+        return WindowErrors(*(mine + vars(other)[name] for name, mine in vars(self).items()))
+
+    @property
+    def pk(self) -> float:
+        return self.split_wrongly / max(self.windows, 1)
+
+    @property
+    def windowdiff(self) -> float:
+        return self.miscounted / max(self.windows, 1)
+
+
+def window_errors(
+    reference: Sequence[float], found: Sequence[float], length: float
+) -> WindowErrors:
+    """In whole words, or whole seconds."""
+    size = round(length)
+    width = max(round(size / (len(reference) + 1) / 2), 2)
+    if width >= size:
+        return WindowErrors()
+
+    def boundaries_in_each_window(boundaries: Sequence[float]) -> np.ndarray:
+        story = np.searchsorted(np.round(sorted(boundaries)), np.arange(size), "right")
+        return np.asarray(story[width:] - story[:-width])
+
+    true, guessed = map(boundaries_in_each_window, (reference, found))
+    return WindowErrors(
+        len(true), int(((true > 0) != (guessed > 0)).sum()), int((true != guessed).sum())
+    )
 
 
 def match_boundaries(
@@ -33,16 +83,3 @@ def match_boundaries(
             waiting.pop()
             matched += 1
     return BoundaryCounts(matched, len(reference), len(found))
-
-
-def pk(reference: Sequence[int], found: Sequence[int], words: int) -> float:
-    """How often the two disagree on whether words half a story apart are in the same one."""
-    width = max(round(words / (len(reference) + 1) / 2), 2)
-    if width >= words:
-        return 0
-
-    def is_same_story(boundaries: Sequence[int]) -> np.ndarray:
-        story = np.searchsorted(sorted(boundaries), np.arange(words), "right")
-        return np.asarray(story[width:] == story[:-width])
-
-    return float(np.mean(is_same_story(reference) != is_same_story(found)))

@@ -11,7 +11,7 @@ from transcription.readable import join_compounds, make_readable
 from transcription.recognisers.base import Recogniser
 from transcription.systems.evidence import Evidence, Knowledge
 from transcription.systems.table import SYSTEMS
-from transcription.voice import detect_voice
+from transcription.voice import FRAME_SECONDS, detect_voice
 from transcription.words import Hypothesis, Seconds, in_strict_order
 
 # Told how far into the recording the work has come.
@@ -32,9 +32,14 @@ class Transcriber:
     def transcribe(self, path: Source, progress: Progress | None = None) -> Hypothesis:
         return self.decode(self.hear(path, alternatives=self.system != "greedy"), progress)
 
-    def hear(self, path: Source, alternatives: bool = True) -> Iterator[list[Hearing]]:
-        """The acoustic pass, a batch at a time."""
-        chunks = chunks_of(path, self.recogniser.longest_chunk)
+    def hear(
+        self, path: Source, alternatives: bool = True, after: Seconds = 0
+    ) -> Iterator[list[Hearing]]:
+        """The acoustic pass, a batch at a time, from the chunk that follows a time."""
+        every = chunks_of(path, self.recogniser.longest_chunk)
+        chunks = (
+            chunk for chunk in every if chunk.timeline.frames[0] >= round(after / FRAME_SECONDS)
+        )
         while batch := list(islice(chunks, self.recogniser.batch_size)):
             yield self.recogniser.hear(batch, self.knowledge.language.code, alternatives)
 

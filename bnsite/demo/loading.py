@@ -5,6 +5,7 @@ from django.core.files import File
 from django.db import transaction
 
 from bnsite.archive.models import Collection
+from bnsite.demo.evaluating import add_comparison
 from bnsite.demo.models import Removal
 from bnsite.language_models.models import Text
 from bnsite.language_models.store import sweep_scratch
@@ -36,6 +37,7 @@ def load_demo() -> Collection:
         Text.objects.create(
             collection=demo, language="en", name=articles.name, file=stored, size=stored.size
         )
+    recordings = {}
     for path in sorted(MATERIAL.glob("*.opus")):
         with path.open("rb") as file:
             day, hour = path.stem.split("-")
@@ -45,7 +47,10 @@ def load_demo() -> Collection:
                 "programme": f"{hour.capitalize()} news",
                 "zone": "UTC",
             }
-            take_in(demo, stored, path, date=DAYS[day], time=HOURS[hour], **about)
+            recordings[path.stem] = take_in(
+                demo, stored, path, date=DAYS[day], time=HOURS[hour], **about
+            )
+    add_comparison(demo, recordings, MATERIAL)
     return demo
 
 

@@ -1,1 +1,1 @@
-"""Reference transcripts, and the weights that are tuned on them."""
+"""References, comparisons of systems against them, and the reports."""

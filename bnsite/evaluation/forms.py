@@ -1,56 +1,181 @@
-from pathlib import Path, PurePath
+from dataclasses import asdict, fields
+from pathlib import Path
 from typing import Any
 
 from django import forms
-from django.db import transaction
 
-from bnsite.archive.models import Collection, Recording
-from bnsite.evaluation.models import Reference
+from bnsite.accounts.roles import Person
+from bnsite.archive.models import Collection
+from bnsite.archive.naming import RecordingNames
+from bnsite.evaluation.judgements import read_judged
+from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
+from bnsite.evaluation.plan import Plan, scored_recordings
+from bnsite.evaluation.uploads import OUTPUT, draft_of
 from bnsite.forms import ManyFilesField
+from segmentation.methods import METHODS
+from segmentation.tolerance import read_tolerance
 from transcription.errors import TextError
-from transcription.languages.base import bare_words
-from transcription.lm.articles import read_lines
+from transcription.recognisers.catalogue import COMPARED_MODELS
+from transcription.scoring.normalisers import NORMALISERS
+from transcription.systems.table import SYSTEMS
 
-# About ten times what is said in twelve hours.
-LARGEST = 10**7
+MOST_ENTRANTS = 24
 
 
-class ReferencesForm(forms.Form):
+class UploadForm(forms.Form):
     uploads = ManyFilesField(
         label="Files",
-        help_text="Plain text, named as its recording is: evening.txt for evening.mp3.",
+        help_text="Name each as its recording is: evening.txt for evening.mp3. STM, CTM, TRN, "
+        "manifests and CSV may name many recordings inside.",
+    )
+    content = forms.ChoiceField(
+        required=False,
+        label="They hold",
+        choices=[
+            ("words", "Words: text, TRN, STM, CTM, manifest, SRT, WebVTT, TTML or Transcriber"),
+            ("s", "Story boundaries as times: CSV, JSON or Transcriber"),
+            ("w", "Story boundaries as word positions: CSV or JSON"),
+        ],
+    )
+    purpose = forms.ChoiceField(
+        required=False,
+        label="They are",
+        choices=[
+            (Reference.Purpose.EVALUATION, "References, to compare systems on"),
+            (Reference.Purpose.TUNING, "References, to tune the weights on"),
+            (OUTPUT, "An outside system's output"),
+        ],
+    )
+    system = forms.CharField(required=False, max_length=60, label="The outside system's name")
+
+    def clean(self) -> None:
+        name, is_output = (
+            self.cleaned_data.get("system"),
+            self.cleaned_data.get("purpose") == OUTPUT,
+        )
+        if is_output and (not name or name in METHODS or "|" in name):
+            self.add_error("system", "Give the outside system a name of its own.")
+        elif name and not is_output:
+            self.add_error("purpose", "A system is named, so choose “An outside system's output”.")
+
+    def save(self, collection: Collection) -> Draft:
+        asked = self.cleaned_data
+        files = [(file.name, Path(file.temporary_file_path())) for file in asked["uploads"]]
+        purpose = asked["purpose"] or Reference.Purpose.EVALUATION
+        return draft_of(collection, files, asked["content"] or "words", purpose, asked["system"])
+
+
+def _ticks(label: str, **options: Any) -> forms.MultipleChoiceField:
+    return forms.MultipleChoiceField(
+        required=False, widget=forms.CheckboxSelectMultiple, label=label, **options
     )
 
-    def __init__(self, *args: Any, collection: Collection) -> None:
+
+class ComparisonForm(forms.Form):
+    OWN = "own"
+
+    title = forms.CharField(required=False, max_length=200)
+    models = _ticks("Acoustic models", initial=[OWN])
+    other_model = forms.CharField(
+        required=False, max_length=500, label="Another model (a hub id, or a path on the server)"
+    )
+    systems = _ticks(
+        "Systems",
+        choices=[(n, f"{n}: {s.summary}") for n, s in SYSTEMS.items()],
+        initial=["greedy", "trigram-oov"],
+    )
+    outside = _ticks("Outside systems")
+    segmenters = _ticks("Segmenters", choices=[(m, m) for m in METHODS], initial=list(METHODS))
+    normaliser = forms.ChoiceField(
+        required=False,
+        choices=[("", "The language's own"), *((n, f"{n}: {s}") for n, s in NORMALISERS.items())],
+    )
+    tolerance = forms.CharField(
+        required=False, initial="5s", help_text="For boundaries, as in 5s or 15w."
+    )
+    keywords = forms.CharField(
+        required=False,
+        max_length=50_000,
+        widget=forms.Textarea({"rows": 2}),
+        help_text="For weighted WER, one a line. Without any, the glossary's names.",
+    )
+    queries = forms.FileField(
+        required=False,
+        help_text='For retrieval. Lines of {"id": "1", "text": "ferry strike", "relevant": '
+        '["evening", "morning@95"]}',
+    )
+    judgements = forms.FileField(
+        required=False, help_text='TREC qrels, if the queries have no "relevant".'
+    )
+    with_tuning_set = forms.BooleanField(required=False, label="Score the tuning references too")
+
+    def __init__(self, *args: Any, collection: Collection, user: Person) -> None:
         super().__init__(*args)
-        self.collection = collection
+        self._collection, self._user = collection, user
+        outside = {
+            name
+            for model in (Output, BoundaryList)
+            for name in model.objects.filter(recording__collection=collection).values_list(
+                "system", flat=True
+            )
+            if name
+        }
+        self.fields["models"].choices = [
+            (self.OWN, "The collection's own"),
+            *((m, m) for m in COMPARED_MODELS),
+        ]  # type: ignore[attr-defined]
+        self.fields["outside"].choices = [(name, name) for name in sorted(outside)]  # type: ignore[attr-defined]
+        if not outside and not self.is_bound:
+            del self.fields["outside"]
+        # Loading a model runs its maker's code, and a path reads the server's disk.
+        if not user.is_staff:
+            del self.fields["other_model"]
 
-    def clean_uploads(self) -> dict[Recording, str]:
+    def clean_tolerance(self) -> str:
         try:
-            return {
-                self._recording(file.name): _text(file) for file in self.cleaned_data["uploads"]
-            }
+            return str(read_tolerance(self.cleaned_data["tolerance"] or "5s"))
+        except ValueError as error:
+            raise forms.ValidationError(f"{str(error).capitalize()}.") from error
+
+    def clean(self) -> None:
+        asked = self.cleaned_data
+        if self.errors:
+            return
+        asked["models"] = [
+            "" if m == self.OWN else m for m in (*asked["models"], asked.get("other_model")) if m
+        ]
+        asked["keywords"] = [
+            line.strip() for line in asked["keywords"].splitlines() if line.strip()
+        ]
+        count = len(asked["models"]) * len(asked["systems"]) + len(asked["outside"])
+        if not 0 < count <= MOST_ENTRANTS:
+            raise forms.ValidationError(
+                f"Choose a model and a system, or an outside system: up to {MOST_ENTRANTS} in all."
+            )
+        if not scored_recordings(self._collection, asked["with_tuning_set"]).exists():
+            raise forms.ValidationError(
+                "No recording here has a reference for evaluation. Add one under References."
+            )
+        files = [
+            (Path(f.temporary_file_path()), f.name) if f else None
+            for f in (asked["queries"], asked["judgements"])
+        ]
+        if files[1] and not files[0]:
+            raise forms.ValidationError("Judgements need a file of queries.")
+        try:
+            asked["queries"] = (
+                read_judged(files[0], files[1], RecordingNames(self._collection))
+                if files[0]
+                else []
+            )
         except TextError as error:
-            raise forms.ValidationError(f"{error} Nothing was saved.") from error
+            self.add_error("queries", str(error))
 
-    @transaction.atomic
-    def save(self) -> None:
-        for recording, text in self.cleaned_data["uploads"].items():
-            Reference.objects.update_or_create(recording=recording, defaults={"text": text})
-
-    def _recording(self, name: str) -> Recording:
-        path = PurePath(name)
-        if path.suffix.lower() != ".txt":
-            raise TextError(f"{name} is not a .txt file.")
-        found = self.collection.recordings.filter(title__iexact=path.stem)[:2]
-        if len(found) != 1:
-            how_many = "More than one" if found else "No"
-            raise TextError(f"{how_many} recording in this collection is called {path.stem}.")
-        return found[0]
-
-
-def _text(file: Any) -> str:
-    text = "".join(read_lines(Path(file.temporary_file_path()), file.name, LARGEST))
-    if not bare_words(text):
-        raise TextError(f"{file.name} holds no words.")
-    return text
+    def save(self) -> Comparison:
+        plan = Plan(**{field.name: self.cleaned_data[field.name] for field in fields(Plan)})
+        title = (
+            self.cleaned_data["title"] or f"Comparison {self._collection.comparisons.count() + 1}"
+        )
+        return Comparison.objects.create(
+            collection=self._collection, title=title, plan=asdict(plan), author_id=self._user.pk
+        )

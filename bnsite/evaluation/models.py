@@ -1,17 +1,152 @@
+from functools import cached_property
+
+from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from bnsite.archive.models import Collection, Recording
+from transcription.reading.scripts import Script
 
 
-class Reference(models.Model):
+class Words(models.Model):
+    # `Script.to_json`.
+    stored = models.JSONField(default=dict)
+    uploaded = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        abstract = True
+
+    @cached_property
+    def script(self) -> Script:
+        return Script.from_json(self.stored)
+
+
+class Reference(Words):
     """What was really said in a recording."""
 
+    class Purpose(models.TextChoices):
+        EVALUATION = "evaluation"
+        TUNING = "tuning"
+
     recording = models.OneToOneField(Recording, models.CASCADE, related_name="reference")
-    text = models.TextField()
-    uploaded = models.DateTimeField(auto_now=True)
+    purpose = models.CharField(max_length=10, choices=Purpose, default=Purpose.EVALUATION)
+    # The model and system whose output a person edited into this. It favours them.
+    made_from = models.CharField(max_length=600, blank=True)
 
     def __str__(self) -> str:
         return str(self.recording)
+
+
+class Output(Words):
+    """What a system outside this site heard in a recording."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="outputs")
+    system = models.CharField(max_length=60)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["recording", "system"], name="one_output_a_system")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.recording} by {self.system}"
+
+
+class BoundaryList(models.Model):
+    """Where a recording's stories meet: truly, or according to an outside system."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="boundary_lists")
+    # Blank for the reference.
+    system = models.CharField(max_length=60, blank=True)
+    # "s" for seconds, or "w" for positions in the reference's words.
+    unit = models.CharField(max_length=1)
+    places = models.JSONField()
+    made_from = models.CharField(max_length=600, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["recording", "system"], name="one_list_a_system")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.recording} by {self.system or 'the reference'}"
+
+
+class Draft(models.Model):
+    """Files that were read and matched to recordings, until their uploader accepts them."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="+")
+    # A Reference.Purpose, or "output".
+    purpose = models.CharField(max_length=10)
+    system = models.CharField(max_length=60, blank=True)
+    # See `uploads.Item`.
+    items = models.JSONField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{len(self.items)} for {self.collection}"
+
+
+class Computed(models.Model):
+    """A system's words or a segmenter's starts, kept so that the next comparison need not wait."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="+")
+    # A digest of all that went into it.
+    key = models.CharField(max_length=64)
+    value = models.BinaryField()
+    seconds = models.FloatField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["recording", "key"], name="one_result_a_key")
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+
+class Comparison(models.Model):
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="comparisons")
+    title = models.CharField(max_length=200)
+    # See `plan.Plan`.
+    plan = models.JSONField()
+    # Written once, by the job.
+    report = models.JSONField(null=True)
+    verdict = models.TextField(blank=True)
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    created = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("report", args=[self.pk])
+
+
+class Alignment(models.Model):
+    """The words behind a report's figures, frozen with it."""
+
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="alignments")
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="+")
+    # Its place among the report's systems.
+    system = models.IntegerField()
+    # See `columns.pack_pairs`.
+    pairs = models.BinaryField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["comparison", "recording", "system"], name="one_alignment"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.recording} in {self.comparison}"
 
 
 class TunedWeights(models.Model):

@@ -35,6 +35,8 @@ class TrainedModel(models.Model):
     language = models.CharField(max_length=8)
     # The model's folder, as a tar file.
     file = models.FileField(upload_to=stored_name)
+    # A digest of which files and corrections it was trained on.
+    inputs = models.CharField(max_length=64, blank=True)
     facts = models.JSONField()
     report = models.JSONField()
     created = models.DateTimeField(auto_now_add=True)

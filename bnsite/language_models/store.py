@@ -28,9 +28,9 @@ def generic_model(language: str) -> LanguageModel | None:
     return trained_model(None, language) or builtin_model(get_language(language))
 
 
-def store_model(folder: Path, collection: Collection | None, language: str) -> None:
+def store_model(folder: Path, collection: Collection | None, language: str, inputs: str) -> None:
     model = LanguageModel(folder)
-    row = TrainedModel(collection=collection, language=language, facts=model.facts)
+    row = TrainedModel(collection=collection, language=language, facts=model.facts, inputs=inputs)
     row.report = describe(model, generic_model(language) if collection else None)
     with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as scratch:
         archive = Path(shutil.make_archive(f"{scratch}/model", "tar", folder))

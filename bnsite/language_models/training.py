@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 
@@ -9,12 +10,15 @@ from django.conf import settings
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.language_models.models import Text, TrainedModel
-from bnsite.language_models.store import refresh_reports, store_model
+from bnsite.language_models.store import refresh_reports, store_model, trained_model
+from bnsite.storage import local_copy
 from segmentation.sentences import split_sentences
 from transcription.errors import TextError
 from transcription.languages import get_language
 from transcription.lm.articles import Article, read_articles
-from transcription.lm.training import convert_arpa, train
+from transcription.lm.corpus import Corpus
+from transcription.lm.overlap import shares_within, without
+from transcription.lm.training import convert_arpa, train_on
 from transcription.words import Origin, text_of
 
 # Told the stage, and the share of the whole that is done.
@@ -23,33 +27,55 @@ READING = 0.6
 
 
 def retrain(
-    collection: Collection | None, language: str, corrected: Iterable[Recording], progress: Progress
-) -> None:
-    """A file that cannot be read is marked and left out, so that it blocks no other."""
-    texts = Text.objects.filter(collection=collection, language=language, fault="")
-    usable = [text for text in texts if _is_readable(text)]
+    collection: Collection | None,
+    code: str,
+    corrected: Iterable[Recording],
+    references: Sequence[str],
+    progress: Progress,
+) -> bool:
+    """Return whether there was anything to do. No passage of the `references` gets in."""
+    texts = Text.objects.filter(collection=collection, language=code, fault="")
     sentences = [article for recording in corrected for article in _corrected_sentences(recording)]
-    if not usable and not sentences:
-        TrainedModel.objects.filter(collection=collection, language=language).delete()
-    else:
-        with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as scratch:
-            if usable and usable[0].is_arpa:
-                progress("Reading the ARPA file", 0)
-                convert_arpa(Path(usable[0].file.path), Path(scratch), usable[0].name)
-            else:
-                articles = chain(sentences, _articles(usable, progress))
-                train(articles, get_language(language), Path(scratch), "The text")
+    language, rows = (
+        get_language(code),
+        TrainedModel.objects.filter(collection=collection, language=code),
+    )
+    if rows.filter(inputs=_digest(texts, sentences)).exists():
+        model = trained_model(collection, code)
+        if model and not (
+            model.facts["is_text"] and any(shares_within(model.corpus, references, language))
+        ):
+            return False
+    # A file that cannot be read is marked and left out, so that it blocks no other.
+    usable = [text for text in texts if _is_readable(text)]
+    with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as scratch:
+        if usable and usable[0].is_arpa:
+            progress("Reading the ARPA file", 0)
+            with local_copy(usable[0].file) as path:
+                convert_arpa(path, Path(scratch), usable[0].name)
+        else:
+            corpus = Corpus.from_articles(chain(sentences, _articles(usable, progress)), language)
+            if len((corpus := without(corpus, references, language)).stream):
+                train_on(corpus, Path(scratch))
+        if any(Path(scratch).iterdir()):
             progress("Measuring the model", 0.85)
-            store_model(Path(scratch), collection, language)
+            store_model(Path(scratch), collection, code, _digest(usable, sentences))
+        else:
+            rows.delete()
     if not collection:
-        refresh_reports(language)
+        refresh_reports(code)
+    return True
+
+
+def _digest(texts: Iterable[Text], sentences: list[Article]) -> str:
+    return sha256(repr(([text.pk for text in texts], sentences)).encode()).hexdigest()
 
 
 def _is_readable(text: Text) -> bool:
     if text.is_arpa:
         return True
     try:
-        text.characters = sum(len(a.text) for a in read_articles(Path(text.file.path), text.name))
+        text.characters = sum(len(article.text) for article in _read(text))
     except TextError as error:
         text.fault = str(error)
     text.save(update_fields=["characters", "fault"])
@@ -59,11 +85,16 @@ def _is_readable(text: Text) -> bool:
 def _articles(texts: Sequence[Text], progress: Progress) -> Iterator[Article]:
     done, total = 0, sum(text.characters for text in texts)
     for text in texts:
-        for article in read_articles(Path(text.file.path), text.name):
+        for article in _read(text):
             progress("Reading the text", READING * done / max(total, 1))
             done += len(article.text)
             yield article
     progress("Counting n-grams", READING)
+
+
+def _read(text: Text) -> Iterator[Article]:
+    with local_copy(text.file) as path:
+        yield from read_articles(path, text.name)
 
 
 def _corrected_sentences(recording: Recording) -> list[Article]:

@@ -2,6 +2,7 @@ from django.db import models
 from django.utils import timezone
 
 from bnsite.archive.models import Collection, Recording
+from bnsite.evaluation.models import Comparison
 from bnsite.storage import owns_files, stored_name
 
 
@@ -14,6 +15,7 @@ class Job(models.Model):
         EMBED = "embed", "Search by meaning"
         NAME = "name", "Names"
         TUNE = "tune", "Tuning"
+        COMPARE = "compare", "Comparison"
         RESCORE = "rescore", "Rescoring"
 
     class State(models.TextChoices):
@@ -25,6 +27,7 @@ class Job(models.Model):
     kind = models.CharField(max_length=20, choices=Kind)
     collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="jobs")
     recording = models.ForeignKey(Recording, models.CASCADE, null=True, related_name="jobs")
+    comparison = models.ForeignKey(Comparison, models.CASCADE, null=True, related_name="jobs")
     language = models.CharField(max_length=8, blank=True)
     # Lowest first.
     priority = models.IntegerField()
@@ -61,14 +64,23 @@ class Job(models.Model):
 
 @owns_files
 class KeptPass(models.Model):
-    """A recording's acoustic pass. Safe to delete: it only saves running the model again."""
+    """Part of a recording's acoustic pass. Safe to delete: it only saves running the model."""
 
-    recording = models.OneToOneField(Recording, models.CASCADE, related_name="+")
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="+")
     # The model's version and the language.
     key = models.CharField(max_length=100)
+    part = models.IntegerField(default=0)
+    is_last = models.BooleanField(default=False)
+    # How long the model took over it.
+    seconds = models.FloatField(null=True)
     file = models.FileField(upload_to=stored_name)
     size = models.BigIntegerField()
     used = models.DateTimeField(default=timezone.now, db_index=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["recording", "key", "part"], name="one_of_each_part")
+        ]
 
     def __str__(self) -> str:
         return str(self.recording)

@@ -1,12 +1,13 @@
-"""Acoustic passes, kept within a disk budget. The one that was used longest ago goes first."""
+"""Acoustic passes, kept a batch at a time: for rescoring, and so that a job can resume."""
 
-import tempfile
+import io
+import time
 from collections.abc import Iterator
 
 from django.conf import settings
-from django.core.files import File
-from django.db import transaction
-from django.db.models import Sum
+from django.core.files.base import ContentFile
+from django.db import IntegrityError, transaction
+from django.db.models import QuerySet, Sum
 from django.utils import timezone
 
 from bnsite.archive.models import Recording
@@ -16,34 +17,77 @@ from transcription.hearing import Hearing
 from transcription.kept import keeping, read_kept
 from transcription.recognisers.catalogue import model_version
 from transcription.transcriber import Transcriber
+from transcription.words import Seconds
 
 
 def acoustic_pass(
     recording: Recording, model: str, transcriber: Transcriber
 ) -> Iterator[list[Hearing]]:
-    key = f"{model_version(model)} {transcriber.knowledge.language.code}"
-    kept = KeptPass.objects.filter(recording=recording, key=key).first()
-    if kept and kept.file.storage.exists(kept.file.name):
-        kept.used = timezone.now()
-        kept.save(update_fields=["used"])
-        with kept.file.open("rb") as file:
-            yield from read_kept(file, transcriber.recogniser)
-        return
-    with tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR) as scratch:
-        yield from keeping(transcriber.hear(Stored(recording.original)), scratch)
-        with transaction.atomic():
-            # The recording may have been removed meanwhile, and its file must not outlive it.
-            if Recording.objects.filter(pk=recording.pk).exists():
-                KeptPass.objects.filter(recording=recording).delete()
-                size, stored = scratch.tell(), File(scratch, "pass.zip")
-                KeptPass.objects.create(recording=recording, key=key, file=stored, size=size)
+    """The parts that are kept, and then the rest. A batch is kept before it is passed on."""
+    key, own = _key(model, transcriber), _parts(recording, model, transcriber)
+    own.update(used=timezone.now())
+    number, reached = 0, 0.0
+    for part in own.order_by("part"):
+        if part.part != number or not part.file.storage.exists(str(part.file)):
+            break
+        with Stored(part.file).open("rb") as file:
+            for batch in read_kept(io.BytesIO(file.read()), transcriber.recogniser):
+                reached = batch[-1].timeline.end
+                yield batch
+        if part.is_last:
+            return
+        number += 1
+    own.filter(part__gte=number).delete()
+
+    began = time.perf_counter()
+    for batch in transcriber.hear(Stored(recording.original), after=reached):
+        _keep(
+            KeptPass(
+                recording=recording, key=key, part=number, seconds=time.perf_counter() - began
+            ),
+            batch,
+        )
+        number += 1
+        yield batch
+        began = time.perf_counter()
+    own.filter(part=number - 1).update(is_last=True)
     _keep_to_budget()
 
 
+def seconds_taken(recording: Recording, model: str, transcriber: Transcriber) -> Seconds | None:
+    seconds = list(_parts(recording, model, transcriber).values_list("seconds", flat=True))
+    return sum(filter(None, seconds)) if seconds and all(seconds) else None
+
+
+def _key(model: str, transcriber: Transcriber) -> str:
+    return f"{model_version(model)} {transcriber.knowledge.language.code}"
+
+
+def _parts(recording: Recording, model: str, transcriber: Transcriber) -> QuerySet[KeptPass]:
+    return KeptPass.objects.filter(recording=recording, key=_key(model, transcriber))
+
+
+def _keep(part: KeptPass, batch: list[Hearing]) -> None:
+    list(keeping([batch], content := io.BytesIO()))
+    part.size = content.tell()
+    part.file.save("pass.zip", ContentFile(content.getvalue()), save=False)
+    try:
+        with transaction.atomic():
+            part.save()
+    except IntegrityError:  # The recording has gone, or another worker has kept this part.
+        part.file.delete(save=False)
+
+
 def _keep_to_budget() -> None:
-    total = KeptPass.objects.aggregate(total=Sum("size"))["total"] or 0
+    """The one that was used longest ago goes first."""
+
+    def size(parts: QuerySet[KeptPass]) -> int:
+        return parts.aggregate(total=Sum("size"))["total"] or 0
+
+    total = size(KeptPass.objects.all())
     while total > settings.KEPT_PASSES_BUDGET and (
         old := KeptPass.objects.order_by("used").first()
     ):
-        total -= old.size
-        old.delete()
+        whole = KeptPass.objects.filter(recording=old.recording_id, key=old.key)
+        total -= size(whole)
+        whole.delete()

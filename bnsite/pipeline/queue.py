@@ -9,6 +9,7 @@ from django.db.models import F, QuerySet
 from django.utils import timezone
 
 from bnsite.archive.models import Collection, Recording
+from bnsite.evaluation.models import Comparison
 from bnsite.pipeline.celery import wake_worker
 from bnsite.pipeline.models import Job
 
@@ -18,6 +19,7 @@ PRIORITIES = {
     Job.Kind.TRANSCRIBE: 1,
     Job.Kind.EMBED: 1,
     Job.Kind.TUNE: 2,
+    Job.Kind.COMPARE: 3,
     Job.Kind.RESCORE: 3,
     Job.Kind.NAME: 4,
 }
@@ -30,9 +32,16 @@ def enqueue(
     collection: Collection | None,
     recording: Recording | None = None,
     language: str = "",
+    comparison: Comparison | None = None,
 ) -> None:
     """A job that is still waiting will see the same data as a second one would."""
-    what = {"kind": kind, "collection": collection, "recording": recording, "language": language}
+    what = {
+        "kind": kind,
+        "collection": collection,
+        "recording": recording,
+        "language": language,
+        "comparison": comparison,
+    }
     if not Job.objects.filter(state=Job.State.WAITING, **what).exists():
         Job.objects.create(priority=PRIORITIES[kind], **what)
         transaction.on_commit(wake_worker, robust=True)

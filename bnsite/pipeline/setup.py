@@ -7,9 +7,11 @@ from typing import Any
 
 from django.db import transaction
 
-from bnsite.archive.models import Collection
+from bnsite.archive.models import Collection, Recording
 from bnsite.language_models.store import generic_model, trained_model
+from bnsite.storage import Stored
 from segmentation.stories import story_starts
+from transcription.detection import detect_language
 from transcription.glossary import Glossary, parse_glossary
 from transcription.languages import get_language
 from transcription.recognisers.catalogue import Choice, choose_recogniser
@@ -30,14 +32,27 @@ def choose_model(collection: Collection, language: str) -> Choice:
     return choose_model(current, language)
 
 
+def language_of(recording: Recording) -> str:
+    collection = recording.collection
+    known = collection.language or recording.language
+    return known or detect_language(Stored(recording.original), collection.model or None)
+
+
 def transcriber_for(
     collection: Collection, code: str, choice: Choice, tuned: bool = True
 ) -> Transcriber:
+    knowledge = knowledge_for(collection, code, choice, tuned)
+    return Transcriber(choice.recogniser, knowledge, collection.system or None)
+
+
+def knowledge_for(
+    collection: Collection, code: str, choice: Choice, tuned: bool = True
+) -> Knowledge:
     language, weights = get_language(code), choice.recogniser.weights
     tuning = collection.tunings.filter(language=code, model=choice.model).first()
     if tuned and tuning and tuning.is_used:
         weights = replace(weights, **tuning.weights)
-    knowledge = Knowledge(
+    return Knowledge(
         language,
         weights,
         generic_model(code),
@@ -45,12 +60,10 @@ def transcriber_for(
         Glossary(parse_glossary(collection.glossary.splitlines(), "the glossary"), language),
         partial(story_starts, language=language),
     )
-    return Transcriber(choice.recogniser, knowledge, collection.system or None)
 
 
-def provenance(transcriber: Transcriber) -> dict[str, Any]:
+def provenance(knowledge: Knowledge) -> dict[str, Any]:
     """All that shaped a transcript besides its acoustic model and system."""
-    knowledge = transcriber.knowledge
     names = knowledge.glossary.names if knowledge.glossary else []
     return {
         "generic": knowledge.generic and knowledge.generic.facts,

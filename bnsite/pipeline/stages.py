@@ -8,7 +8,7 @@ from bnsite.archive.models import Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words
 from bnsite.archive.playback import prepare_playback
-from bnsite.evaluation.models import TunedWeights
+from bnsite.evaluation.models import Reference, TunedWeights
 from bnsite.language_models.store import sweep_scratch
 from bnsite.language_models.training import retrain
 from bnsite.pipeline.attempt import Attempt
@@ -16,13 +16,11 @@ from bnsite.pipeline.enrichment import mentions_in
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.passes import acoustic_pass
 from bnsite.pipeline.queue import enqueue
-from bnsite.pipeline.setup import choose_model, provenance, transcriber_for
-from bnsite.storage import Stored
+from bnsite.pipeline.setup import choose_model, language_of, provenance, transcriber_for
 from segmentation.nouns import cluster_nouns
 from segmentation.sentences import split_sentences
 from segmentation.stories import segment
 from transcription import tuning
-from transcription.detection import detect_language
 from transcription.errors import ModelError
 from transcription.languages import get_language
 from transcription.words import Hypothesis
@@ -42,8 +40,7 @@ def transcribe(attempt: Attempt) -> None:
         prepare_playback(recording)
 
     attempt.report("Loading the model")
-    language = collection.language or recording.language
-    language = language or detect_language(Stored(recording.original), collection.model or None)
+    language = language_of(recording)
     choice = choose_model(collection, language)
     transcriber = transcriber_for(collection, language, choice)
 
@@ -63,13 +60,18 @@ def transcribe(attempt: Attempt) -> None:
         language=language,
         model=choice.model,
         system=transcriber.system,
-        settings=provenance(transcriber),
+        settings=provenance(transcriber.knowledge),
         rivals=[(round((word.start + word.end) / 2, 2), word.text) for word in rivals],
     )
     segmentation = _segmentation(transcript, words, collection.segmenter or None)
     with attempt.finishing():
         publish(segmentation)
-        if attempt.job.kind == Job.Kind.TRANSCRIBE and hasattr(recording, "reference"):
+        if (
+            attempt.job.kind == Job.Kind.TRANSCRIBE
+            and Reference.objects.filter(
+                recording=recording, purpose=Reference.Purpose.TUNING
+            ).exists()
+        ):
             enqueue(Job.Kind.TUNE, collection)
 
 
@@ -100,13 +102,15 @@ def train(attempt: Attempt) -> None:
     corrected = Recording.objects.filter(
         collection=collection, language=language, corrections__isnull=False, reference=None
     ).distinct()
+    references = Reference.objects.filter(recording__language__in=["", language])
+    own = references.filter(recording__collection=collection) if collection else references
     attempt.report("Checking the text")
-    retrain(collection, language, corrected, attempt.report)
+    is_new = retrain(collection, language, corrected, [r.script.text for r in own], attempt.report)
     sweep_scratch()
     with attempt.finishing():
         # Weights that suited the old model may not suit this one.
         for tuned in TunedWeights.objects.filter(language=language):
-            if collection in (None, tuned.collection):
+            if is_new and collection in (None, tuned.collection):
                 enqueue(Job.Kind.TUNE, tuned.collection)
 
 
@@ -114,9 +118,8 @@ def tune(attempt: Attempt) -> None:
     collection = attempt.job.collection
     assert collection
     known = (
-        collection.recordings.exclude(reference=None)
+        collection.recordings.filter(reference__purpose=Reference.Purpose.TUNING)
         .exclude(transcript=None)
-        .exclude(original="")
         .order_by("-pk")
     )
     results = []
@@ -128,7 +131,9 @@ def tune(attempt: Attempt) -> None:
         choice = choose_model(collection, language)
         transcriber = transcriber_for(collection, language, choice, tuned=False)
         examples = [
-            tuning.Example(list(acoustic_pass(one, choice.model, transcriber)), one.reference.text)
+            tuning.Example(
+                list(acoustic_pass(one, choice.model, transcriber)), one.reference.script.text
+            )
             for one in recordings
         ]
         found = tuning.tune(transcriber, examples, lambda done: attempt.report("Fitting", done))

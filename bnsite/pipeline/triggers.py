@@ -2,13 +2,14 @@
 
 from typing import Any
 
+from django.db.models import Q
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
 from bnsite.archive.models import Collection, Correction, Recording
 from bnsite.archive.operations import recordings_changed
-from bnsite.evaluation.models import Reference
-from bnsite.language_models.models import Text
+from bnsite.evaluation.models import Comparison, Reference
+from bnsite.language_models.models import Text, TrainedModel
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import enqueue
 
@@ -34,9 +35,20 @@ def _corrected(instance: Correction, **event: Any) -> None:
 @receiver([post_save, post_delete], sender=Reference)
 def _reference_changed(instance: Reference, **event: Any) -> None:
     if not _goes_with_its_collection(event):
+        collection = instance.recording.collection
         if instance.recording.corrections.exists():
             _retrain_for(instance.recording)
-        enqueue(Job.Kind.TUNE, instance.recording.collection)
+        # A model that has read this text must forget it. The job finds out whether one has.
+        for model in TrainedModel.objects.filter(Q(collection=collection) | Q(collection=None)):
+            enqueue(Job.Kind.TRAIN, model.collection, language=model.language)
+        if instance.purpose == Reference.Purpose.TUNING or collection.tunings.exists():
+            enqueue(Job.Kind.TUNE, collection)
+
+
+@receiver(post_save, sender=Comparison)
+def _comparison_asked_for(instance: Comparison, created: bool, **event: Any) -> None:
+    if created:
+        enqueue(Job.Kind.COMPARE, instance.collection, comparison=instance)
 
 
 def _retrain_for(recording: Recording) -> None:

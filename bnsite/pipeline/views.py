@@ -72,8 +72,8 @@ def rescore(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def retry(request: HttpRequest, pk: int) -> HttpResponse:
     job = get_object_or_404(Job, pk=pk, state=Job.State.FAILED)
-    enqueue(Job.Kind(job.kind), job.collection, job.recording, job.language)
-    return redirect(job.collection or "texts")
+    enqueue(Job.Kind(job.kind), job.collection, job.recording, job.language, job.comparison)
+    return redirect(job.comparison or job.collection or "texts")
 
 
 @admin_only

@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from bnsite.pipeline import enrichment
 from bnsite.pipeline.attempt import Attempt, JobLostError, OutrankedError
 from bnsite.pipeline.celery import WORK, app
+from bnsite.pipeline.comparing import compare
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import claim
 from bnsite.pipeline.stages import train, transcribe, tune
@@ -22,6 +23,7 @@ STAGES: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.EMBED: enrichment.embed,
     Job.Kind.NAME: enrichment.name,
     Job.Kind.TUNE: tune,
+    Job.Kind.COMPARE: compare,
     Job.Kind.RESCORE: transcribe,
 }
 

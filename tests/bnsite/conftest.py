@@ -3,6 +3,7 @@ from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
 from django.test import Client
 
+from bnsite.accounts.roles import set_role
 from bnsite.archive.models import Collection, Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words
@@ -30,6 +31,13 @@ def admin(db):
 @pytest.fixture
 def journalist(db):
     return logged_in("journalist")
+
+
+@pytest.fixture
+def evaluator(db):
+    client = logged_in("evaluator")
+    set_role(User.objects.get(username="evaluator"), "evaluator")
+    return client
 
 
 @pytest.fixture

@@ -7,6 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.demo.loading import is_on_offer
+from bnsite.evaluation.models import Comparison, Draft
+from bnsite.evaluation.uploads import accept
 from bnsite.language_models.models import Text, TrainedModel
 from bnsite.language_models.store import trained_model
 from bnsite.pipeline.models import Job, KeptPass
@@ -166,13 +168,19 @@ def test_the_domain_model_learns_corrected_sentences_and_no_others(admin, transc
     assert list(trained_model(collection, "en").words.vocabulary) == ["martha", "okonsky", "spoke"]
 
 
-def test_weights_are_fitted_on_one_reference_and_checked_on_another(post, collection):
+def test_weights_are_fitted_on_one_reference_and_checked_on_another(post, admin, collection):
     names = ["monday-morning", "tuesday-evening"]
     Collection.objects.update(glossary="Velmora")
     post("upload", *(MATERIAL / f"{name}.opus" for name in names))
-    assert "No recording in this collection is called x" in post("references", ("x.txt", b"a"))
 
-    page = post("references", *((f"{n.upper()}.TXT", media.script(n).encode()) for n in names))
+    post(
+        "references",
+        *((f"{n.upper()}.TXT", media.script(n).encode()) for n in names),
+        purpose="tuning",
+    )
+    accept(Draft.objects.get())
+    work()
+    page = admin.get(f"/collections/{collection.pk}/references/").text
 
     tuning = collection.tunings.get()
     assert "WER with fitted weights" in page
@@ -184,6 +192,7 @@ def test_weights_are_fitted_on_one_reference_and_checked_on_another(post, collec
 def test_removing_a_recording_takes_its_files_and_stories(post, admin, opening, settings):
     post("upload", opening)
     post("references", ("opening.txt", b"Good morning."))
+    accept(Draft.objects.get())
 
     admin.post(f"/recordings/{Recording.objects.get().pk}/remove/")
 
@@ -194,6 +203,7 @@ def test_removing_a_recording_takes_its_files_and_stories(post, admin, opening, 
 def test_the_demo_is_offered_marked_and_removed_for_good(admin, settings):
     assert "Load the demo" in admin.get("/").text
     demo = admin.post("/demo/load/").url
+    Comparison.objects.all().delete()
     work()
 
     assert search("ferry strike").total == 2

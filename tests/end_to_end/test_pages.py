@@ -13,11 +13,17 @@ PAGES = [
     "/collections/1/",
     "/collections/1/settings/",
     "/texts/",
+    "/collections/1/references/",
+    "/collections/1/compare/",
+    "/reports/",
+    "/reports/1/",
+    "/reports/1/recordings/1/",
 ]
 
 
 @pytest.mark.parametrize("address", PAGES)
-def test_pages_are_accessible_wide_in_light_and_on_a_phone_in_dark(page, address):
+def test_pages_are_accessible_wide_in_light_and_on_a_phone_in_dark(page, site, address):
+    site.wait_for("Comparison of .* is done")
     for scheme, width in (("light", 1280), ("dark", 360)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 700})

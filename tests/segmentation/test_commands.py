@@ -41,8 +41,8 @@ def test_captions_and_transcripts_give_their_words_and_times(tmp_path, name):
     ("name", "content", "cause"),
     [
         ("a.txt", " \n", "is empty"),
-        ("a.srt", SRT.replace("00:00:03,000", "three"), "times are missing or broken"),
-        ("a.ttml", "<tt", "cannot be read"),
+        ("a.srt", SRT.replace("00:00:03,000", "three"), "line 6 has times that cannot be read"),
+        ("a.ttml", "<tt", "not well-formed"),
         ("a.json", '{"words": [1]}', "not the output"),
         ("a.json", FILES["a.json"] + "\n" + FILES["a.json"], "several transcripts"),
     ],

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.optimize import linear_sum_assignment
 
-from segmentation.metrics import match_boundaries, pk
+from segmentation.metrics import match_boundaries, window_errors
 
 boundaries = st.lists(st.integers(1, 59), unique=True, max_size=8).map(sorted)
 
@@ -20,7 +20,10 @@ def test_as_many_boundaries_are_matched_as_can_be(reference, found, tolerance):
 
 
 @given(boundaries, boundaries)
-def test_pk_agrees_with_segeval(reference, found):
+def test_pk_and_windowdiff_agree_with_segeval(reference, found):
     masses = [np.diff([0, *own, 60]).tolist() for own in (found, reference)]
 
-    assert pk(reference, found, 60) == pytest.approx(float(segeval.pk(*masses)))
+    errors = window_errors(reference, found, 60)
+
+    assert errors.pk == pytest.approx(float(segeval.pk(*masses)))
+    assert errors.windowdiff == pytest.approx(float(segeval.window_diff(*masses)))

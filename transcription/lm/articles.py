@@ -22,6 +22,7 @@ MOST_TEXT = 500_000_000
 # Plain text has no articles of its own, so it is cut into passages of about this many characters.
 PASSAGE = 2_000
 _JSON_START = r'\s*(\{\s*("|$)|\[\s*(\{|$))'
+_UNDECODED = re.compile("[\udc80-\udcff]")
 TEXT_FIELDS = ("text", "body", "content", "article")
 ZIPPED_SUFFIXES = {"", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".json", ".gz", ".htm", ".html"}
 
@@ -87,16 +88,17 @@ def _lines(file: IO[bytes], name: str, budget: _Budget) -> Iterator[str]:
     file.seek(0)
     is_gzip = file.read(2) == b"\x1f\x8b"
     file.seek(0)
-    text = io.TextIOWrapper(gzip.GzipFile(fileobj=file) if is_gzip else file, "utf-8-sig")
-    not_text = TextError(f"{name} is not UTF-8 text; save it as UTF-8 and try again.")
-    try:
-        while line := text.readline(budget.most + 1):
-            budget.spend(len(line))
-            if "\0" in line:
-                raise not_text
-            yield line
-    except UnicodeDecodeError as error:
-        raise not_text from error
+    # Bad bytes become surrogates, so that the line that has them can be named.
+    text = io.TextIOWrapper(
+        gzip.GzipFile(fileobj=file) if is_gzip else file, "utf-8-sig", "surrogateescape"
+    )
+    for number, line in enumerate(iter(lambda: text.readline(budget.most + 1), ""), 1):
+        budget.spend(len(line))
+        if "\0" in line or (not line.isascii() and _UNDECODED.search(line)):
+            raise TextError(
+                f"{name} is not UTF-8 text at line {number}; save it as UTF-8 and try again."
+            )
+        yield line
 
 
 def _articles(file: IO[bytes], name: str, budget: _Budget) -> Iterator[Article]:

@@ -45,6 +45,10 @@ def train(articles: Iterable[Article], language: Language, folder: Path, name: s
     corpus = Corpus.from_articles(articles, language)
     if not len(corpus.stream):
         raise TextError(f"{name} holds no words.")
+    train_on(corpus, folder)
+
+
+def train_on(corpus: Corpus, folder: Path) -> None:
     held_out = _held_out_scores(corpus)
     (folder / "held-out.json").write_text(json.dumps(held_out))
     capitalised = np.array([form[0].isupper() for form in corpus.forms])[corpus.stream].mean()

@@ -23,6 +23,12 @@ OTHER_LANGUAGES = ["openai/whisper-small"]
 # Tried before those where there is a GPU.
 GPU_MODELS = {"en": ["nvidia/parakeet-ctc-0.6b"], "es": []}
 GPU_OTHER_LANGUAGES = ["openai/whisper-large-v3-turbo"]
+# What an evaluator may choose from.
+COMPARED_MODELS = [
+    *(f"openai/whisper-{size}" for size in ("tiny", "base", "small")),
+    "facebook/wav2vec2-base-960h",
+    *(models[0] for models in MODELS.values()),
+]
 
 # A model that did not load is not tried again for this long, unless the user names it.
 RETRY_SECONDS = 24 * 3600

@@ -2,6 +2,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 
@@ -38,7 +39,7 @@ def fusion(document: Document) -> Boundaries:
     return decode(
         document,
         extract(document, family),
-        _ensemble(os.environ.get("BNSITE_FUSION_WEIGHTS") or WEIGHTS, family),
+        _ensemble(_weights_file(), family),
     )
 
 
@@ -158,3 +159,11 @@ def _ensemble(path: str | Path, family: str) -> Ensemble:
         own = {key.split("/")[1]: file[key] for key in file if key.startswith(f"{family}/")}
     members = zip(*(array.astype(np.float32) for array in own.values()), strict=True)
     return [dict(zip(own, arrays, strict=True)) for arrays in members]
+
+
+def weights_version() -> int:
+    return crc32(path.read_bytes()) if (path := _weights_file()).exists() else 0
+
+
+def _weights_file() -> Path:
+    return Path(os.environ.get("BNSITE_FUSION_WEIGHTS") or WEIGHTS)

@@ -1,0 +1,83 @@
+"""A report as a spreadsheet, and as one page that needs no server."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from django.contrib.staticfiles import finders
+from django.template.loader import render_to_string
+from django.utils.safestring import mark_safe
+
+from bnsite.evaluation.models import Comparison
+
+COUNTS = ("substitutions", "deletions", "insertions", "reference_words")
+# In the order in which they import one another.
+MODULES = ("plots.js", "report/words.js", "report/boundaries.js", "report/page.js")
+
+
+def report_rows(report: dict[str, Any]) -> Iterator[list[object]]:
+    """One figure a row, ready for a pivot table."""
+    yield ["part", "system", "on", "measure", "value"]
+    yield ["summary", "", "", "verdict", report["verdict"]]
+    yield from (["summary", "", "", "note", note] for note in report["notes"])
+    yield from (
+        ["settings", "", "", name, report["settings"][name]] for name in ("normaliser", "tolerance")
+    )
+    for n, system in enumerate(report["systems"]):
+        yield from (["words", system["name"], *row] for row in _word_rows(report, n))
+    if found := report["segmentation"]:
+        for row in found["rows"]:
+            for name in ("precision", "recall", "f"):
+                for size, value in zip(found["tolerances"], row[name], strict=True):
+                    yield [
+                        "boundaries",
+                        row["method"],
+                        f"{row['text']} text",
+                        f"{name} at {size:g}{found['unit']}",
+                        value,
+                    ]
+            yield from (
+                ["boundaries", row["method"], f"{row['text']} text", n, row[n]]
+                for n in ("pk", "windowdiff")
+            )
+    if found := report["retrieval"]:
+        names = ["reference", *(system["name"] for system in report["systems"])]
+        for name, row in zip(names, [found["reference"], *found["systems"]], strict=True):
+            yield from (["retrieval", name, "all", *pair] for pair in row.items())
+
+
+def report_page(comparison: Comparison) -> str:
+    def source(name: str) -> str:
+        return Path(str(finders.find(name))).read_text("utf-8")
+
+    # As one script, since a page on disk may not import others.
+    own = re.sub(r"(?m)^import .*$|^export ", "", "\n".join(map(source, MODULES)))
+    parts = {"styles": source("site.css"), "plotly": source("plotly/plotly.min.js"), "script": own}
+    context: dict[str, Any] = {
+        k: mark_safe(v.replace("</script", r"<\/script")) for k, v in parts.items()
+    }
+    return render_to_string(
+        "evaluation/exported.html",
+        context | {"comparison": comparison, "report": comparison.report},
+    )
+
+
+def _word_rows(report: dict[str, Any], number: int) -> Iterator[list[object]]:
+    system = report["systems"][number]
+    low, high = system["interval"] or (None, None)
+    figures = {
+        name: system[name] for name in ("wer", *COUNTS, "cer", "ter", "names", "unknown", "speed")
+    }
+    figures |= {"wer low": low, "wer high": high} | {
+        f"wer by {k}": v for k, v in system["weighted"].items()
+    }
+    yield from (["all", *pair] for pair in figures.items())
+    for rival, p in zip(report["systems"], report["tests"]["p"][number], strict=True):
+        if p is not None:
+            yield [rival["name"], "p", p]
+    for condition, (errors, words) in system["conditions"].items():
+        yield [condition, "wer", errors / words if words else None]
+    for recording, counts in zip(report["recordings"], system["by_recording"], strict=True):
+        yield [recording["title"], "wer", sum(counts[:3]) / counts[3] if counts[3] else None]
+        yield from ([recording["title"], *pair] for pair in zip(COUNTS, counts, strict=True))

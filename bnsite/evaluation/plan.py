@@ -1,0 +1,58 @@
+"""What a comparison is asked to do, and what its scoring is given."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db.models import Q, QuerySet
+
+from bnsite.archive.models import Collection, Recording
+from bnsite.evaluation.models import BoundaryList, Reference
+from transcription.languages import Language
+from transcription.reading.scripts import Script
+
+
+@dataclass(frozen=True)
+class Plan:
+    # A blank one is the collection's own.
+    models: list[str] = field(default_factory=list)
+    systems: list[str] = field(default_factory=list)
+    outside: list[str] = field(default_factory=list)
+    segmenters: list[str] = field(default_factory=list)
+    # Blank for each language's own.
+    normaliser: str = ""
+    tolerance: str = "5s"
+    with_tuning_set: bool = False
+    keywords: list[str] = field(default_factory=list)
+    # {"id", "text", "relevant": [[recording, time or null, grade], ...]} of each.
+    queries: list[dict[str, Any]] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    """One of the systems that are compared."""
+
+    name: str
+    # Blank for an outside system.
+    model: str = ""
+    system: str = ""
+
+
+@dataclass(frozen=True)
+class Trial:
+    """One recording, with each entrant's raw output."""
+
+    recording: Recording
+    language: Language
+    reference: Script | None
+    outputs: list[Script]
+    # What each took to make, where that is known.
+    seconds: list[float | None]
+    # Whether any language model has the word.
+    is_known: Callable[[str], bool]
+
+
+def scored_recordings(collection: Collection, with_tuning_set: bool) -> QuerySet[Recording]:
+    true = BoundaryList.objects.filter(system="").values("recording")
+    known = collection.recordings.filter(Q(reference__isnull=False) | Q(pk__in=true)).order_by("pk")
+    return known if with_tuning_set else known.exclude(reference__purpose=Reference.Purpose.TUNING)

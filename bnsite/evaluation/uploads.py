@@ -1,0 +1,192 @@
+"""Read references and outside systems' output, match them to recordings by name, and keep them."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass, replace
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from bnsite.archive.models import Collection, Recording
+from bnsite.archive.naming import RecordingNames
+from bnsite.evaluation.models import BoundaryList, Draft, Output, Reference
+from segmentation.boundary_files import SECONDS, UNSTATED, WORDS, read_boundaries
+from transcription.errors import InputError
+from transcription.reading.files import read_scripts
+from transcription.reading.scripts import Script
+from transcription.scoring.pairing import joined
+
+OUTPUT = "output"
+DRAFTS_LAST = timedelta(days=1)
+
+
+@dataclass
+class Item:
+    """One recording's part of one file."""
+
+    file: str
+    name: str
+    recording: int | None = None
+    title: str = ""
+    script: dict[str, Any] | None = None
+    word_count: int = 0
+    unit: str = ""
+    boundaries: list[float] | None = None
+    # Why it will be left out.
+    fault: str = ""
+    replaces: bool = False
+
+
+def draft_of(
+    collection: Collection,
+    files: Iterable[tuple[str, Path]],
+    content: str,
+    purpose: str,
+    system: str = "",
+) -> Draft:
+    """`content` is "words", or the unit of boundaries whose files state none."""
+    names = RecordingNames(collection)
+    items: list[Item] = []
+    for name, path in files:
+        try:
+            items += (
+                _words(name, path, names, purpose)
+                if content == "words"
+                else _boundaries(name, path, content)
+            )
+        except InputError as error:
+            items.append(Item(name, "", fault=f"{str(error)[0].upper()}{str(error)[1:]}."))
+    counts = Counter(item.file for item in items)
+    for item in (item for item in items if not item.fault):
+        # A file of one recording may be named for it, whatever it calls it inside.
+        ways = [item.file, item.name] if counts[item.file] == 1 else [item.name]
+        item.recording, item.fault = names.match(*ways)
+    _check(items, system if purpose == OUTPUT else "")
+    Draft.objects.filter(created__lt=timezone.now() - DRAFTS_LAST).delete()
+    return Draft.objects.create(
+        collection=collection,
+        purpose=purpose,
+        system=system if purpose == OUTPUT else "",
+        items=list(map(asdict, items)),
+    )
+
+
+@transaction.atomic
+def accept(draft: Draft) -> int:
+    """Return how many recordings got something."""
+    present = draft.collection.recordings.in_bulk(
+        [item["recording"] for item in draft.items if item["recording"]]
+    )
+    items = [Item(**own) for own in draft.items if not own["fault"] and own["recording"] in present]
+    for item in items:
+        recording = present[item.recording]
+        if item.script and draft.purpose == OUTPUT:
+            Output.objects.update_or_create(
+                recording=recording, system=draft.system, defaults={"stored": item.script}
+            )
+        elif item.script:
+            keep_reference(recording, Script.from_json(item.script), draft.purpose)
+        if item.boundaries is not None:
+            _keep_boundaries(recording, draft.system, item.unit, item.boundaries)
+    draft.delete()
+    return len({item.recording for item in items})
+
+
+def keep_reference(recording: Recording, script: Script, purpose: str, made_from: str = "") -> None:
+    old = Reference.objects.filter(recording=recording).first()
+    if old and len(old.script.text.split()) != len(script.text.split()):
+        forget_positions(recording)
+    fields = {"stored": script.to_json(), "purpose": purpose, "made_from": made_from}
+    Reference.objects.update_or_create(recording=recording, defaults=fields)
+
+
+def forget_positions(recording: Recording) -> None:
+    """They count the words of a reference that is going."""
+    recording.boundary_lists.filter(unit=WORDS).delete()
+
+
+@transaction.atomic
+def mark_as_checked(recording: Recording, with_stories: bool) -> None:
+    """A copy of the words as they now stand, which later corrections leave alone."""
+    assert recording.transcript
+    keep_reference(
+        recording,
+        Script.of_words(recording.words),
+        Reference.Purpose.EVALUATION,
+        str(recording.transcript),
+    )
+    if with_stories:
+        starts = [story.start for story in recording.stories.all()[1:]]
+        _keep_boundaries(recording, "", SECONDS, starts, str(recording.transcript.segmentation))
+
+
+def _keep_boundaries(
+    recording: Recording, system: str, unit: str, places: list[float], made_from: str = ""
+) -> None:
+    fields = {"unit": unit, "places": places, "made_from": made_from}
+    BoundaryList.objects.update_or_create(recording=recording, system=system, defaults=fields)
+
+
+def _words(file: str, path: Path, names: RecordingNames, purpose: str) -> Iterator[Item]:
+    scripts = read_scripts(path, file, is_hypothesis=purpose == OUTPUT)
+    # A TRN file's ids are recordings, or else the utterances of the one that it is named for.
+    if scripts and scripts[0].format == "trn" and not any(names.match(s.name)[0] for s in scripts):
+        scripts = [replace(joined(scripts), name="")]
+    for script in scripts or [Script("", "txt", [])]:
+        item = Item(file, script.name, script=script.to_json(), word_count=len(script.text.split()))
+        if script.sections:
+            item.unit, item.boundaries = SECONDS, script.sections[1:]
+        yield item
+
+
+def _boundaries(file: str, path: Path, usual: str) -> Iterator[Item]:
+    for found in read_boundaries(path, file):
+        unit = (
+            usual
+            if UNSTATED in found.places
+            else SECONDS
+            if SECONDS in found.places
+            else WORDS
+            if found.places
+            else usual
+        )
+        places, _ = found.in_unit(unit) or ([], None)
+        yield Item(file, found.name, unit=unit, boundaries=places)
+
+
+def _check(items: list[Item], system: str) -> None:
+    matched = [item for item in items if item.recording]
+    ids = [item.recording for item in matched]
+    recordings = Recording.objects.in_bulk(ids)
+    references = {own.recording_id: own for own in Reference.objects.filter(recording__in=ids)}
+    outputs = set(
+        Output.objects.filter(recording__in=ids, system=system).values_list("recording", flat=True)
+    )
+    lists = set(
+        BoundaryList.objects.filter(recording__in=ids, system=system).values_list(
+            "recording", flat=True
+        )
+    )
+    counts = Counter(ids)
+    for item in matched:
+        assert item.recording
+        recording, reference = recordings[item.recording], references.get(item.recording)
+        has_words = item.recording in (outputs if system else references)
+        item.title = recording.title
+        item.replaces = bool(item.script and has_words) or (
+            item.boundaries is not None and item.recording in lists
+        )
+        last = max(item.boundaries or [0])
+        if counts[item.recording] > 1:
+            item.fault = "Another of these files is for the same recording."
+        elif recording.is_text:
+            item.fault = "That is an imported text, with no sound to transcribe."
+        elif item.unit == WORDS and not reference:
+            item.fault = "Word positions count the reference's words, so upload those first."
+        elif item.unit == WORDS and reference and last >= len(reference.script.text.split()):
+            item.fault = f"Position {last:g} is past the reference's last word."
+        elif item.unit == SECONDS and recording.duration and last > recording.duration + 1:
+            item.fault = f"A boundary at {last:g} s is past the recording's end."

@@ -1,0 +1,167 @@
+import json
+from typing import Any
+
+from django import forms
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_safe
+
+from bnsite.accounts.roles import evaluator_only
+from bnsite.archive.access import collection_for, recording_for
+from bnsite.archive.models import Collection
+from bnsite.downloads import csv_download, text_download
+from bnsite.evaluation.columns import side_by_side
+from bnsite.evaluation.exports import report_page, report_rows
+from bnsite.evaluation.forms import ComparisonForm
+from bnsite.evaluation.models import Comparison
+from bnsite.forms import cleaned
+
+PAGE, COLUMNS = 50, 1500
+
+
+class DrillForm(forms.Form):
+    # Places among the report's systems.
+    a = forms.IntegerField(required=False, min_value=0)
+    b = forms.IntegerField(required=False, min_value=0)
+    condition = forms.CharField(required=False)
+    segmenter = forms.CharField(required=False)
+
+
+@evaluator_only
+@require_safe
+def reports(request: HttpRequest) -> HttpResponse:
+    collections = Collection.objects.visible_to(request.user)
+    listed = (
+        Comparison.objects.filter(collection__in=collections)
+        .select_related("collection")
+        .defer("report", "plan")
+    )
+    page = Paginator(listed, PAGE).get_page(request.GET.get("page"))
+    context = {
+        "collections": collections,
+        "comparisons": page,
+        "previous": page.number - 1,
+        "next": page.has_next() and page.number + 1,
+    }
+    return render(request, "evaluation/reports.html", context)
+
+
+@evaluator_only
+def compare(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = collection_for(request, pk)
+    posted = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = ComparisonForm(*posted, collection=collection, user=request.user)
+    if form.is_valid():
+        return redirect(form.save())
+    return render(request, "evaluation/compare.html", {"collection": collection, "form": form})
+
+
+@evaluator_only
+@require_safe
+def report(request: HttpRequest, pk: int) -> HttpResponse:
+    found = comparison_for(request, pk)
+    return render(request, "evaluation/report.html", {"comparison": found, "report": found.report})
+
+
+@evaluator_only
+@require_safe
+def export(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
+    found, figures = _finished(request, pk)
+    if suffix == "csv":
+        return csv_download(report_rows(figures), found.title)
+    if suffix == "json":
+        return text_download(json.dumps(figures), found.title, suffix, "application/json")
+    if suffix == "html":
+        return text_download(report_page(found), found.title, suffix, "text/html")
+    raise Http404
+
+
+@evaluator_only
+@require_safe
+def recordings(request: HttpRequest, pk: int) -> HttpResponse:
+    """The recordings behind one bar, the worst first."""
+    (found, figures), asked = _finished(request, pk), cleaned(DrillForm(request.GET))
+    context: dict[str, Any] = {"comparison": found, "asked": asked}
+    if key := asked["segmenter"]:
+        scored = (figures["segmentation"] or {}).get("recordings", ())
+        own = [(one, *one["found"][key]["counts"]) for one in scored if key in one["found"]]
+        context |= {
+            "name": "{}, on {} text".format(*[*key.split("|"), ""]),
+            "boundaries": sorted(own, key=lambda row: 2 * row[1] - row[2] - row[3]),
+        }
+    else:
+        system = figures["systems"][_chosen(figures, asked)[0]]
+        rows = []
+        for one, counts, conditions in zip(
+            figures["recordings"],
+            system["by_recording"],
+            system["conditions_by_recording"],
+            strict=True,
+        ):
+            errors, words = (
+                conditions.get(asked["condition"], (0, 0))
+                if asked["condition"]
+                else (sum(counts[:3]), counts[3])
+            )
+            if errors or words:
+                rows.append((one, errors, words, errors / words if words else None))
+        context |= {"name": system["name"], "words": sorted(rows, key=lambda row: -(row[3] or 0))}
+    return render(request, "evaluation/recordings.html", context)
+
+
+@evaluator_only
+@require_safe
+def alignment(request: HttpRequest, pk: int, recording: int) -> HttpResponse:
+    (found, figures), heard = _finished(request, pk), recording_for(request, recording)
+    context: dict[str, Any] = {"comparison": found, "recording": heard, "report": figures}
+    if stored := dict(found.alignments.filter(recording=heard).values_list("system", "pairs")):
+        chosen = _chosen(figures, cleaned(DrillForm(request.GET)))
+        columns = side_by_side([bytes(stored[n]) for n in chosen])
+        page = Paginator(columns, COLUMNS).get_page(request.GET.get("page"))
+        context |= {
+            "chosen": chosen,
+            "columns": page,
+            "previous": page.number - 1,
+            "next": page.has_next() and page.number + 1,
+        }
+    timelines = (figures["segmentation"] or {}).get("recordings", ())
+    context["timeline"] = next((one for one in timelines if one["id"] == heard.pk), None)
+    if not stored and not context["timeline"]:
+        raise Http404
+    return render(request, "evaluation/alignment.html", context)
+
+
+@evaluator_only
+def remove(request: HttpRequest, pk: int) -> HttpResponse:
+    found = comparison_for(request, pk)
+    if request.method != "POST":
+        context = {
+            "thing": found,
+            "effect": "Its address will no longer work.",
+            "back": found.get_absolute_url(),
+        }
+        return render(request, "confirm_removal.html", context)
+    found.delete()
+    return redirect("reports")
+
+
+def comparison_for(request: HttpRequest, pk: int) -> Comparison:
+    return get_object_or_404(
+        Comparison, pk=pk, collection__in=Collection.objects.visible_to(request.user)
+    )
+
+
+def _finished(request: HttpRequest, pk: int) -> tuple[Comparison, dict[str, Any]]:
+    if not (found := comparison_for(request, pk)).report:
+        raise Http404
+    return found, found.report
+
+
+def _chosen(figures: dict[str, Any], asked: dict[str, Any]) -> list[int]:
+    """Two systems: those asked for, and else the best."""
+    systems = figures["systems"]
+    best = sorted(range(len(systems)), key=lambda n: systems[n]["wer"] or 0)
+    if not best:
+        raise Http404
+    return list(dict.fromkeys(n for n in (asked["a"], asked["b"], *best) if n in best))[:2]

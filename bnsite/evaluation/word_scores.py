@@ -1,0 +1,141 @@
+"""One system's word errors, added up over the recordings."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection
+from dataclasses import asdict, astuple
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+
+from bnsite.evaluation.plan import Trial
+from transcription.languages import Language
+from transcription.languages.base import bare_words
+from transcription.phonetics.confusion import count_confusions
+from transcription.scoring import measures
+from transcription.scoring.pairing import Pair, count_errors
+from transcription.scoring.statistics import interval
+from transcription.tuning import LONGEST_CONFUSION
+from transcription.wer import WordErrors
+
+# With fewer recordings than this, chance is judged on blocks of this many words.
+ENOUGH_RECORDINGS, BLOCK = 10, 50
+MOST_CONFUSIONS = 25
+Weight = Callable[[str], float]
+
+
+class WordScores:
+    def __init__(self) -> None:
+        self.by_recording: list[WordErrors] = []
+        self.conditions_by_recording: list[dict[str, list[int]]] = []
+        # (recording, block) -> [errors, words].
+        self.blocks: dict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0])
+        self.wrong: Counter[measures.Stretch] = Counter()
+        self.said: Counter[str] = Counter()
+        self._counts: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(2))
+        self._phones: Counter[str] = Counter()
+
+    def add(
+        self,
+        pairs: list[Pair],
+        trial: Trial,
+        seconds: float | None,
+        names: Collection[str],
+        terms: Collection[str],
+    ) -> None:
+        """Without `terms`, the content words are."""
+        conditions: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+        for pair in pairs:
+            for own in (
+                self.blocks[len(self.by_recording), pair.place // BLOCK],
+                conditions[pair.condition],
+            ):
+                own[0] += pair.kind != "C"
+                own[1] += pair.kind != "I"
+        conditions.pop("", None)
+        self.by_recording.append(count_errors(pairs))
+        self.conditions_by_recording.append(dict(conditions))
+
+        stop_words, wrong = trial.language.stop_words, list(measures.stretches(pairs))
+        self.wrong.update(wrong)
+        self.said.update(measures.said_in(pairs))
+        self._counts["cer"] += measures.character_errors(pairs)
+        self._counts["ter"] += measures.term_errors(
+            pairs, lambda w: w in terms if terms else w not in stop_words
+        )
+        self._counts["names"] += measures.errors_on(pairs, names.__contains__)
+        self._counts["unknown"] += measures.errors_on(
+            pairs, lambda w: w.isalpha() and not trial.is_known(w)
+        )
+        if seconds and trial.recording.duration:
+            self._counts["speed"] += trial.recording.duration, seconds
+        self._phones.update(_phone_confusions(wrong, trial.language))
+
+    @property
+    def total(self) -> WordErrors:
+        return sum(self.by_recording, WordErrors())
+
+    def units(self, blocks: list[tuple[int, int]]) -> np.ndarray:
+        """(errors, words) of each recording or, with too few of them, of each of these blocks."""
+        if len(self.by_recording) >= ENOUGH_RECORDINGS:
+            return np.array([(own.total, own.reference_words) for own in self.by_recording], float)
+        return np.array([self.blocks[key] for key in blocks], float).reshape(-1, 2)
+
+    def figures(self, units: np.ndarray, weights: dict[str, Weight]) -> dict[str, Any]:
+        conditions: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(2, int))
+        for name, counts in (pair for own in self.conditions_by_recording for pair in own.items()):
+            conditions[name] += counts
+        rates = {
+            name: float(own[0] / own[1]) if (own := self._counts[name])[1] else None
+            for name in ("cer", "ter", "names", "unknown", "speed")
+        }
+        short = (
+            pair for pair in self.wrong.most_common() if max(map(len, pair[0])) <= LONGEST_CONFUSION
+        )
+        return {
+            **asdict(self.total),
+            **rates,
+            "wer": self.total.rate,
+            "interval": interval(*units.T),
+            "name_count": int(self._counts["names"][1]),
+            "unknown_count": int(self._counts["unknown"][1]),
+            "weighted": {
+                name: measures.weighted_rate(self.wrong, self.said, own)
+                for name, own in weights.items()
+            },
+            "conditions": {name: conditions[name].tolist() for name in sorted(conditions)},
+            "confusions": [
+                [" ".join(said), " ".join(heard), count]
+                for _, ((said, heard), count) in zip(range(MOST_CONFUSIONS), short, strict=False)
+            ],
+            "phones": {pair: count for pair, count in self._phones.items() if pair[0] != pair[1]},
+            "by_recording": list(map(astuple, self.by_recording)),
+            "conditions_by_recording": self.conditions_by_recording,
+        }
+
+
+def names_in(text: str, language: Language) -> set[str]:
+    """Words with a capital inside a sentence. In text of one case, the dictionary's names."""
+    if text.islower() or text.isupper():
+        found = {word for word in set(bare_words(text)) if language.capitalised(word) != word}
+    else:
+        words, votes = text.split(), Counter[str]()
+        for before, word in pairwise(words):
+            if before[-1].isalnum() or before[-1] in ",;" or before[:-1] in language.abbreviations:
+                for bare in bare_words(word):
+                    votes[bare] += 1 if word[0].isupper() else -1
+        found = set(+votes)
+    return {
+        w.removesuffix("'s") for w in found if len(w) > 2 and not language.is_function_word(w)
+    } - language.capital_words
+
+
+def _phone_confusions(wrong: list[measures.Stretch], language: Language) -> dict[str, int]:
+    def sounds(words: tuple[str, ...]) -> str:
+        return "".join(map(language.pronounce, language.spoken_words(" ".join(words))))
+
+    return count_confusions(
+        (sounds(said), sounds(heard))
+        for said, heard in wrong
+        if said and heard and max(len(said), len(heard)) <= LONGEST_CONFUSION
+    )

@@ -1,0 +1,189 @@
+"""From references to a report, with a real model. The worker's loop runs in this process."""
+
+import json
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from bnsite.archive.models import Collection, Recording
+from bnsite.evaluation.models import Comparison, Reference
+from bnsite.language_models.store import trained_model
+from bnsite.pipeline.models import Job
+from bnsite.pipeline.worker import run_jobs
+from tests.support import media
+from tests.support.media import MATERIAL, WHISPER
+from transcription.transcriber import Transcriber
+
+NAME = "monday-morning"
+
+
+@pytest.fixture
+def post(evaluator, collection):
+    def send(page, client=evaluator, **fields):
+        for key, files in fields.items():
+            if isinstance(files, dict):
+                fields[key] = [
+                    SimpleUploadedFile(n, t.encode() if isinstance(t, str) else t)
+                    for n, t in files.items()
+                ]
+        return client.post(f"/collections/{collection.pk}/{page}/", fields, follow=True)
+
+    return send
+
+
+@pytest.fixture
+def keep(post, evaluator):
+    def accept(uploads, **fields):
+        preview = post("references", uploads=uploads, **fields)
+        evaluator.post(preview.request["PATH_INFO"])
+        return preview.text
+
+    return accept
+
+
+@pytest.fixture
+def compare(post):
+    def run(**fields):
+        post("compare", **fields)
+        run_jobs(Job.objects.all())
+        assert Job.objects.last().error == ""
+        return Comparison.objects.first().report
+
+    return run
+
+
+@pytest.fixture
+def heard(post, admin):
+    Collection.objects.update(model=WHISPER)
+    post("upload", admin, uploads={f"{NAME}.opus": (MATERIAL / f"{NAME}.opus").read_bytes()})
+    run_jobs(Job.objects.all())
+    return Recording.objects.get()
+
+
+def test_the_preview_says_what_matched_and_saves_nothing(post, transcribed):
+    for title in ("Evening news", "late", "twin", "twin"):
+        transcribed("Words.", title=title)
+    stm = "late 1 s 0 1 Good night\nabsent 1 s 0 1 Hello\n"
+
+    page = post(
+        "references",
+        uploads={"evening_NEWS.ref.txt": "Hello.", "all.stm": stm, "twin.txt": "a", "b.srt": "x"},
+    ).text
+
+    assert "2 of 5 matched" in page
+    for cause in ("is called absent", "2 recordings are called twin", "Line 1 belongs to no cue"):
+        assert cause in page
+    assert not Reference.objects.exists()
+
+
+def test_outside_systems_are_ranked_tested_and_drilled_into(keep, compare, transcribed, evaluator):
+    said = "Helena Brask opened the line in Saltmere today"
+    recordings = [transcribed(said, title=f"r{n}") for n in range(12)]
+    keep(
+        {
+            "all.stm": "".join(
+                f"r{n} 1 s 0 4 <f0> {said[:23]}\nr{n} 1 s 4 9 <f2> {said[23:]}\n" for n in range(12)
+            )
+        }
+    )
+    for system, text in (
+        ("<b>Good", said.replace("today", "")),
+        ("Poor", said.replace("Brask", "brass key")),
+    ):
+        keep({f"r{n}.txt": text for n in range(12)}, purpose="output", system=system)
+
+    report = compare(outside=["<b>Good", "Poor"], keywords="Brask")
+
+    good, poor = report["systems"]
+    assert report["verdict"].startswith(
+        "<b>Good wins, with a word error rate of 12.5% against 25.0% for Poor: 12.5 points, or 50%, fewer errors. That is significant"
+    )
+    assert (good["conditions"], poor["conditions"]) == (
+        {"F0": [0, 48], "F2": [12, 48]},
+        {"F0": [24, 48], "F2": [0, 48]},
+    )
+    assert (good["names"], poor["names"], poor["weighted"]["keywords"]) == (0, 0.5, 1)
+    assert poor["confusions"] == [["brask", "brass key", 12]]
+    address = Comparison.objects.get().get_absolute_url()
+    columns = evaluator.get(f"{address}recordings/{recordings[0].pk}/").context["columns"]
+    assert [(c.said, c.heard) for c in columns if c.is_wrong] == [
+        ("", [("", ""), ("I", "brass")]),
+        ("brask", [("C", "brask"), ("S", "key")]),
+        ("today", [("D", ""), ("C", "today")]),
+    ]
+    for page in (address, f"{address}recordings/?condition=F2", f"{address[:-1]}.html"):
+        assert "<b>Good" not in evaluator.get(page).text
+    assert "words,Poor,all,wer,0.25" in evaluator.get(f"{address[:-1]}.csv").text
+    assert evaluator.get(f"{address[:-1]}.json").json() == report
+
+
+def test_an_empty_reference_or_output_gives_a_report(keep, compare, transcribed, evaluator):
+    transcribed("Words.", title="a")
+    keep({"a.txt": ""})
+    keep({"a.txt": ""}, purpose="output", system="Mute")
+
+    assert "no error rate" in compare(outside=["Mute"])["verdict"]
+    assert evaluator.get(Comparison.objects.get().get_absolute_url()).status_code == 200
+
+
+def test_corrections_change_no_hypothesis_and_nothing_is_computed_twice(
+    heard, keep, compare, evaluator, monkeypatch
+):
+    keep({f"{NAME}.txt": media.script(NAME)})
+    keep({f"{NAME}.json": json.dumps({"segments": media.stories_in(NAME)})}, content="w")
+    queries = {"q.jsonl": json.dumps({"id": 1, "text": "puffins", "relevant": [f"{NAME}@35"]})}
+    plan = {"models": "own", "systems": ["greedy", "domain"], "segmenters": ["fusion"]}
+    first = compare(**plan, queries=queries)
+    assert 0 < first["systems"][0]["wer"] < 0.15
+    assert [
+        row["recall"][first["segmentation"]["chosen"]]
+        for row in first["segmentation"]["rows"]
+        if row["method"] == "fusion"
+    ] == [1, 1]
+    assert (first["retrieval"]["passages"], first["retrieval"]["systems"][0]["mrr"]) == (3, 1)
+    assert first["notes"] == ["domain is left out, since there is no domain text."]
+
+    evaluator.post(
+        f"/recordings/{heard.pk}/stories/", {"story": heard.stories.last().pk, "action": "merge"}
+    )
+    evaluator.post(
+        f"/recordings/{heard.pk}/corrections/", {"start": 0, "end": 99, "text": media.script(NAME)}
+    )
+    monkeypatch.delattr(Transcriber, "decode")
+    second = compare(**plan, queries=queries)
+
+    assert heard.corrections.exists()
+    assert [second[part] for part in ("systems", "segmentation")] == [
+        first[part] for part in ("systems", "segmentation")
+    ]
+
+
+def test_a_reference_that_was_edited_or_tuned_on_is_labelled(heard, compare, post, evaluator):
+    evaluator.post(f"/recordings/{heard.pk}/reference/", {"stories": "on"})
+    evaluator.post(f"/recordings/{heard.pk}/reference/purpose/")
+    assert (
+        "No recording here has a reference for evaluation"
+        in post("compare", models="own", systems="greedy").text
+    )
+
+    notes = " ".join(compare(models="own", systems="greedy", with_tuning_set="on")["notes"])
+
+    assert f"The tuning set includes {NAME}" in notes
+    assert f"words of one recording were made by editing the output of {WHISPER}, greedy" in notes
+
+
+def test_a_model_whose_text_becomes_a_reference_is_trained_again_without_it(
+    heard, keep, compare, post, admin, collection
+):
+    post("texts", admin, uploads={"a.txt": f"{media.script(NAME)}\nZebras graze."}, language="en")
+    run_jobs(Job.objects.all())
+    keep({f"{NAME}.txt": media.script(NAME).upper()})
+    Job.objects.filter(kind="train").update(priority=99)
+
+    notes = compare(models="own", systems="greedy")["notes"]
+
+    assert notes == [
+        f"The domain language model's text holds the reference for {NAME}, which flatters the systems that use it."
+    ]
+    assert sorted(trained_model(collection, "en").words.vocabulary) == ["graze", "zebras"]
+    assert compare(models="own", systems="greedy")["notes"] == []

@@ -1,0 +1,64 @@
+import json
+
+import pytest
+
+from bnsite.commands import evaluate
+
+
+@pytest.fixture
+def run(tmp_path, capsys):
+    def command(measure, reference, hypothesis, *options):
+        paths = [tmp_path / "a.ref", tmp_path / "a.hyp"]
+        for path, text in zip(paths, (reference, hypothesis), strict=True):
+            path.write_text(text)
+        status = evaluate.main([measure, *map(str, paths), *options, "--format", "json"])
+        printed = capsys.readouterr()
+        return printed.err if status else json.loads(printed.out)
+
+    return command
+
+
+def test_wer_uses_the_languages_own_normaliser_unless_told_otherwise(run):
+    texts = "The 20 ferries sail.", "the twenty fairies sail now"
+
+    assert run("wer", *texts) == {
+        "substitutions": 1,
+        "deletions": 0,
+        "insertions": 1,
+        "reference_words": 4,
+        "wer": 0.5,
+    }
+    assert run("wer", *texts, "--normaliser", "none")["substitutions"] == 3
+    assert run("wer", "", "a")["wer"] is None
+
+
+def test_utterances_pair_by_id_and_a_missing_one_counts_as_deleted(run):
+    reference = "a b (u_1)\nc d (u_2)\ne (u_3)\n"
+
+    assert run("wer", reference, "c d (U_2)\na b (u_1)\n", "--normaliser", "none")["wer"] == 1 / 5
+    assert "a.hyp: it has words for u_9" in run("wer", reference, "a (u_9)\n")
+
+
+def test_boundaries_are_scored_within_the_tolerance(run):
+    reference = '{"boundaries": [100, 200], "length": 300}'
+
+    strict, loose = (
+        run("boundaries", reference, "[0, 110, 200, 250, 300]", "--tolerance", t)
+        for t in ("5s", "15w")
+    )
+
+    assert (strict["precision"], strict["recall"], strict["f"], loose["f"]) == (
+        1 / 3,
+        1 / 2,
+        0.4,
+        0.8,
+    )
+    assert 0 < loose["pk"] <= loose["windowdiff"] < 1
+    assert run("boundaries", "[100]", "[]", "--tolerance", "5s") == {
+        "precision": 0,
+        "recall": 0,
+        "f": 0,
+        "pk": None,
+        "windowdiff": None,
+    }
+    assert "has times" in run("boundaries", "time\n4\n", "[4]", "--tolerance", "15w")

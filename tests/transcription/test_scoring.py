@@ -1,0 +1,166 @@
+import random
+import re
+import subprocess
+from collections import Counter
+from dataclasses import astuple
+
+import jiwer
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from transcription.reading.nist import read_ctm, read_stm, read_trn
+from transcription.reading.scripts import Script, Utterance
+from transcription.scoring import band, measures
+from transcription.scoring.network import Builder
+from transcription.scoring.pairing import aligned, count_errors
+from transcription.scoring.statistics import holm, interval, paired_p
+from transcription.scoring.word_weights import Case, fit_weights
+
+LITERAL = Builder("none", "")
+words = st.lists(st.sampled_from("abcd"), max_size=12).map(" ".join)
+
+
+def pairs(said, heard, build=LITERAL):
+    return aligned(*(Script("", "txt", [Utterance([text])]) for text in (said, heard)), build)
+
+
+def errors(said, heard, build=LITERAL):
+    return count_errors(pairs(said, heard, build))
+
+
+def marked_up(draw, most):
+    def token():
+        if (chance := draw.random()) < 0.12:
+            options = (" ".join(draw.choices("abcd", k=draw.randrange(3))) or "@" for _ in range(2))
+            return f"{{ {' / '.join(options)} }}"
+        return f"({draw.choice('abcd')})" if chance < 0.22 else draw.choice("abcd")
+
+    return " ".join(token() for _ in range(draw.randrange(most)))
+
+
+def sclite(program, *files):
+    command = [program("sctk"), "sclite", *files, "-D", "-o", "pralign", "stdout"]
+    output = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    scores = re.findall(r"Scores: \(#C #S #D #I\) (\d+) (\d+) (\d+) (\d+)", output)
+    return [(int(s), int(d), int(i), int(c) + int(s) + int(d)) for c, s, d, i in scores]
+
+
+def test_counts_agree_with_sclite_on_alternatives_and_optional_words(program, tmp_path):
+    draw, texts = random.Random(0), {}
+    for side in ("ref", "hyp"):
+        texts[side] = [f"{marked_up(draw, 12)} (s_{n:04})\n" for n in range(1500)]
+        (tmp_path / side).write_text("".join(texts[side]))
+
+    ours = [
+        astuple(count_errors(aligned(*pair, LITERAL)))
+        for pair in zip(*map(read_trn, texts.values()), strict=True)
+    ]
+
+    assert ours == sclite(
+        program, "-r", tmp_path / "ref", "trn", "-h", tmp_path / "hyp", "trn", "-i", "spu_id"
+    )
+
+
+def test_counts_agree_with_sclite_on_timed_segments(program, tmp_path):
+    draw = random.Random(1)
+    stm = [
+        f"f a s {n * 10 + 1} {n * 10 + 9} {marked_up(draw, 12) if n % 7 else 'IGNORE_TIME_SEGMENT_IN_SCORING'}\n"
+        for n in range(1, 60)
+    ]
+    ctm = [f"f a {n * 1.37:.2f} 0.50 {draw.choice('abcd')}\n" for n in range(450)]
+    (tmp_path / "ref").write_text("".join(stm))
+    (tmp_path / "hyp").write_text("".join(ctm))
+
+    ours = count_errors(aligned(read_stm(stm)[0], read_ctm(ctm)[0], LITERAL))
+
+    theirs = sclite(program, "-r", tmp_path / "ref", "stm", "-h", tmp_path / "hyp", "ctm")
+    assert list(astuple(ours)) == np.sum(theirs, 0).tolist()
+
+
+@given(words.filter(bool), words)
+def test_no_alignment_has_fewer_errors_than_jiwers_or_costs_more(said, heard):
+    ours, least = errors(said, heard), jiwer.process_words(said, heard)
+
+    assert ours.total >= least.substitutions + least.deletions + least.insertions
+    assert 3 * ours.total + ours.substitutions <= 4 * least.substitutions + 3 * (
+        least.deletions + least.insertions
+    )
+    assert ours.reference_words - ours.deletions + ours.insertions == len(heard.split())
+
+
+def test_an_empty_side_has_a_defined_result():
+    assert (errors("", "").rate, errors("", "a b").rate, errors("a b", "").rate) == (None, None, 1)
+    assert errors("", "a b").insertions == 2
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_long_text_aligns_in_its_band_as_it_would_whole(monkeypatch, seed):
+    draw = random.Random(seed)
+    vocabulary = [str(int(500 ** draw.random())) for _ in range(2000)]
+    said = draw.choices(vocabulary, k=1500)
+    heard = [
+        w
+        for word in said
+        for w in (
+            [word] if draw.random() > seed / 8 else draw.choices(vocabulary, k=draw.randrange(3))
+        )
+    ]
+    # One passage is missed, and another, a little later, is made up.
+    heard[300:900] = heard[600:850] + draw.choices(vocabulary, k=300)
+    whole = errors(" ".join(said), " ".join(heard))
+
+    monkeypatch.setattr(band, "WHOLE_UP_TO", 0)
+
+    assert errors(" ".join(said), " ".join(heard)) == whole
+
+
+@pytest.mark.parametrize(
+    ("normaliser", "language", "said", "heard"),
+    [
+        (
+            "english",
+            "en",
+            "Mr. Brask’s colour cost $25.",
+            "mister brask's color cost twenty five dollars",
+        ),
+        ("english", "en", "ANNA: It is [music] over (she says).", "it is over she says"),
+        ("spoken", "es", "Subió un 20%.", "subió un veinte por ciento"),
+        ("basic", "", "Well, yes!", "well yes"),
+    ],
+)
+def test_a_normaliser_forgives_what_is_only_a_way_of_writing(normaliser, language, said, heard):
+    assert errors(said, heard, Builder(normaliser, language)).total == 0
+    assert errors(said, heard).total > 0
+
+
+def test_the_other_measures():
+    steps = pairs("the ferry strike is over", "the fair e strike over")
+    weights = {"ferry": 5, "fair": 2, "e": 1}
+
+    assert measures.character_errors(steps) == (7, 24)
+    assert measures.term_errors(steps, {"ferry", "fair", "strike"}.__contains__) == (2, 2)
+    assert measures.errors_on(steps, {"ferry", "over"}.__contains__) == (1, 2)
+    wrong, said = Counter(measures.stretches(steps)), Counter(measures.said_in(steps))
+    assert measures.weighted_rate(wrong, said, lambda word: weights.get(word, 1)) == (5 + 1) / 9
+
+
+def test_the_word_whose_loss_hurts_retrieval_gets_the_weight():
+    said = Counter(["brask", "the", "said"])
+    cases = [Case(Counter([((word,), ())]), said, float(word == "brask")) for word in said] * 5
+
+    weights = fit_weights(cases, lambda word: 1)
+
+    assert weights["brask"] > 10 * max(weights["the"], weights["said"])
+
+
+def test_chance_is_told_from_a_real_difference():
+    draw, sizes = np.random.default_rng(0), np.full(30, 500)
+    one, same, better = (np.c_[draw.binomial(sizes, rate), sizes] for rate in (0.1, 0.1, 0.08))
+
+    low, high = interval(*one.T)
+
+    assert 0.09 < low < 0.1 < high < 0.11
+    assert paired_p(one, better) < 0.01 < 0.1 < paired_p(one, same) < paired_p(one, one) == 1
+    assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])

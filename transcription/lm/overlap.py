@@ -1,0 +1,71 @@
+"""Passages that a corpus shares with other texts, such as references that it must not learn."""
+
+from collections.abc import Iterable
+from hashlib import blake2b
+
+import numpy as np
+
+from transcription.languages import Language
+from transcription.languages.base import bare_words
+from transcription.lm.articles import Article
+from transcription.lm.corpus import Corpus
+
+# This many words in a row are seldom the same by chance.
+RUN = 8
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
+
+
+def runs_in(text: str, language: Language) -> np.ndarray:
+    """A hash of each run of words, as the words are said."""
+    return runs_of(Corpus.from_articles([Article(text)], language))[0]
+
+
+def runs_of(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+    """The hashes, and for each word its place in the stream, where a hyphen joins several."""
+    numbers: dict[str, int] = {}
+    spellings = [
+        [numbers.setdefault(w, len(numbers)) for w in bare_words(form)] for form in corpus.forms
+    ]
+    if not len(corpus.stream):
+        return np.zeros(0, np.uint64), np.zeros(0, np.int32)
+    digests = b"".join(blake2b(word.encode(), digest_size=8).digest() for word in numbers)
+    words = np.frombuffer(digests, np.uint64)[corpus.spell(spellings)]
+    hashes = np.zeros(max(len(words) - RUN + 1, 0), np.uint64)
+    for shift in range(RUN):
+        hashes *= _MIXER
+        hashes += words[shift : shift + len(hashes)]
+    lengths = np.array([len(own) for own in spellings], np.int32)[corpus.stream]
+    return hashes, np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+
+
+def shares_within(corpus: Corpus, texts: Iterable[str], language: Language) -> list[float]:
+    """For each text, the share of its runs that the corpus has."""
+    own = [runs_in(text, language) for text in texts]
+    if not own:
+        return []
+    known = runs_of(corpus)[0]
+    shared = known[_among(known, np.concatenate(own))]
+    return [float(_among(runs, shared).mean()) if len(runs) else 0 for runs in own]
+
+
+def without(corpus: Corpus, texts: Iterable[str], language: Language) -> Corpus:
+    """With every run that one of the texts has cut out."""
+    if not (unwanted := [runs_in(text, language) for text in texts]):
+        return corpus
+    hashes, places = runs_of(corpus)
+    starts = np.flatnonzero(_among(hashes, np.concatenate(unwanted)))
+    if not len(starts):
+        return corpus
+    is_kept = np.ones(len(corpus.stream), bool)
+    is_kept[places[starts[:, None] + np.arange(RUN)]] = False
+    edges = np.concatenate([[0], np.cumsum(is_kept)])[corpus.articles]
+    rest = Corpus(corpus.forms, corpus.stream[is_kept], edges, corpus.days)
+    remaining = np.flatnonzero(np.diff(edges))
+    return rest.select(remaining) if len(remaining) else Corpus.from_articles([], language)
+
+
+def _among(values: np.ndarray, known: np.ndarray) -> np.ndarray:
+    known = np.unique(known)
+    if not len(known):
+        return np.zeros(len(values), bool)
+    return np.asarray(known[np.searchsorted(known[:-1], values)] == values)

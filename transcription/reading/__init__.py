@@ -1,0 +1,1 @@
+"""Transcripts in the formats that people and other systems write them in."""

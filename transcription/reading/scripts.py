@@ -1,0 +1,93 @@
+"""What every reader returns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from transcription.errors import InputError
+from transcription.words import Hypothesis, Origin, Seconds, Word
+
+# Plain text; a word that may be left out, as {"optional": word}; or a list of alternatives.
+# All of it is JSON as it stands.
+Part: TypeAlias = "str | dict[str, str] | list[list[Part]]"
+
+
+@dataclass(frozen=True, slots=True)
+class Utterance:
+    parts: list[Part]
+    start: Seconds | None = None
+    end: Seconds | None = None
+    channel: str = ""
+    condition: str = ""
+    # What a system says during it is not scored.
+    is_ignored: bool = False
+
+    @property
+    def text(self) -> str:
+        """With the first of any alternatives."""
+        return " ".join(_first_reading(self.parts))
+
+
+@dataclass(frozen=True)
+class Script:
+    """The words of one recording or, from a TRN file, of one utterance."""
+
+    # Blank where the file does not say.
+    name: str
+    format: str
+    utterances: list[Utterance]
+    # Where stories start, if the file says. The first is the first story's.
+    sections: list[Seconds] = field(default_factory=list)
+    language: str = ""
+
+    @classmethod
+    def of_words(cls, words: Hypothesis, name: str = "") -> "Script":
+        return cls(name, "words", [Utterance([w.text], w.start, w.end) for w in words])
+
+    @classmethod
+    def from_json(cls, stored: dict[str, Any]) -> "Script":
+        return cls(**stored | {"utterances": [Utterance(*row) for row in stored["utterances"]]})
+
+    def to_json(self) -> dict[str, Any]:
+        rows = [
+            [u.parts, u.start, u.end, u.channel, u.condition, u.is_ignored] for u in self.utterances
+        ]
+        return vars(self) | {"utterances": rows}
+
+    @property
+    def text(self) -> str:
+        return " ".join(filter(None, (utterance.text for utterance in self.utterances)))
+
+    @property
+    def is_word_timed(self) -> bool:
+        return self.format in ("ctm", "words")
+
+    def words(self) -> Hypothesis:
+        """The words of an utterance share its time evenly. Without times, all are at zero."""
+        words = []
+        for utterance in self.utterances:
+            texts, start = utterance.text.split(), utterance.start or 0
+            step = max((utterance.end or start) - start, 0) / max(len(texts), 1)
+            words += [
+                Word(
+                    text,
+                    round(start + n * step, 3),
+                    round(start + (n + 1) * step, 3),
+                    1,
+                    Origin.SCRIPT,
+                )
+                for n, text in enumerate(texts)
+            ]
+        return words
+
+
+def fault(line: int | None, cause: str) -> InputError:
+    return InputError(f"line {line or 1} {cause}")
+
+
+def _first_reading(parts: list[Part]) -> Iterator[str]:
+    for part in parts:
+        if isinstance(part, list):
+            yield from _first_reading(part[0])
+        else:
+            yield part if isinstance(part, str) else part["optional"]

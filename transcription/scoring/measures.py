@@ -1,0 +1,55 @@
+"""Measures besides the word error rate. Most return counts, to be pooled and then divided."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+
+from rapidfuzz.distance import Levenshtein
+
+from transcription.scoring.pairing import Pair
+
+# What was said, and what was heard, between two correct words.
+Stretch = tuple[tuple[str, ...], tuple[str, ...]]
+
+
+def said_in(pairs: Iterable[Pair]) -> list[str]:
+    return [pair.said for pair in pairs if pair.said]
+
+
+def heard_in(pairs: Iterable[Pair]) -> list[str]:
+    """An optional word that was left out counts as heard."""
+    return [word for p in pairs if (word := p.said if p.kind == "C" else p.heard)]
+
+
+def stretches(pairs: Iterable[Pair]) -> Iterator[Stretch]:
+    for is_correct, run in groupby(pairs, lambda pair: pair.kind == "C"):
+        if not is_correct:
+            own = list(run)
+            yield tuple(said_in(own)), tuple(heard_in(own))
+
+
+def character_errors(pairs: Sequence[Pair]) -> tuple[int, int]:
+    """Edits, and the reference's length with a space between its words."""
+    said, heard = " ".join(said_in(pairs)), " ".join(heard_in(pairs))
+    return Levenshtein.distance(said, heard, score_hint=len(said) // 20), len(said)
+
+
+def term_errors(pairs: Sequence[Pair], is_term: Callable[[str], bool]) -> tuple[int, int]:
+    """How far the counts of the terms differ, wherever they stand."""
+    said, heard = (Counter(filter(is_term, words)) for words in (said_in(pairs), heard_in(pairs)))
+    return (said - heard).total() + (heard - said).total(), said.total()
+
+
+def errors_on(pairs: Iterable[Pair], is_wanted: Callable[[str], bool]) -> tuple[int, int]:
+    """How many of these words of the reference were substituted or deleted."""
+    kinds = [pair.kind for pair in pairs if pair.said and is_wanted(pair.said)]
+    return len(kinds) - kinds.count("C"), len(kinds)
+
+
+def weighted_rate(
+    wrong: Counter[Stretch], said: Counter[str], weight: Callable[[str], float]
+) -> float | None:
+    """A stretch of errors costs the weight of its heavier side."""
+    cost = sum(count * max(sum(map(weight, side)) for side in own) for own, count in wrong.items())
+    whole = sum(count * weight(word) for word, count in said.items())
+    return cost / whole if whole else None

@@ -1,0 +1,99 @@
+"""A transcript as a network of normalised words, in which alternatives are parallel paths."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+
+from rapidfuzz.distance import Levenshtein
+
+from transcription.reading.scripts import Part, Utterance
+from transcription.scoring.normalisers import get_normaliser
+
+START = 0
+# "[music]", "(laughs)" and a caption's "ANNA:" may or may not have been said.
+_ASIDE = re.compile(r"\[([^\[\]]{0,200})\]|\(([^()]{0,200})\)")
+_SPEAKER = re.compile(r"(?:^|(?<=>> )|(?<=- ))([A-Z][A-Z.' ]{1,30}):(?=\s|$)")
+# A written word, and the utterance that it is in.
+Source = tuple[str, Utterance | None]
+
+
+@dataclass
+class Network:
+    """A list for each property of an arc. Every arc comes after those that lead to it."""
+
+    # Blank for the start, and for an alternative of no words.
+    texts: list[str] = field(default_factory=lambda: [""])
+    before: list[tuple[int, ...]] = field(default_factory=lambda: [()])
+    sources: list[Source] = field(default_factory=lambda: [("", None)])
+    optional: set[int] = field(default_factory=set)
+    ends: tuple[int, ...] = (START,)
+
+    def add(self, texts: list[str], sources: list[Source]) -> None:
+        if texts:
+            first = len(self.texts)
+            self.before += [self.ends, *((n,) for n in range(first, first + len(texts) - 1))]
+            self.texts += texts
+            self.sources += sources
+            self.ends = (len(self.texts) - 1,)
+
+
+class Builder:
+    def __init__(self, normaliser: str, language: str) -> None:
+        self._normalise, self._is_literal = (
+            get_normaliser(normaliser, language),
+            normaliser == "none",
+        )
+
+    def __call__(self, utterances: Iterable[Utterance]) -> Network:
+        network = Network()
+        self._extend(
+            network, ((part, u) for u in utterances for part in self._with_asides(u.parts))
+        )
+        return network
+
+    def _extend(self, network: Network, parts: Iterable[tuple[Part, Utterance]]) -> None:
+        # Plain text is normalised in whole runs, since a number may go on in the next utterance.
+        for is_plain, run in groupby(parts, lambda pair: isinstance(pair[0], str)):
+            if is_plain:
+                self._add_words(network, [(w, u) for text, u in run for w in str(text).split()])
+                continue
+            for part, utterance in run:
+                if isinstance(part, dict):
+                    first = len(network.texts)
+                    self._add_words(network, [(part["optional"], utterance)])
+                    network.optional.update(range(first, len(network.texts)))
+                    continue
+                fork, ends = network.ends, []
+                for option in part:
+                    network.ends = fork
+                    self._extend(network, ((inner, utterance) for inner in option))
+                    if network.ends == fork:
+                        network.add([""], [("", utterance)])
+                    ends += network.ends
+                network.ends = tuple(ends)
+
+    def _add_words(self, network: Network, written: list[Source]) -> None:
+        texts = self._normalise(" ".join(word for word, _ in written))
+        if self._is_literal:
+            network.add(texts, written)
+            return
+        # A normaliser joins, splits and drops words, so each result is traced back by alignment.
+        bare = [word.lower().strip('.,;:?!"“”') for word, _ in written]
+        sources: list[Source] = []
+        for _, a, b, c, d in Levenshtein.opcodes(bare, texts):
+            sources += (
+                written[min(a + n * (b - a) // (d - c), len(written) - 1)] for n in range(d - c)
+            )
+        network.add(texts, sources)
+
+    def _with_asides(self, parts: list[Part]) -> Iterator[Part]:
+        for part in parts:
+            if self._is_literal or not isinstance(part, str) or not re.search(r"[\[(:]", part):
+                yield part
+                continue
+            at = 0
+            for aside in _ASIDE.finditer(part := _SPEAKER.sub(r"[\1]", part)):
+                yield from (part[at : aside.start()], [[aside[1] or aside[2] or ""], []])
+                at = aside.end()
+            yield part[at:]

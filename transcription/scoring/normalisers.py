@@ -1,0 +1,44 @@
+"""What is done to both texts before they are compared, by the name that `--normaliser` takes."""
+
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+
+from transcription.languages import get_language
+from transcription.languages.base import bare_words
+
+Normalise = Callable[[str], list[str]]
+NORMALISERS = {
+    "none": "words as they stand, in any letter case",
+    "basic": "no capitals or punctuation",
+    "spoken": "also numbers and abbreviations as the language says them",
+    "english": "Whisper's, which also evens out spellings and contractions and drops hesitations",
+}
+
+
+def own_normaliser(language: str) -> str:
+    return "english" if language == "en" else "spoken"
+
+
+def get_normaliser(name: str, language: str) -> Normalise:
+    if name == "english":
+        return _english()
+    if name == "spoken":
+        return lambda text: bare_words(" ".join(get_language(language).normalise(text)))
+    return (
+        bare_words
+        if name == "basic"
+        else lambda text: unicodedata.normalize("NFC", text).lower().split()
+    )
+
+
+@cache
+def _english() -> Normalise:
+    from whisper_normalizer.english import EnglishTextNormalizer
+
+    normalise = EnglishTextNormalizer()
+    # It would take everything between two stray brackets for a note.
+    plain = str.maketrans("’<>[]()", "'      ")
+    return lambda text: [
+        w for w in normalise(text.translate(plain)).split() if any(map(str.isalnum, w))
+    ]

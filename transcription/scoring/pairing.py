@@ -1,0 +1,129 @@
+"""Which words of a hypothesis are scored against which of a reference."""
+
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import accumulate
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from transcription.errors import InputError
+from transcription.reading.scripts import Script, Utterance
+from transcription.scoring.alignment import ABSENT, align
+from transcription.scoring.network import Builder
+from transcription.wer import WordErrors
+from transcription.words import Seconds
+
+
+class Pair(NamedTuple):
+    """One step of an alignment, in words."""
+
+    kind: str
+    said: str
+    heard: str
+    # The number of the reference's word or, for an insertion, of the one before it.
+    place: int
+    # As the reference writes it.
+    written: str
+    time: Seconds | None
+    condition: str
+
+
+def aligned(reference: Script, hypothesis: Script, build: Builder) -> list[Pair]:
+    pairs, offset = [], 0
+    for said, heard in _stretches(reference, hypothesis):
+        one, other = build(said), build(heard)
+        place, condition = 0, said[0].condition if said else ""
+        for kind, row, column in align(one, other):
+            written, source = one.sources[row] if row != ABSENT else ("", None)
+            origin = other.sources[column][1] if column != ABSENT else None
+            if source:
+                place, condition = row, source.condition
+            timed = (
+                origin if hypothesis.is_word_timed else source if reference.is_word_timed else None
+            )
+            texts = one.texts[row] if source else "", other.texts[column] if origin else ""
+            # The first word of an utterance is at its start, whatever times the others.
+            opens = source if source and one.sources[row - 1][1] is not source else None
+            clock = timed or opens
+            pairs.append(
+                Pair(
+                    kind, *texts, offset + place, written, clock.start if clock else None, condition
+                )
+            )
+        offset += len(one.texts)
+    return pairs
+
+
+def count_errors(pairs: Iterable[Pair]) -> WordErrors:
+    kinds = Counter(pair.kind for pair in pairs)
+    return WordErrors(kinds["S"], kinds["D"], kinds["I"], kinds["C"] + kinds["S"] + kinds["D"])
+
+
+def pair_scripts(
+    references: list[Script], hypotheses: list[Script]
+) -> list[tuple[Script, Script | None]]:
+    """By name. A file that names nothing is set against the whole of the other."""
+    if len(references) == len(hypotheses) == 1 or not all(s.name for s in references + hypotheses):
+        return [(joined(references), joined(hypotheses))]
+    for key in (str.casefold, stem_of):
+        said, heard = (
+            {key(script.name): script for script in own} for own in (references, hypotheses)
+        )
+        if heard.keys() <= said.keys() and len(said) + len(heard) == len(references + hypotheses):
+            return [(script, heard.get(name)) for name, script in said.items()]
+    if not references:
+        return [(joined([]), joined(hypotheses))]
+    strays = [s.name for s in hypotheses if stem_of(s.name) not in said] or [hypotheses[0].name]
+    raise InputError(f"it has words for {strays[0]}, which the reference does not have just once")
+
+
+def joined(scripts: list[Script]) -> Script:
+    if len(scripts) == 1:
+        return scripts[0]
+    # Each has a clock of its own.
+    untimed = (replace(u, start=None, end=None) for s in scripts for u in s.utterances)
+    return Script("", "txt", list(untimed))
+
+
+def stem_of(name: str) -> str:
+    """Without its folders, its suffix and its letter case."""
+    path = PurePosixPath(name.replace("\\", "/"))
+    has_suffix = path.suffix[1:2].isalpha() and len(path.suffix) <= 5
+    return (path.stem if has_suffix else path.name).casefold()
+
+
+def _stretches(
+    reference: Script, hypothesis: Script
+) -> Iterator[tuple[list[Utterance], list[Utterance]]]:
+    """Only STM has times that are exact enough to score by. Anything else is aligned whole."""
+    said, heard = reference.utterances, hypothesis.utterances
+    channels = {utterance.channel for utterance in said}
+    if reference.format == "stm" and hypothesis.is_word_timed and len(channels) == 1:
+        yield from _by_segment(said, heard)
+    elif reference.format in ("stm", "ctm") and heard and channels >= {u.channel for u in heard}:
+        for channel in sorted(channels):
+            own = [[u for u in every if u.channel == channel] for every in (said, heard)]
+            is_timed = reference.format == "stm" and hypothesis.is_word_timed
+            yield from _by_segment(*own) if is_timed else [(own[0], own[1])]
+    else:
+        gaps = [
+            (u.start or 0, u.end or 0) for u in said if u.is_ignored and hypothesis.is_word_timed
+        ]
+        yield said, [u for u in heard if not any(a <= _middle(u) < b for a, b in gaps)]
+
+
+def _by_segment(
+    said: list[Utterance], heard: list[Utterance]
+) -> Iterator[tuple[list[Utterance], list[Utterance]]]:
+    """A word goes to the first segment that ends after its middle."""
+    ends = list(accumulate((utterance.end or 0 for utterance in said), max))
+    shares: list[list[Utterance]] = [[] for _ in said]
+    for word in heard:
+        shares[min(bisect_right(ends, _middle(word)), len(said) - 1)].append(word)
+    return (([one], own) for one, own in zip(said, shares, strict=True) if not one.is_ignored)
+
+
+def _middle(utterance: Utterance) -> Seconds:
+    return ((utterance.start or 0) + (utterance.end or 0)) / 2

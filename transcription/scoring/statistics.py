@@ -1,0 +1,42 @@
+"""How far a rate can be trusted. Each row of an array is a recording, or a block of words."""
+
+import numpy as np
+
+DRAWS = 10_000
+# Draws at a time, which bounds the memory.
+_AT_ONCE = 500
+
+
+def interval(errors: np.ndarray, words: np.ndarray) -> tuple[float, float] | None:
+    """The 95% bootstrap interval of the pooled rate. One unit gives none."""
+    if len(errors) < 2 or not words.any():
+        return None
+    draw = np.random.default_rng(0)
+    picks = (
+        draw.integers(len(errors), size=(_AT_ONCE, len(errors))) for _ in range(DRAWS // _AT_ONCE)
+    )
+    rates = np.concatenate([errors[own].sum(1) / np.maximum(words[own].sum(1), 1) for own in picks])
+    low, high = np.percentile(rates, [2.5, 97.5])
+    return float(low), float(high)
+
+
+def paired_p(first: np.ndarray, second: np.ndarray) -> float:
+    """Permutation test that two pooled rates differ. Rows are (numerator, denominator)."""
+
+    def gap(swapped: np.ndarray) -> np.ndarray:
+        moved = swapped @ (second - first)
+        one, other = first.sum(0) + moved, second.sum(0) - moved
+        return np.abs(
+            one[:, 0] / np.maximum(one[:, 1], 1) - other[:, 0] / np.maximum(other[:, 1], 1)
+        )
+
+    draw, seen = np.random.default_rng(0), gap(np.zeros((1, len(first))))[0]
+    swaps = (draw.random((_AT_ONCE, len(first))).round() for _ in range(DRAWS // _AT_ONCE))
+    return (1 + sum(int((gap(own) >= seen - 1e-12).sum()) for own in swaps)) / (1 + DRAWS)
+
+
+def holm(ps: list[float]) -> list[float]:
+    """Adjusted for the number of tests, so that trying many pairs finds no winner by chance."""
+    order = np.argsort(ps)
+    raised = np.maximum.accumulate(np.array(ps)[order] * np.arange(len(ps), 0, -1))
+    return list(np.minimum(raised, 1)[np.argsort(order)].tolist())
