@@ -1,4 +1,4 @@
-"""Scoring: agreement with sclite, a three-hour transcript, and a report on 100 hours and 8 systems."""
+"""Agreement with sclite, a three-hour transcript, and a report on 100 hours and 8 systems."""
 
 import json
 import os
@@ -16,7 +16,7 @@ from benchmarks import archive
 from benchmarks.common import options, run
 
 EVALUATE = (sys.executable, "-m", "bnsite", "evaluate", "wer")
-WORDS_AN_HOUR = 10_000
+HOURS, WORDS_AN_HOUR = 100, 10_000
 JIWER = "import jiwer, sys; print(jiwer.process_words(*(open(p).read() for p in sys.argv[1:])).wer)"
 
 
@@ -121,7 +121,7 @@ def _compare(data):
 
     migrate()
     collection, draw = Collection.objects.create(name="News", language="en"), random.Random(0)
-    words, names = news(data, 100 * WORDS_AN_HOUR), [f"System {n}" for n in range(8)]
+    words, names = news(data, HOURS * WORDS_AN_HOUR), [f"System {n}" for n in range(8)]
     for first in range(0, len(words), WORDS_AN_HOUR // 2):
         own = words[first : first + WORDS_AN_HOUR // 2]
         recording = Recording.objects.create(

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from transcription.errors import InputError
+from transcription.languages.base import without_accents
 from transcription.reading.files import is_xml, read_scripts, text_lines
 from transcription.reading.json_formats import json_values, lowered
 from transcription.reading.scripts import fault
@@ -164,7 +165,9 @@ def _from_table(table: Table, are_stories: bool = False) -> list[Boundaries]:
     are_stories = are_stories or bool({"end", "word_count"} & set(table.columns))
     recordings: dict[str, Boundaries] = {}
     for line, row in table.rows:
-        own = recordings.setdefault(row.get("name", ""), Boundaries(row.get("name", "")))
+        own = recordings.setdefault(
+            without_accents(row.get("name", "")).casefold(), Boundaries(row.get("name", ""))
+        )
         for column in units:
             # Beside a column of words, or with a clock's colon, a start is a time.
             unit = (

@@ -85,7 +85,7 @@ class BoundaryScores:
                 own_times = [time for time in own_times if time > opening]
                 sides = (wanted, starts) if self._tolerance.unit == "w" else (true_times, own_times)
                 row = self._rows[method, text]
-                counts = [match_boundaries(*sides, size) for size in self._sizes]
+                counts = [match_boundaries(sides[0], sides[1], size) for size in self._sizes]
                 row.counts = [a + b for a, b in zip(row.counts, counts, strict=True)]
                 row.windows += window_errors(wanted, starts, len(words))
                 chosen = counts[self._sizes.index(self._tolerance.size)]
@@ -122,7 +122,7 @@ def times_of(said: Hypothesis, recognised: Hypothesis) -> np.ndarray:
     one, other = (["".join(bare_words(word.text)) for word in own] for own in (said, recognised))
     points = [
         (first + n, recognised[heard + n].start)
-        for tag, first, last, heard, end in Levenshtein.opcodes(one, other)
+        for tag, first, last, heard, end in Levenshtein.opcodes(one, other).as_list()
         if tag in ("equal", "replace")
         for n in range(min(last - first, end - heard))
     ]
@@ -135,4 +135,4 @@ def _starts(recording: Recording, words: Hypothesis, language: Language, method:
         return json.dumps([story.first_word for story in stories[1:]]).encode(), None
 
     key = method, weights_version(), language.code, text_of(words), [word.start for word in words]
-    return list(json.loads(computed(recording, key, find).value))
+    return list(json.loads(bytes(computed(recording, key, find).value)))

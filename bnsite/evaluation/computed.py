@@ -15,5 +15,4 @@ def computed(
         value, seconds = make()
         row = Computed(recording=recording, key=key, value=value, seconds=seconds)
         Computed.objects.bulk_create([row], ignore_conflicts=True)
-    row.value = bytes(row.value)
     return row

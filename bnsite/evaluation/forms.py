@@ -120,11 +120,12 @@ class ComparisonForm(forms.Form):
             )
             if name
         }
-        self.fields["models"].choices = [
+        own: dict[str, Any] = self.fields
+        own["models"].choices = [
             (self.OWN, "The collection's own"),
             *((m, m) for m in COMPARED_MODELS),
-        ]  # type: ignore[attr-defined]
-        self.fields["outside"].choices = [(name, name) for name in sorted(outside)]  # type: ignore[attr-defined]
+        ]
+        own["outside"].choices = [(name, name) for name in sorted(outside)]
         if not outside and not self.is_bound:
             del self.fields["outside"]
         # Loading a model runs its maker's code, and a path reads the server's disk.

@@ -56,7 +56,9 @@ class Scorer:
         if not trial.reference:
             return
         code = trial.language.code
-        alignments = [aligned(trial.reference, own, self.builder(code)) for own in trial.outputs]
+        build = self.builder(code)
+        whole = build(trial.reference.utterances)
+        alignments = [aligned(trial.reference, own, build, whole) for own in trial.outputs]
         self._count(trial, alignments)
         Alignment.objects.bulk_create(
             (

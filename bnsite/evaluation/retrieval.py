@@ -118,7 +118,7 @@ class Retrieval:
         return figures, fitted
 
     def _grades(self, query: dict[str, Any]) -> Grades:
-        grades = {}
+        grades: Grades = {}
         for recording, time, grade in query["relevant"]:
             own = [n for n, passage in enumerate(self._passages) if passage.recording == recording]
             if time is not None and own:

@@ -12,13 +12,15 @@ const drillDown = (path, asked) => address && location.assign(`${address}recordi
 const drawChart = (chart) => CHARTS[chart.dataset.chart](chart, figures, drillDown);
 
 const watcher = new IntersectionObserver(
-  (entries) => {
+  async (entries) => {
     for (const { target } of entries.filter((entry) => entry.isIntersecting)) {
       watcher.unobserve(target);
       drawChart(target);
+      // The first chart is on the screen before the next is begun.
+      await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
     }
   },
-  { rootMargin: "400px" },
+  { rootMargin: "150px" },
 );
 
 if (figures.systems.length) document.querySelector("#confused").selectedIndex = bestSystem(figures);

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from transcription.reading.nist import read_ctm, read_stm, read_trn
 from transcription.reading.scripts import Script, Utterance
-from transcription.scoring import band, measures
+from transcription.scoring import band, measures, paths
 from transcription.scoring.network import Builder
 from transcription.scoring.pairing import aligned, count_errors
 from transcription.scoring.statistics import holm, interval, paired_p
@@ -47,7 +47,11 @@ def sclite(program, *files):
     return [(int(s), int(d), int(i), int(c) + int(s) + int(d)) for c, s, d, i in scores]
 
 
-def test_counts_agree_with_sclite_on_alternatives_and_optional_words(program, tmp_path):
+@pytest.mark.parametrize("compiled_after", [0, 10**12])
+def test_counts_agree_with_sclite_on_alternatives_and_optional_words(
+    program, tmp_path, monkeypatch, compiled_after
+):
+    monkeypatch.setattr(paths, "WORTH_COMPILING", compiled_after)
     draw, texts = random.Random(0), {}
     for side in ("ref", "hyp"):
         texts[side] = [f"{marked_up(draw, 12)} (s_{n:04})\n" for n in range(1500)]
@@ -109,11 +113,13 @@ def test_a_long_text_aligns_in_its_band_as_it_would_whole(monkeypatch, seed):
     ]
     # One passage is missed, and another, a little later, is made up.
     heard[300:900] = heard[600:850] + draw.choices(vocabulary, k=300)
-    whole = errors(" ".join(said), " ".join(heard))
+    said[::100] = [f"{{ {word} / @ / uh oh }}" for word in said[::100]]
+    scripts = [read_trn([f"{' '.join(own)} (a_1)"])[0] for own in (said, heard)]
+    banded = count_errors(aligned(*scripts, LITERAL))
 
-    monkeypatch.setattr(band, "WHOLE_UP_TO", 0)
+    monkeypatch.setattr(band, "WHOLE_UP_TO", 10**9)
 
-    assert errors(" ".join(said), " ".join(heard)) == whole
+    assert count_errors(aligned(*scripts, LITERAL)) == banded
 
 
 @pytest.mark.parametrize(

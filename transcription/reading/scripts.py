@@ -46,7 +46,8 @@ class Script:
 
     @classmethod
     def from_json(cls, stored: dict[str, Any]) -> "Script":
-        return cls(**stored | {"utterances": [Utterance(*row) for row in stored["utterances"]]})
+        fields: dict[str, Any] = {"utterances": [Utterance(*row) for row in stored["utterances"]]}
+        return cls(**stored | fields)
 
     def to_json(self) -> dict[str, Any]:
         rows = [

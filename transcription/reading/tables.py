@@ -67,7 +67,7 @@ def table_of(cells: Cells, headings: Mapping[str, Sequence[str]]) -> Table | Non
                 "holds the separator",
             )
         is_rule = all(re.fullmatch(r"[-:=\s]*", cell) for cell in row)
-        if not is_rule and row != header and not row[0].startswith("# "):
+        if not is_rule and row != header and not row[0].startswith(("# ", "```")):
             padded = row + [""] * len(header)
             rows.append((number, {name: padded[place] for name, place in places.items()}))
     return Table(list(places), rows)

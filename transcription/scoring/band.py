@@ -5,54 +5,63 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from rapidfuzz.distance import Levenshtein
 
-WHOLE_UP_TO = 4_000_000
-MOST_CELLS = 10_000_000
-MARGIN = 40
+WHOLE_UP_TO = 250_000
+MOST_CELLS = 8_000_000
+MARGIN = 25
 
 
 def band(
-    reference: Sequence[int], hypothesis: Sequence[int], margin: int = MARGIN
+    reference: Sequence[int], hypothesis: Sequence[int], avoidable: list[set[int]], jump: int
 ) -> tuple[np.ndarray, np.ndarray]:
     """For each reference word, the first hypothesis word and the one after the last.
 
-    The best path by NIST's costs lies near the one with the fewest edits, or, where a passage has
-    moved, near the chain of phrases that each text has once. The band holds both, and a margin.
+    The best path by NIST's costs lies near the one with the fewest edits or, where a passage has
+    moved, near the chain of phrases that each text has once. The band holds both and a margin, and
+    closes to one cell where both go through the same phrase. `avoidable` are each text's words
+    that not every path has, and `jump` is the most words that an alternative skips.
     """
     rows, columns = len(reference), len(hypothesis)
-    if rows * columns <= WHOLE_UP_TO:
+    edits = Levenshtein.editops(reference, hypothesis) if rows * columns > WHOLE_UP_TO else None
+    # Where most words are wrong, the guides say little.
+    if edits is None or (rows * columns <= MOST_CELLS and len(edits) > rows / 2):
         return np.zeros(rows, np.int64), np.full(rows, columns)
-    steps = Levenshtein.opcodes(reference, hypothesis)
-    by_edits = [(step.src_start, step.dest_start) for step in steps]
-    guides = [
-        _columns(points, rows, columns) for points in (by_edits, _chain(reference, hypothesis))
-    ]
-    for own in (guides, guides[:1]):
-        nearby = sliding_window_view(
-            np.pad(own, ((0, 0), (margin, margin)), "edge"), 2 * margin + 1, 1
-        )
-        first = np.maximum(nearby[:, :, 0].min(0) - margin, 0)
-        last = np.minimum(nearby[:, :, -1].max(0) + margin, columns)
-        first[: margin + 1], last[-margin - 1 :] = 0, columns
+    steps = [(step.src_start, step.dest_start) for step in edits.as_opcodes()]
+    chain = np.array(_chain(reference, hypothesis), np.int64).reshape(-1, 2)
+    by_edits, by_phrases = (
+        np.interp(np.arange(rows), *np.array([(0, 0), *points, (rows, columns)]).T)
+        .round()
+        .astype(np.int64)
+        for points in (steps, chain)
+    )
+    pins = chain[by_edits[chain[:, 0]] == chain[:, 1]]
+    for side, own in enumerate(avoidable):
+        pins = pins[~np.isin(pins[:, side], list(own))]
+    floor, ceiling = np.zeros(rows, np.int64), np.full(rows, columns)
+    floor[pins[:, 0]], ceiling[pins[:, 0]] = pins[:, 1], pins[:, 1] + 1
+    floor, ceiling = np.maximum.accumulate(floor), np.minimum.accumulate(ceiling[::-1])[::-1]
+    # Words may be inserted after a pinned one.
+    ceiling[:-1] = np.maximum(ceiling[:-1], ceiling[1:] - 1)
+
+    margin, places = MARGIN + jump, np.arange(rows)
+    for guides in ([by_edits, by_phrases], [by_edits]):
+        first = np.min(guides, 0)[np.maximum(places - margin, 0)] - margin
+        last = np.append(np.max(guides, 0), columns)[np.minimum(places + margin, rows)] + margin
+        first[:margin] = 0
+        first, last = np.maximum(first, floor), np.minimum(last, ceiling)
         if (last - first).sum() <= MOST_CELLS:
             break
     return first, last
 
 
-def _columns(points: list[tuple[int, int]], rows: int, columns: int) -> np.ndarray:
-    xs, ys = np.array([(0, 0), *points, (rows, columns)]).T
-    return np.interp(np.arange(rows), xs, ys).astype(np.int64)
-
-
 def _chain(reference: Sequence[int], hypothesis: Sequence[int]) -> list[tuple[int, int]]:
-    """The most three-word phrases that occur once in each text, and in the same order."""
+    """The middles of the most three-word phrases that each text has once, in the same order."""
 
     def single(words: Sequence[int]) -> dict[tuple[int, ...], int]:
         phrases = list(zip(words, words[1:], words[2:], strict=False))
         counts = Counter(phrases)
-        return {phrase: n for n, phrase in enumerate(phrases) if counts[phrase] == 1}
+        return {phrase: n for n, phrase in enumerate(phrases, 1) if counts[phrase] == 1}
 
     places = single(hypothesis)
     pairs = [(row, places[phrase]) for phrase, row in single(reference).items() if phrase in places]

@@ -28,6 +28,9 @@ class Network:
     sources: list[Source] = field(default_factory=lambda: [("", None)])
     optional: set[int] = field(default_factory=set)
     ends: tuple[int, ...] = (START,)
+    # The arcs that a path can go around, and the most of them in one choice.
+    in_choices: set[int] = field(default_factory=set)
+    longest_choice: int = 0
 
     def add(self, texts: list[str], sources: list[Source]) -> None:
         if texts:
@@ -64,7 +67,8 @@ class Builder:
                     self._add_words(network, [(part["optional"], utterance)])
                     network.optional.update(range(first, len(network.texts)))
                     continue
-                fork, ends = network.ends, []
+                fork, first = network.ends, len(network.texts)
+                ends: list[int] = []
                 for option in part:
                     network.ends = fork
                     self._extend(network, ((inner, utterance) for inner in option))
@@ -72,6 +76,8 @@ class Builder:
                         network.add([""], [("", utterance)])
                     ends += network.ends
                 network.ends = tuple(ends)
+                network.in_choices.update(range(first, len(network.texts)))
+                network.longest_choice = max(network.longest_choice, len(network.texts) - first)
 
     def _add_words(self, network: Network, written: list[Source]) -> None:
         texts = self._normalise(" ".join(word for word, _ in written))
@@ -81,7 +87,7 @@ class Builder:
         # A normaliser joins, splits and drops words, so each result is traced back by alignment.
         bare = [word.lower().strip('.,;:?!"“”') for word, _ in written]
         sources: list[Source] = []
-        for _, a, b, c, d in Levenshtein.opcodes(bare, texts):
+        for _, a, b, c, d in Levenshtein.opcodes(bare, texts).as_list():
             sources += (
                 written[min(a + n * (b - a) // (d - c), len(written) - 1)] for n in range(d - c)
             )

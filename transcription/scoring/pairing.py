@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from transcription.errors import InputError
 from transcription.reading.scripts import Script, Utterance
-from transcription.scoring.alignment import ABSENT, align
-from transcription.scoring.network import Builder
+from transcription.scoring.alignment import align
+from transcription.scoring.network import Builder, Network
+from transcription.scoring.paths import ABSENT
 from transcription.wer import WordErrors
 from transcription.words import Seconds
 
@@ -30,10 +31,14 @@ class Pair(NamedTuple):
     condition: str
 
 
-def aligned(reference: Script, hypothesis: Script, build: Builder) -> list[Pair]:
+def aligned(
+    reference: Script, hypothesis: Script, build: Builder, whole: Network | None = None
+) -> list[Pair]:
+    """`whole` is the reference's network, from a caller that has several hypotheses."""
     pairs, offset = [], 0
     for said, heard in _stretches(reference, hypothesis):
-        one, other = build(said), build(heard)
+        one = whole if whole and said is reference.utterances else build(said)
+        other = build(heard)
         place, condition = 0, said[0].condition if said else ""
         for kind, row, column in align(one, other):
             written, source = one.sources[row] if row != ABSENT else ("", None)
