@@ -19,6 +19,10 @@ usage: bnsite COMMAND [options]
   search           search the archive
   adduser          add a person who can log in
   changepassword   set a person's password
+  worker           run another worker
+  doctor           check the installation
+  backup           copy the whole archive to a folder, while it runs
+  restore          fill an empty archive from a backup
   reindex          rebuild the search index from the database
 
 `bnsite COMMAND --help` explains a command. `bnsite help` lists Django's own as well."""

@@ -55,7 +55,8 @@ def order_shown_by(dates: Iterable[str]) -> Order | None:
 
 def read_time(written: str) -> tuple[dt.time, str]:
     """A time of day, and its zone if it states one."""
-    typed = re.sub(r"^(\d\d?)[.h ]?(\d\d)(?!\d)", r"\1:\2", written.strip())
+    typed = re.sub(r"^(\d\d)[.]?(\d\d)[.]?(\d\d)$", r"\1:\2:\3", written.strip())
+    typed = re.sub(r"^(\d\d?)[.h ]?(\d\d)(?!\d)", r"\1:\2", typed)
     with suppress(DateError):
         if (airing := read_airing(f"2000-01-01 {typed}")).time is not None:
             return airing.time, airing.zone

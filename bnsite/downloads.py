@@ -4,9 +4,10 @@ import asyncio
 import csv
 import io
 import re
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from typing import IO
 
+from django.db import connection
 from django.http import HttpResponse, StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
@@ -30,10 +31,19 @@ def file_download(
 ) -> StreamingHttpResponse:
     size = file.seek(0, io.SEEK_END)
     headers = _saved_as(name, suffix) | {"Content-Length": str(size)}
-    return StreamingHttpResponse(blocks(file, range(size)), media_type, headers=headers)
+    return streamed(file, range(size), media_type, headers)
 
 
-async def blocks(file: IO[bytes], span: range) -> AsyncIterator[bytes]:
+def streamed(
+    file: IO[bytes], span: range, media_type: str, headers: Mapping[str, object], status: int = 200
+) -> StreamingHttpResponse:
+    # A player may hold the response open for hours, and a pool's connections are few.
+    if not connection.in_atomic_block:
+        connection.close()
+    return StreamingHttpResponse(_blocks(file, span), media_type, status=status, headers=headers)
+
+
+async def _blocks(file: IO[bytes], span: range) -> AsyncIterator[bytes]:
     # Asynchronous, because Django reads any other iterator into memory before it sends a byte.
     with file:
         await asyncio.to_thread(file.seek, span.start)

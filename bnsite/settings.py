@@ -3,13 +3,23 @@
 import os
 from importlib.metadata import distribution
 from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
 
+import dj_database_url
 import platformdirs
+from csp.constants import NONE, SELF
 
 from bnsite.data_folder import prepare_data_folder
 
 DATA = Path(os.environ.get("BNSITE_DATA") or platformdirs.user_data_dir("bnsite")).resolve()
-SECRET_KEY = prepare_data_folder(DATA)
+_OWN_KEY = prepare_data_folder(DATA)
+SECRET_KEY = os.environ.get("BNSITE_SECRET_KEY") or _OWN_KEY
+
+
+def _number(name: str, default: float) -> float:
+    return float(os.environ.get(f"BNSITE_{name}") or default)
+
 
 # The wheel has templates/ and static/ inside the package; a checkout has them beside it.
 _PACKAGE = Path(__file__).parent
@@ -18,6 +28,15 @@ _PLOTLY = distribution("plotly").locate_file("plotly/package_data")
 
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *os.environ.get("BNSITE_HOSTS", "").split()]
+PUBLIC_URL = os.environ.get("BNSITE_URL", "").rstrip("/")
+if PUBLIC_URL:
+    ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
+    CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
+if PUBLIC_URL.startswith("https:"):
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_HSTS_SECONDS = 180 * 86400
+    SECURE_REDIRECT_EXEMPT = [r"^health/?$"]
 ROOT_URLCONF = "bnsite.urls"
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 TIME_ZONE = "UTC"
@@ -30,6 +49,9 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "axes",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "bnsite",
     "bnsite.accounts",
     "bnsite.archive",
@@ -39,9 +61,11 @@ INSTALLED_APPS = [
     "bnsite.evaluation",
     "bnsite.pipeline",
     "bnsite.demo",
+    "bnsite.upkeep",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "csp.middleware.CSPMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -50,6 +74,8 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "bnsite.middleware.FullDiskMiddleware",
+    "axes.middleware.AxesMiddleware",
 ]
 TEMPLATES = [
     {
@@ -67,7 +93,7 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
+DATABASES: dict[str, Any] = {
     "default": {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA / "bnsite.sqlite3",
@@ -79,6 +105,15 @@ DATABASES = {
         },
     }
 }
+if _url := os.environ.get("DATABASE_URL"):
+    DATABASES["default"] = dj_database_url.parse(_url, conn_health_checks=True)
+    if "postgresql" not in DATABASES["default"]["ENGINE"]:
+        raise SystemExit(
+            "DATABASE_URL must name a PostgreSQL database. Without it, SQLite is used."
+        )
+    # Each request has a thread of its own, and would open a connection of its own.
+    _pool = {"min_size": 1, "max_size": 20, "timeout": 10}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = _pool
 
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "search"
@@ -86,13 +121,41 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}"}
     for name in ("MinimumLengthValidator", "CommonPasswordValidator")
 ]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+]
+# By name and address together, so that nobody can lock a colleague or a whole newsroom out.
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME, AXES_RESET_ON_SUCCESS = 5, 0.25, True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_LOCKOUT_TEMPLATE, AXES_DISABLE_ACCESS_LOG, AXES_ENABLE_ADMIN = "429.html", True, False
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        # Plotly adds an empty style element, and fills it by script. This is the hash of nothing.
+        "style-src": [SELF, "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"],
+        "img-src": [SELF, "data:"],
+        "form-action": [SELF],
+        **{name: [NONE] for name in ("base-uri", "frame-ancestors", "object-src")},
+    }
+}
 # Cookies are shared by every port of a host, and other Django sites may run on this one.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "bnsite_session", "bnsite_csrf"
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [_ASSETS / "static", ("plotly", str(_PLOTLY))]
 SERVESTATIC_USE_FINDERS = True
-MEDIA_ROOT = DATA / "media"
+_MEDIA = os.environ.get("BNSITE_MEDIA", "")
+MEDIA_BUCKET = _MEDIA if _MEDIA.startswith("s3://") else ""
+MEDIA_ROOT = Path(_MEDIA).resolve() if _MEDIA and not MEDIA_BUCKET else DATA / "media"
+STORAGES: dict[str, Any] = {
+    "default": {"BACKEND": "bnsite.storage.FolderStorage"},
+    "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
+}
+if MEDIA_BUCKET:
+    _bucket = {"bucket_name": urlsplit(_MEDIA).netloc, "location": urlsplit(_MEDIA).path.strip("/")}
+    STORAGES["default"] = {"BACKEND": "storages.backends.s3.S3Storage", "OPTIONS": _bucket}
 # Always to disk, because the readers of uploads take paths.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
@@ -100,16 +163,54 @@ FILE_UPLOAD_TEMP_DIR = DATA / "tmp"
 INDEX_ROOT = DATA / "index"
 UNPACKED_MODELS = DATA / "unpacked-models"
 
-LARGEST_UPLOAD = int(float(os.environ.get("BNSITE_LARGEST_UPLOAD_GB", 20)) * 10**9)
-KEPT_PASSES_BUDGET = int(float(os.environ.get("BNSITE_KEPT_PASSES_GB", 20)) * 10**9)
+LARGEST_UPLOAD = int(_number("LARGEST_UPLOAD_GB", 20) * 10**9)
+KEPT_PASSES_BUDGET = int(_number("KEPT_PASSES_GB", 20) * 10**9)
+DISK_RESERVE = int(_number("DISK_RESERVE_GB", 0.2) * 10**9)
+ZIP_EXPANSION = _number("ZIP_EXPANSION", 20)
+STALE_SECONDS = _number("STALE_SECONDS", 60)
+
+REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "bnsite.api.access.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
+    "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
+    "DEFAULT_PARSER_CLASSES": [
+        "rest_framework.parsers.JSONParser",
+        "rest_framework.parsers.MultiPartParser",
+        "rest_framework.parsers.FormParser",
+    ],
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "bnsite.api.access.AlwaysAcceptable",
+    "DEFAULT_PAGINATION_CLASS": "bnsite.api.access.Pages",
+    "DEFAULT_FILTER_BACKENDS": ["bnsite.api.filters.Backend"],
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "EXCEPTION_HANDLER": "bnsite.api.access.explain",
+    "URL_FORMAT_OVERRIDE": None,
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "bnsite",
+    "VERSION": "1",
+    "SERVE_PERMISSIONS": ["rest_framework.permissions.IsAuthenticated"],
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "ENUM_NAME_OVERRIDES": {
+        f"{name}State": f"bnsite.pipeline.models.{name}.State" for name in ("Job", "Upload")
+    },
+}
 
 CELERY_BROKER_URL = "filesystem://"
-CELERY_BROKER_TRANSPORT_OPTIONS = {
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
     "data_folder_in": str(DATA / "queue"),
     "data_folder_out": str(DATA / "queue"),
     "control_folder": str(DATA / "queue-control"),
     "polling_interval": 0.2,
 }
+if _url := os.environ.get("REDIS_URL"):
+    CELERY_BROKER_URL = _url
+    CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "max_retries": 0}
+CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False

@@ -1,5 +1,8 @@
-"""Files that belong to database rows."""
+"""Files that belong to database rows, in a folder or in S3."""
 
+import errno
+import hashlib
+import os
 import re
 import shutil
 import tempfile
@@ -9,15 +12,47 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path, PurePath
-from typing import IO, Any, Literal, TypeVar
+from typing import IO, Any, Literal, TypeVar, cast
 
 from django.conf import settings
-from django.core.files.storage import FileSystemStorage
+from django.core.files import File
+from django.core.files.storage import FileSystemStorage, Storage
 from django.db import models, transaction
 from django.db.models.fields.files import FieldFile
 from django.db.models.signals import post_delete
 
 Row = TypeVar("Row", bound=models.Model)
+FULL_DISK = "The server's disk is full. Make room, and try again."
+
+
+class FolderStorage(FileSystemStorage):
+    """A file is on the disk, whole, before a row names it. One that cannot be leaves nothing."""
+
+    def _save(self, name: str, content: File) -> str:
+        # An upload's temporary file is only renamed.
+        check_room(
+            Path(self.location), 0 if hasattr(content, "temporary_file_path") else content.size
+        )
+        try:
+            name = super()._save(name, content)  # type: ignore[misc]
+            with Path(self.path(name)).open("rb") as file:
+                os.fsync(file.fileno())
+        except BaseException:
+            self.delete(name)
+            raise
+        return name
+
+
+def check_room(folder: Path, size: int) -> None:
+    """Some is always left for the database, or nothing could be recorded, not even a failure."""
+    folder.mkdir(parents=True, exist_ok=True)
+    if shutil.disk_usage(folder).free - size < settings.DISK_RESERVE:
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def is_full_disk(error: BaseException) -> bool:
+    is_refused = isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT)
+    return is_refused or "disk is full" in str(error) or "No space left" in str(error)
 
 
 @dataclass(frozen=True)
@@ -27,7 +62,23 @@ class Stored:
     file: FieldFile
 
     def open(self, mode: Literal["rb"]) -> IO[bytes]:
-        return self.file.storage.open(str(self.file), mode).file  # type: ignore[return-value]
+        return open_stored(self.file.storage, str(self.file))
+
+
+def open_stored(storage: Storage, name: str) -> IO[bytes]:
+    if isinstance(storage, FileSystemStorage):
+        return Path(storage.path(name)).open("rb")
+    # The storage's own `open` would download all of a recording to play a moment of it.
+    from smart_open import s3
+
+    bucket: Any = storage
+    key = f"{bucket.location}/{name}".lstrip("/")
+    client = bucket.connection.meta.client
+    return cast(IO[bytes], s3.open(bucket.bucket_name, key, "rb", client=client))
+
+
+def checksum_of(file: IO[bytes]) -> str:
+    return hashlib.file_digest(cast(Any, file), "sha256").hexdigest()
 
 
 @contextmanager
@@ -36,11 +87,16 @@ def local_copy(file: FieldFile) -> Iterator[Path]:
     if isinstance(file.storage, FileSystemStorage):
         yield Path(file.path)
         return
-    with tempfile.NamedTemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR) as copy:
-        with Stored(file).open("rb") as stored:
+    with scratch_file() as path:
+        with Stored(file).open("rb") as stored, path.open("wb") as copy:
             shutil.copyfileobj(stored, copy)
-        copy.flush()
-        yield Path(copy.name)
+        yield path
+
+
+@contextmanager
+def scratch_file() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as folder:
+        yield Path(folder) / "scratch"
 
 
 def stored_name(instance: models.Model, name: str) -> str:
@@ -60,4 +116,7 @@ def owns_files(model: type[Row]) -> type[Row]:
 def _delete_files(instance: models.Model, **kwargs: Any) -> None:
     for field in instance._meta.fields:
         if isinstance(field, models.FileField) and (file := getattr(instance, field.name)):
-            transaction.on_commit(partial(file.storage.delete, file.name))
+            # Two airings may share an original.
+            twins = type(instance)._base_manager.filter(**{field.name: file.name})
+            if field.name != "original" or not twins.exists():
+                transaction.on_commit(partial(file.storage.delete, file.name), robust=True)

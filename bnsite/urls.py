@@ -12,6 +12,8 @@ APPS = (
     "evaluation",
     "pipeline",
     "demo",
+    "upkeep",
+    "api",
 )
 
 urlpatterns = [path("", include(f"bnsite.{app}.urls")) for app in APPS]

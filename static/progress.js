@@ -7,6 +7,8 @@ let isRedrawQueued = false;
 
 export function redraw() {
   if ("reload" in live.dataset) return location.reload();
+  // Ticks and half-typed text would be lost.
+  if (live.querySelector("[name=recording]:checked") || live.querySelector("input:focus")) return setTimeout(redraw, 2000);
   if (isRedrawQueued) return;
   isRedrawQueued = true;
   redrawing = redrawing.then(fetchLivePart).catch(console.error);

@@ -1,12 +1,16 @@
 // Ask the server from a script. Resolves to { status, ...its JSON }; `error` is a sentence to show.
 
+export const csrfToken = () => document.querySelector("[name=csrfmiddlewaretoken]").value;
+
 export async function ask(address, options = {}) {
-  const headers = { "X-CSRFToken": document.querySelector("[name=csrfmiddlewaretoken]").value, ...options.headers };
+  let status = 0;
   try {
-    const response = await fetch(address, { ...options, headers });
-    return { status: response.status, ...(await response.json()) };
+    const response = await fetch(address, { ...options, headers: { "X-CSRFToken": csrfToken() } });
+    const text = await response.text();
+    status = response.redirected ? 401 : response.status;
+    return { ...JSON.parse(text), status };
   } catch {
-    return { status: 0, error: "The server did not answer as expected. Check that you are logged in, and try again." };
+    return { status, error: "The server did not answer as expected. Check that you are logged in, and try again." };
   }
 }
 

@@ -1,49 +1,76 @@
-// Upload files one at a time, each with its own progress and its own error.
+// Upload files one at a time, in slices. After a lost connection, or a drop of the same files later,
+// each goes on from where the server has it.
 
 import { redraw } from "./progress.js";
+import { ask } from "./requests.js";
 
+const SLICE = 8 * 2 ** 20;
+const LONGEST_PAUSE = 15_000;
+const CLUTTER = /(^|\/)(\.[^/]|~\$|__MACOSX\/|thumbs\.db$|desktop\.ini$)/i;
 const form = document.querySelector("#upload");
-let queue = Promise.resolve();
-let unfinished = 0;
+const status = form?.querySelector("[role=status]");
+const waiting = [];
+let [sentBytes, allBytes, isSending] = [0, 0, false];
 
-// Resolves to the reasons why the file was not taken. Only XMLHttpRequest reports upload progress.
-function send(file, bar) {
-  const largest = Number(form.dataset.largest);
-  if (file.size > largest) return [`${file.name}: an upload may be at most ${largest / 1e9} GB.`];
-  const body = new FormData(form);
-  body.set("uploads", file);
-  const request = new XMLHttpRequest();
-  request.open("POST", form.action);
-  request.setRequestHeader("Accept", "application/json");
-  request.responseType = "json";
-  request.upload.addEventListener("progress", ({ loaded, total }) => (bar.value = loaded / total));
-  request.send(body);
-  const lost = [`${file.name} did not arrive. Reload the page and try again.`];
-  return new Promise((resolve) => {
-    request.addEventListener("loadend", () => resolve(request.response?.errors ?? lost));
-  });
+function tell(text, bytes = 0) {
+  status.hidden = !text;
+  status.querySelector("span").textContent = text;
+  status.querySelector("progress").value = (sentBytes + bytes) / (allBytes || 1);
 }
 
-function add(files) {
-  for (const file of files) {
-    const item = form.querySelector("ul").appendChild(document.createElement("li"));
-    const bar = Object.assign(document.createElement("progress"), { value: 0, ariaLabel: "Upload" });
-    item.className = "job";
-    item.append(bar, `Uploading ${file.name}`);
-    unfinished += 1;
-    queue = queue.then(async () => {
-      const errors = await send(file, bar);
-      unfinished -= 1;
-      if (errors.length) Object.assign(item, { className: "fault", textContent: errors.join(" ") });
-      else item.remove();
-      redraw();
-    });
+// Asks again for as long as the server cannot be reached.
+async function patiently(address, options) {
+  for (let pause = 500; ; pause = Math.min(2 * pause, LONGEST_PAUSE)) {
+    const answer = await ask(address, options);
+    if (![0, 502, 503, 504].includes(answer.status)) return answer;
+    status.querySelector("span").textContent = "The connection is lost. The upload goes on when it is back.";
+    await new Promise((resolve) => setTimeout(resolve, pause));
   }
 }
 
+// Resolves to the reason why the file was not sent, if it was not.
+async function send({ file, name, isBackfill }) {
+  if (!file.size) return "the file is empty";
+  const about = { collection: form.dataset.collection, name, size: file.size, stamp: `${file.lastModified}`, is_backfill: isBackfill };
+  let upload = await patiently(form.dataset.api, { method: "POST", body: new URLSearchParams(about) });
+  while (upload.received < file.size) {
+    tell(`Uploading ${name}${waiting.length ? `, and ${waiting.length} more` : ""}`, upload.received);
+    const body = await file.slice(upload.received, upload.received + SLICE).arrayBuffer();
+    upload = await patiently(`${form.dataset.api}${upload.id}/slice/?offset=${upload.received}`, { method: "PUT", body });
+  }
+  return upload.id ? null : (upload.detail ?? upload.error ?? "the server refused it");
+}
+
+async function add(files) {
+  const wanted = files.filter(({ name }) => !CLUTTER.test(name));
+  waiting.push(...wanted.map((one) => ({ ...one, isBackfill: wanted.length > form.dataset.few })));
+  allBytes += wanted.reduce((sum, { file }) => sum + file.size, 0);
+  if (isSending) return;
+  isSending = true;
+  for (let next = waiting.shift(); next; next = waiting.shift()) {
+    const fault = await send(next).catch(() => "the file could not be read, or changed meanwhile");
+    if (fault) form.querySelector("ul").append(Object.assign(document.createElement("li"), { className: "fault", textContent: `${next.name}: ${fault}` }));
+    sentBytes += next.file.size;
+    redraw();
+  }
+  [sentBytes, allBytes, isSending] = [0, 0, false];
+  tell("");
+}
+
+async function filesIn(entry) {
+  const answerOf = (call) => new Promise(call);
+  if (entry.isFile) return [{ file: await answerOf(entry.file.bind(entry)), name: entry.fullPath.slice(1) }];
+  const [reader, files] = [entry.createReader(), []];
+  // A folder is listed a hundred entries at a time.
+  for (let some; (some = await answerOf(reader.readEntries.bind(reader))).length; ) {
+    for (const inner of some) files.push(...(await filesIn(inner)));
+  }
+  return files;
+}
+
 if (form) {
-  form.elements.uploads.addEventListener("change", ({ target }) => {
-    add([...target.files]);
+  form.addEventListener("change", ({ target }) => {
+    add([...target.files].map((file) => ({ file, name: file.webkitRelativePath || file.name })));
     target.value = "";
   });
   form.addEventListener("dragover", (event) => {
@@ -51,10 +78,14 @@ if (form) {
     form.classList.add("over");
   });
   form.addEventListener("dragleave", () => form.classList.remove("over"));
-  form.addEventListener("drop", (event) => {
+  form.addEventListener("drop", async (event) => {
     event.preventDefault();
     form.classList.remove("over");
-    add([...event.dataTransfer.files]);
+    const dropped = [...event.dataTransfer.items].filter((item) => item.kind === "file").map((item) => {
+      const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+      return entry ? filesIn(entry) : [{ file, name: file.name }];
+    });
+    add((await Promise.all(dropped)).flat());
   });
-  addEventListener("beforeunload", (event) => unfinished && event.preventDefault());
+  addEventListener("beforeunload", (event) => isSending && event.preventDefault());
 }

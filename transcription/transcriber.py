@@ -11,6 +11,7 @@ from transcription.readable import join_compounds, make_readable
 from transcription.recognisers.base import Recogniser
 from transcription.systems.evidence import Evidence, Knowledge
 from transcription.systems.table import SYSTEMS
+from transcription.tracks import speech_track
 from transcription.voice import FRAME_SECONDS, detect_voice
 from transcription.words import Hypothesis, Seconds, in_strict_order
 
@@ -75,7 +76,7 @@ class Transcriber:
 
 
 def chunks_of(path: Source, longest: Seconds) -> Iterator[Chunk]:
-    return speech_chunks(detect_voice(read_audio(path)), longest)
+    return speech_chunks(detect_voice(read_audio(speech_track(path))), longest)
 
 
 def default_system(recogniser: Recogniser, knowledge: Knowledge) -> str:

@@ -2,13 +2,21 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from math import inf
 from typing import Any
 from urllib.parse import urlsplit
 
 from channels.auth import AuthMiddlewareStack
+from channels.db import database_sync_to_async
 from channels.security.websocket import WebsocketDenier
 from django.conf import settings
 
+from bnsite.accounts.models import bearer_of
+from bnsite.accounts.roles import Role, role_of
+
+# For the rest of a form, beside its file.
+FORM_ROOM = 10**6
+ALLOWANCES = {Role.JOURNALIST: 0, Role.EVALUATOR: 200 * 10**6, Role.ADMIN: inf}
 Scope = dict[str, Any]
 Channel = Callable[..., Awaitable[Any]]
 
@@ -24,12 +32,12 @@ class BodyLimit:
         size = int(headers.get(b"content-length", 0))
         if b"transfer-encoding" in headers:
             await _refuse(send, 411, "A request must state its length.")
-        elif size > settings.LARGEST_UPLOAD:
+        elif size > settings.LARGEST_UPLOAD + FORM_ROOM:
             await _refuse(
                 send, 413, f"An upload may be at most {settings.LARGEST_UPLOAD / 1e9:g} GB."
             )
-        elif size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and not await _is_admin(scope):
-            await _refuse(send, 413, "Only an admin who is logged in may upload.")
+        elif size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and size > await _allowance(scope):
+            await _refuse(send, 413, "Only an admin who is logged in may send this much.")
         else:
             await self.app(scope, receive, send)
 
@@ -46,14 +54,16 @@ class SameOrigin:
         await (self.app if is_ours else WebsocketDenier.as_asgi())(scope, receive, send)
 
 
-async def _is_admin(scope: Scope) -> bool:
+async def _allowance(scope: Scope) -> float:
     users = []
 
     async def note_user(scope: Scope, *channels: None) -> None:
         users.append(scope["user"])
 
     await AuthMiddlewareStack(note_user)(scope, None, None)
-    return bool(users[0].is_staff)
+    header = dict(scope["headers"]).get(b"authorization", b"").decode("latin-1")
+    role = await database_sync_to_async(lambda: role_of(bearer_of(header) or users[0]))()
+    return ALLOWANCES[role]
 
 
 async def _refuse(send: Channel, status: int, message: str) -> None:

@@ -23,7 +23,7 @@ HANDLE: Seconds = 0.25
 
 def cut_clip(recording: Recording, start: Seconds, end: Seconds, encoding: Encoding) -> IO[bytes]:
     start, end = max(start - HANDLE, 0), end + HANDLE
-    sound = read_stretch(Stored(recording.original), start, end, encoding.rate)
+    sound = read_stretch(recording.sound, start, end, encoding.rate)
     pictures = read_pictures(Stored(recording.played), start, end) if encoding.height else None
     file = tempfile.TemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115
     encode(file, encoding, sound, pictures)

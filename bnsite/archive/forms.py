@@ -31,6 +31,12 @@ class NewCollectionForm(forms.ModelForm):
         people = User.objects.filter(is_staff=False).order_by("username")
         self.fields["members"].queryset = people  # type: ignore[attr-defined]
 
+    def clean_name(self) -> str:
+        others = Collection.objects.exclude(pk=self.instance.pk)
+        if others.filter(name__iexact=self.cleaned_data["name"]).exists():
+            raise forms.ValidationError("Another collection has that name.")
+        return str(self.cleaned_data["name"])
+
     def clean_audience(self) -> str:
         return self.cleaned_data["audience"] or self.instance.audience
 

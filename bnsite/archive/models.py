@@ -1,7 +1,8 @@
 from bisect import bisect_left
 from functools import cached_property
-from itertools import pairwise
-from typing import Self
+from itertools import chain, pairwise
+from operator import attrgetter
+from typing import TYPE_CHECKING, Self
 
 from django.conf import settings
 from django.db import models
@@ -12,9 +13,13 @@ from django.urls import reverse
 from bnsite.accounts.roles import Person
 from bnsite.archive.corrections import corrected
 from bnsite.archive.packing import unpack_words
-from bnsite.dates import spell_airing
-from bnsite.storage import owns_files, stored_name
+from bnsite.dates import ORDERS, spell_airing
+from bnsite.removable import Kept, Removable
+from bnsite.storage import Stored, owns_files, stored_name
 from transcription.words import Hypothesis, Seconds
+
+if TYPE_CHECKING:
+    from transcription.audio import Track
 
 
 class CollectionSet(models.QuerySet["Collection"]):
@@ -31,13 +36,13 @@ class RecordingSet(models.QuerySet["Recording"]):
         return self.filter(collection__in=Collection.objects.visible_to(user))
 
 
-class Collection(models.Model):
+class Collection(Removable):
     class Audience(models.TextChoices):
         ADMINS = "admins", "Admins only"
         CHOSEN = "chosen", "Admins and chosen people"
         EVERYONE = "everyone", "Everyone who logs in"
 
-    name = models.CharField(max_length=200, unique=True)
+    name = models.CharField(max_length=200)
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.ADMINS)
     members = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True)
     # Each of these four is blank for "choose for me".
@@ -49,11 +54,21 @@ class Collection(models.Model):
     chosen_models = models.JSONField(default=dict, editable=False)
     glossary = models.TextField(blank=True)
     is_invented = models.BooleanField(default=False, editable=False)
+    # For reading the names of new files. Each may be blank.
+    name_pattern = models.CharField(max_length=200, blank=True)
+    date_order = models.CharField(max_length=12, blank=True, choices=[(o, o) for o in ORDERS])
+    zone = models.CharField(max_length=64, blank=True)
 
-    objects = CollectionSet.as_manager()
+    objects = Kept.from_queryset(CollectionSet)()
+    everything = models.Manager["Collection"]()
 
     class Meta:
         ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["name"], condition=Q(removed=None), name="one_collection_a_name"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -63,12 +78,18 @@ class Collection(models.Model):
 
 
 @owns_files
-class Recording(models.Model):
+class Recording(Removable):
     """One airing. An imported text is one too: it has no file, and its nth word is at time n."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="recordings")
     title = models.CharField(max_length=255)
     original = models.FileField(upload_to=stored_name, blank=True)
+    # As it came, with any folders, and its SHA-256.
+    filename = models.CharField(max_length=1000, blank=True)
+    checksum = models.CharField(max_length=64, blank=True, db_index=True)
+    size = models.BigIntegerField(null=True)
+    # The air date and time that it came with. With the checksum, they tell a second import.
+    imported_as = models.CharField(max_length=100, blank=True)
     # What the file that a text was imported from called it.
     source_id = models.CharField(max_length=255, blank=True)
     channel = models.CharField(max_length=100, blank=True)
@@ -78,8 +99,14 @@ class Recording(models.Model):
     time = models.TimeField(null=True, blank=True)
     # The zone of that clock: a name such as Europe/Tallinn, or an offset such as +02:00.
     zone = models.CharField(max_length=64, blank=True)
+    # A date in its name that reads two ways, until an admin says which.
+    doubtful_date = models.CharField(max_length=100, blank=True)
+    # What is wrong with a file that could still be used, until an admin has seen it.
+    flaw = models.TextField(blank=True)
+    # Which of its audio tracks has the speech.
+    track = models.IntegerField(default=0)
     # Only where a browser could not play the original, or not seek in it exactly.
-    listening_copy = models.FileField(upload_to=stored_name, blank=True)
+    playable_copy = models.FileField(upload_to=stored_name, blank=True)
     # Of what is played. Blank until a job has looked.
     media_type = models.CharField(max_length=40, blank=True)
     duration = models.FloatField(null=True)
@@ -90,13 +117,14 @@ class Recording(models.Model):
     language = models.CharField(max_length=8, blank=True, db_index=True)
     transcript = models.OneToOneField("Transcript", models.SET_NULL, null=True, related_name="+")
 
-    objects = RecordingSet.as_manager()
+    objects = Kept.from_queryset(RecordingSet)()
+    everything = models.Manager["Recording"]()
 
     class Meta:
         constraints = [
             models.UniqueConstraint(
                 fields=["collection", "source_id"],
-                condition=~Q(source_id=""),
+                condition=~Q(source_id="") & Q(removed=None),
                 name="one_text_an_id",
             )
         ]
@@ -112,8 +140,14 @@ class Recording(models.Model):
         return not self.original
 
     @property
+    def sound(self) -> "Track":
+        from transcription.audio import Track
+
+        return Track(Stored(self.original), self.track)
+
+    @property
     def played(self) -> FieldFile:
-        return self.listening_copy or self.original
+        return self.playable_copy or self.original
 
     @property
     def aired(self) -> str:
@@ -126,6 +160,11 @@ class Recording(models.Model):
             return []
         edits = ((edit.start, edit.end, edit.text) for edit in self.corrections.all())
         return corrected(unpack_words(self.transcript.words), edits)
+
+    def history(self) -> "list[Correction | StoryEdit]":
+        """The latest first."""
+        edits = (own.select_related("author") for own in (self.corrections, self.story_edits))
+        return sorted(chain(*edits), key=attrgetter("created"), reverse=True)
 
     def story_at(self, time: Seconds) -> tuple["Story", Hypothesis] | None:
         """The story that is on at this time or, in a gap between two, the next."""

@@ -12,29 +12,62 @@ class RecordingNames:
     def __init__(self, collection: Collection) -> None:
         self._exact: dict[str, set[int]] = defaultdict(set)
         self._loose: dict[str, set[int]] = defaultdict(set)
-        for pk, *names in collection.recordings.values_list("pk", "title", "source_id"):
-            for name in filter(None, names):
-                self._exact[_plain(name)].add(pk)
-                self._loose[_loose(name)].add(pk)
+        self._paths: dict[int, str] = {}
+        for row in collection.recordings.values_list("pk", "filename", "title", "source_id"):
+            self.add(*row)
+
+    def add(self, pk: int, filename: str, *names: str) -> None:
+        self._paths.setdefault(pk, filename)
+        for name in filter(None, (filename, *names)):
+            for tail in tails(name):
+                self._exact[tail].add(pk)
+            self._loose[_loose(name)].add(pk)
+
+    def find(self, name: str) -> set[int]:
+        """Those that the most of the name fits."""
+        stem, parts = stem_of(name), tails(name)
+        # A path that names another folder is another file.
+        has_folders = len(parts) > 1
+        for tail in parts:
+            if found := self._exact.get(tail):
+                return {pk for pk in found if not has_folders or self._fits(pk, parts)}
+        # As in "evening.ref.txt" and "evening.en.vtt".
+        ways = (
+            self._exact.get(_plain(way)) or self._loose.get(_loose(way))
+            for way in (name, stem, stem_of(stem))
+        )
+        return next(filter(None, ways), set())
 
     def match(self, *names: str) -> tuple[int | None, str]:
         """The one recording that the first usable name fits, or else why there is none."""
         for name in filter(None, names):
-            stem = stem_of(name)
-            # As in "evening.ref.txt" and "evening.en.vtt".
-            for way in (name, stem, stem_of(stem)):
-                if found := self._exact.get(_plain(way)) or self._loose.get(_loose(way)):
-                    if len(found) > 1:
-                        return (
-                            None,
-                            f"{len(found)} recordings are called {way}. Give them "
-                            f"different titles.",
-                        )
-                    return min(found), ""
+            if len(found := self.find(name)) > 1:
+                return (
+                    None,
+                    f"{len(found)} recordings are called {stem_of(name)}. Give them "
+                    f"different titles.",
+                )
+            if found:
+                return min(found), ""
         return (
             None,
             f"No recording in this collection is called {stem_of(next(filter(None, names), ''))}.",
         )
+
+    def _fits(self, pk: int, parts: list[str]) -> bool:
+        return not (own := self._paths.get(pk)) or is_same_path(own, parts[0])
+
+
+def tails(path: str) -> list[str]:
+    """The path, then without its first folder, and so on to the file's own name."""
+    parts = [part for part in _plain(path).replace("\\", "/").split("/") if part not in ("", ".")]
+    return ["/".join(parts[n:]) for n in range(len(parts))]
+
+
+def is_same_path(one: str, other: str) -> bool:
+    """Either may start further up than the other."""
+    first, second = tails(one), tails(other)
+    return bool(first and second) and (first[0] in second or second[0] in first)
 
 
 def _plain(name: str) -> str:

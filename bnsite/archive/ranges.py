@@ -3,9 +3,9 @@
 import re
 
 from django.db.models.fields.files import FieldFile
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 
-from bnsite.downloads import blocks
+from bnsite.downloads import streamed
 from bnsite.storage import Stored
 
 
@@ -18,12 +18,7 @@ def ranged_response(request: HttpRequest, file: FieldFile, media_type: str) -> H
     headers = {"Accept-Ranges": "bytes", "Content-Length": len(span), "Cache-Control": "private"}
     if asked:
         headers["Content-Range"] = f"bytes {span.start}-{span.stop - 1}/{size}"
-    return StreamingHttpResponse(
-        blocks(Stored(file).open("rb"), span),
-        media_type,
-        status=206 if asked else 200,
-        headers=headers,
-    )
+    return streamed(Stored(file).open("rb"), span, media_type, headers, 206 if asked else 200)
 
 
 def byte_range(header: str, size: int) -> range | None:

@@ -18,5 +18,6 @@ urlpatterns = [
     path("recordings/<int:pk>/stories/", changing.edit_story, name="edit-story"),
     path("recordings/<int:pk>/quotation/", taking.quotation, name="quotation"),
     path("recordings/<int:pk>/clip/", taking.clip, name="clip"),
+    path("recordings/<int:pk>/original/", taking.original, name="original"),
     path("recordings/<int:pk>/export/", taking.export, name="export"),
 ]

@@ -9,7 +9,7 @@ from bnsite.demo.evaluating import add_comparison
 from bnsite.demo.models import Removal
 from bnsite.language_models.models import Text
 from bnsite.language_models.store import sweep_scratch
-from bnsite.pipeline.intake import take_in
+from bnsite.pipeline.intake.recordings import take_in
 
 MATERIAL = Path(__file__).with_name("material")
 DAYS = {"monday": date(2024, 3, 4), "tuesday": date(2024, 3, 5)}
@@ -17,7 +17,7 @@ HOURS = {"morning": time(7), "evening": time(18)}
 
 
 def is_on_offer() -> bool:
-    return not Collection.objects.exists() and not Removal.objects.exists()
+    return not Collection.everything.exists() and not Removal.objects.exists()
 
 
 @transaction.atomic
@@ -39,23 +39,16 @@ def load_demo() -> Collection:
         )
     recordings = {}
     for path in sorted(MATERIAL.glob("*.opus")):
-        with path.open("rb") as file:
-            day, hour = path.stem.split("-")
-            stored = File(file, f"{day.capitalize()} {hour}.opus")
-            about = {
-                "channel": "Radio Velmora",
-                "programme": f"{hour.capitalize()} news",
-                "zone": "UTC",
-            }
-            recordings[path.stem] = take_in(
-                demo, stored, path, date=DAYS[day], time=HOURS[hour], **about
-            )
+        day, hour = path.stem.split("-")
+        details = {"date": DAYS[day], "time": HOURS[hour], "zone": "UTC"}
+        details |= {"channel": "Radio Velmora", "programme": f"{hour.capitalize()} news"}
+        recordings[path.stem], _ = take_in(demo, f"{day.capitalize()} {hour}.opus", path, details)
     add_comparison(demo, recordings, MATERIAL)
     return demo
 
 
 def remove_demo() -> None:
     with transaction.atomic():
-        Collection.objects.filter(is_invented=True).delete()
+        Collection.everything.filter(is_invented=True).delete()
         Removal.objects.get_or_create()
     sweep_scratch()

@@ -1,7 +1,8 @@
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from bnsite.accounts.roles import admin_only
@@ -16,8 +17,14 @@ def load(request: HttpRequest) -> HttpResponse:
 
 
 @admin_only
-@require_POST
 def remove(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        context = {
+            "thing": "the demo",
+            "effect": "It is deleted, and is not offered again.",
+            "back": reverse("collections"),
+        }
+        return render(request, "confirm_removal.html", context)
     remove_demo()
     messages.success(request, "The demo is removed for good.")
     return redirect("collections")

@@ -65,4 +65,4 @@ def count_new(saved: SavedSearch, scope: Scope) -> int:
 def mark_seen(saved: SavedSearch, scope: Scope) -> None:
     # By the index and not the clock, or a story on its way into the index would never be new.
     saved.seen = results_of(saved, scope).newest(1, saved.seen).latest
-    saved.save()
+    saved.save(update_fields=["seen"] if saved.pk else None)

@@ -21,6 +21,13 @@ class BookmarkForm(forms.Form):
     list = forms.CharField(required=False, max_length=100)
 
 
+class SavingForm(forms.Form):
+    parameters = forms.CharField(
+        required=False, max_length=10_000, help_text="A search's query string."
+    )
+    name = forms.CharField(required=False, max_length=200)
+
+
 @require_safe
 def desk(request: HttpRequest) -> HttpResponse:
     scope = Scope(request.user)
@@ -86,7 +93,7 @@ def remove_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def save_search(request: HttpRequest) -> HttpResponse:
-    saved = keeping.save_search(request.user, request.POST.get("parameters", ""))
+    saved = keeping.save_search(request.user, **cleaned(SavingForm(request.POST)))
     messages.success(request, f"“{saved}” is saved. New matches will be counted here.")
     return redirect("desk")
 

@@ -1,10 +1,13 @@
 from functools import cached_property
+from typing import Self
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
+from bnsite.accounts.roles import Person
 from bnsite.archive.models import Collection, Recording
+from bnsite.removable import Kept, Removable
 from transcription.reading.scripts import Script
 
 
@@ -105,7 +108,16 @@ class Computed(models.Model):
         return self.key
 
 
-class Comparison(models.Model):
+class ComparisonSet(models.QuerySet["Comparison"]):
+    def visible_to(self, user: Person) -> Self:
+        """A report names its recordings, so one that was moved out of sight takes it along."""
+        collections = Collection.objects.visible_to(user)
+        hidden = Alignment.objects.filter(system=0).exclude(recording__collection__in=collections)
+        own = self.filter(collection__in=collections)
+        return own if user.is_staff else own.exclude(pk__in=hidden.values("comparison"))
+
+
+class Comparison(Removable):
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="comparisons")
     title = models.CharField(max_length=200)
     # See `plan.Plan`.
@@ -117,6 +129,9 @@ class Comparison(models.Model):
         settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
     )
     created = models.DateTimeField(auto_now_add=True)
+
+    objects = Kept.from_queryset(ComparisonSet)()
+    everything = models.Manager["Comparison"]()
 
     class Meta:
         ordering = ["-pk"]

@@ -11,7 +11,7 @@ from bnsite.language_models.models import Text
 from transcription.errors import TextError
 from transcription.glossary import parse_glossary
 from transcription.lm.arpa import is_arpa
-from transcription.lm.articles import read_articles, read_lines
+from transcription.lm.articles import MOST_TEXT, read_articles, read_lines
 
 
 class TextForm(forms.Form):
@@ -48,6 +48,11 @@ class TextForm(forms.Form):
             collection=self.collection, language=self.cleaned_data["language"]
         )
         texts = [*old, *self.cleaned_data["uploads"]]
+        if sum(max(text.size, text.characters) for text in texts) > MOST_TEXT:
+            raise forms.ValidationError(
+                f"One language may have {MOST_TEXT / 1e9:g} GB of text here, and this "
+                f"would be more."
+            )
         if len(texts) > 1 and any(text.is_arpa for text in texts):
             raise forms.ValidationError(
                 "An ARPA file is a whole model, so it cannot stand beside other files in its "

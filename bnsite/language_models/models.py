@@ -1,11 +1,12 @@
 from django.db import models
 
 from bnsite.archive.models import Collection
+from bnsite.removable import Kept, Removable
 from bnsite.storage import owns_files, stored_name
 
 
 @owns_files
-class Text(models.Model):
+class Text(Removable):
     """An uploaded file. With a collection it is that one's domain text; without, it is generic."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="texts")
@@ -19,6 +20,9 @@ class Text(models.Model):
     # Why training left it out.
     fault = models.TextField(blank=True)
     uploaded = models.DateTimeField(auto_now_add=True)
+
+    objects = Kept["Text"]()
+    everything = models.Manager["Text"]()
 
     class Meta:
         ordering = ["pk"]

@@ -7,6 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from django.conf import settings
+from django.db.models import Sum
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.language_models.models import Text, TrainedModel
@@ -15,7 +16,7 @@ from bnsite.storage import local_copy
 from segmentation.sentences import split_sentences
 from transcription.errors import TextError
 from transcription.languages import get_language
-from transcription.lm.articles import Article, read_articles
+from transcription.lm.articles import MOST_TEXT, Article, read_articles, sampled
 from transcription.lm.corpus import Corpus
 from transcription.lm.overlap import shares_within, without
 from transcription.lm.training import convert_arpa, train_on
@@ -54,7 +55,13 @@ def retrain(
             with local_copy(usable[0].file) as path:
                 convert_arpa(path, Path(scratch), usable[0].name)
         else:
-            corpus = Corpus.from_articles(chain(sentences, _articles(usable, progress)), language)
+            corpus = Corpus.from_articles(
+                chain(
+                    sentences,
+                    sampled(_articles(usable, progress), sum(text.characters for text in usable)),
+                ),
+                language,
+            )
             if len((corpus := without(corpus, references, language)).stream):
                 train_on(corpus, Path(scratch))
         if any(Path(scratch).iterdir()):
@@ -76,10 +83,19 @@ def _is_readable(text: Text) -> bool:
         return True
     try:
         text.characters = sum(len(article.text) for article in _read(text))
+        if _characters_before(text) + text.characters > MOST_TEXT:
+            raise TextError(
+                f"With it, this language would have more than {MOST_TEXT / 1e9:g} GB of text here."
+            )
     except TextError as error:
         text.fault = str(error)
     text.save(update_fields=["characters", "fault"])
     return not text.fault
+
+
+def _characters_before(text: Text) -> int:
+    beside = Text.objects.filter(collection=text.collection, language=text.language, fault="")
+    return beside.filter(pk__lt=text.pk).aggregate(total=Sum("characters"))["total"] or 0
 
 
 def _articles(texts: Sequence[Text], progress: Progress) -> Iterator[Article]:

@@ -4,7 +4,6 @@ from bnsite.language_models import views
 
 urlpatterns = [
     path("texts/", views.texts, name="texts"),
-    path("texts/<int:pk>/remove/", views.remove_text, name="remove-text"),
     path("collections/<int:pk>/texts/", views.texts, name="texts"),
     path("collections/<int:pk>/glossary/", views.glossary, name="glossary"),
 ]

@@ -1,12 +1,12 @@
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_POST
 
 from bnsite.accounts.roles import admin_only
 from bnsite.archive.models import Collection
 from bnsite.language_models.forms import GlossaryForm, TextForm
 from bnsite.language_models.models import Text, TrainedModel
+from transcription.lm.articles import MOST_TRAINED
 
 
 @admin_only
@@ -21,19 +21,11 @@ def texts(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     context = {
         "collection": collection,
         "form": form,
+        "most_trained": MOST_TRAINED,
         "texts": Text.objects.filter(collection=collection),
         "models": TrainedModel.objects.filter(collection=collection).order_by("language"),
     }
     return render(request, "language_models/texts.html", context)
-
-
-@admin_only
-@require_POST
-def remove_text(request: HttpRequest, pk: int) -> HttpResponse:
-    text = get_object_or_404(Text, pk=pk)
-    text.delete()
-    messages.success(request, f"{text.name} is removed.")
-    return redirect("texts", text.collection_id) if text.collection_id else redirect("texts")
 
 
 @admin_only

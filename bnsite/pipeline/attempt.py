@@ -3,21 +3,23 @@
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
-from django.db import DatabaseError, connection, transaction
+from django.conf import settings
+from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from bnsite.chores import repeating
 from bnsite.pipeline.models import Job
-from bnsite.pipeline.queue import release, running, worker_name
+from bnsite.pipeline.queue import claimable, live_workers, release, running, worker_name
+from transcription.words import Seconds
 
-HEARTBEAT_SECONDS = 10
 REPORT_SECONDS = 0.3
 
 
 class JobLostError(Exception):
-    """The job was deleted, or given to another worker."""
+    """The job was cancelled, deleted, or given to another worker."""
 
 
 class OutrankedError(Exception):
@@ -32,20 +34,34 @@ class Attempt:
         self._stage = ""
         self._reported = self._began = self._first_share = 0.0
 
-    def report(self, stage: str, share: float = 0) -> None:
+    def report(self, stage: str, share: float = 0, length: Seconds | None = None) -> None:
+        """With the `length` of the audio that the stage works through, its speed is shown too."""
         now, share = time.monotonic(), min(share, 1)
         if stage != self._stage:
             self._stage, self._began, self._first_share = stage, now, share
-        elif now - self._reported < REPORT_SECONDS:
+        elif now - self._reported < REPORT_SECONDS and share < 1:
             return
         self._reported = now
-        gained = share - self._first_share
-        left = (now - self._began) * (1 - share) / gained if gained > 0 else None
-        self._update(stage=stage, progress=share, seconds_left=left)
+        gained, taken = share - self._first_share, now - self._began
+        left = taken * (1 - share) / gained if gained > 0 else None
+        speed = {"speed": gained * length / taken} if length and gained > 0 else {}
+        self._update(stage=stage, progress=share, seconds_left=left, **speed)
+
+    def note_progress(self) -> None:
+        """Something is saved that a new attempt would not repeat, so earlier crashes lapse."""
+        self._update(crashes=0)
+
+    def lower_to(self, priority: int) -> None:
+        self._row.filter(priority__lt=priority, priority__gt=Job.Priority.URGENT).update(
+            priority=priority
+        )
 
     def make_way(self) -> None:
         """Call this wherever the job could be taken up again at little cost."""
-        if self._among.filter(state=Job.State.WAITING, priority__lt=self.job.priority).exists():
+        if (priority := self._row.values_list("priority", flat=True).first()) is None:
+            raise JobLostError
+        is_anyone_free = live_workers().exclude(name__in=running().values("worker")).exists()
+        if not is_anyone_free and claimable(self._among).filter(priority__lt=priority).exists():
             release(self._row)
             raise OutrankedError
 
@@ -56,6 +72,9 @@ class Attempt:
             self._update(state=Job.State.DONE, progress=1)
             yield
 
+    def finish(self) -> None:
+        self._update(state=Job.State.DONE, progress=1)
+
     def fail(self, message: str) -> bool:
         """False if the job is no longer ours."""
         return bool(self._row.update(state=Job.State.FAILED, error=message, changed=timezone.now()))
@@ -63,14 +82,9 @@ class Attempt:
     @contextmanager
     def beating(self) -> Iterator[None]:
         over = threading.Event()
-
-        def beat() -> None:
-            while not over.wait(HEARTBEAT_SECONDS):
-                with suppress(DatabaseError):  # One missed beat is no reason to stop beating.
-                    self._row.update(heartbeat=timezone.now())
-            connection.close()
-
-        threading.Thread(target=beat, daemon=True).start()
+        repeating(
+            lambda: self._row.update(heartbeat=timezone.now()), settings.STALE_SECONDS / 6, over
+        )
         try:
             yield
         finally:

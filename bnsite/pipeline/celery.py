@@ -7,4 +7,5 @@ WORK = "bnsite.work"
 
 
 def wake_worker() -> None:
-    app.send_task(WORK)
+    # No waiting for a broker that is down: a sweeper sends another.
+    app.send_task(WORK, retry=False)

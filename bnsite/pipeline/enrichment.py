@@ -7,6 +7,7 @@ from bnsite.archive.operations import recordings_changed
 from bnsite.archive.packing import unpack_words
 from bnsite.archive.stories import names_in
 from bnsite.pipeline.attempt import Attempt
+from bnsite.pipeline.models import Job
 from bnsite.search.meaning import embed_new_stories
 from segmentation.names import find_mentions
 from segmentation.sentences import split_sentences
@@ -19,11 +20,13 @@ TEXTS_AT_ONCE = 50
 def embed(attempt: Attempt) -> None:
     assert attempt.job.collection
     attempt.report("Reading for meaning")
-    for share in embed_new_stories(attempt.job.collection):
-        attempt.report("Reading for meaning", share)
+    for done, total in embed_new_stories(attempt.job.collection):
+        attempt.report("Reading for meaning", done / total)
+        attempt.note_progress()
+        if done < total:
+            attempt.lower_to(Job.Priority.BACKFILL)
         attempt.make_way()
-    with attempt.finishing():
-        pass
+    attempt.finish()
 
 
 def name(attempt: Attempt) -> None:
@@ -49,9 +52,9 @@ def name(attempt: Attempt) -> None:
             Story.objects.bulk_update(stories, ["names"])
             recordings_changed.send(Recording, recordings=[recording.pk for recording in batch])
         done, after = done + len(batch), batch[-1].pk
+        attempt.note_progress()
         attempt.make_way()
-    with attempt.finishing():
-        pass
+    attempt.finish()
 
 
 def mentions_in(words: Hypothesis, code: str) -> list[tuple[float, str, str]]:

@@ -2,7 +2,7 @@
 
 import io
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from django.conf import settings
 from django.core.files.base import ContentFile
@@ -21,7 +21,10 @@ from transcription.words import Seconds
 
 
 def acoustic_pass(
-    recording: Recording, model: str, transcriber: Transcriber
+    recording: Recording,
+    model: str,
+    transcriber: Transcriber,
+    on_kept: Callable[[], None] = lambda: None,
 ) -> Iterator[list[Hearing]]:
     """The parts that are kept, and then the rest. A batch is kept before it is passed on."""
     key, own = _key(model, transcriber), _parts(recording, model, transcriber)
@@ -40,7 +43,7 @@ def acoustic_pass(
     own.filter(part__gte=number).delete()
 
     began = time.perf_counter()
-    for batch in transcriber.hear(Stored(recording.original), after=reached):
+    for batch in transcriber.hear(recording.sound, after=reached):
         _keep(
             KeptPass(
                 recording=recording, key=key, part=number, seconds=time.perf_counter() - began
@@ -48,6 +51,7 @@ def acoustic_pass(
             batch,
         )
         number += 1
+        on_kept()
         yield batch
         began = time.perf_counter()
     own.filter(part=number - 1).update(is_last=True)

@@ -42,7 +42,7 @@ class ProgressConsumer(AsyncJsonWebsocketConsumer):
     async def _send_changes(self, collection: int | None) -> None:
         sent: list[Row] | None = None
         while await _may_watch(await get_user(self.scope), collection):
-            rows = await _rows(collection)
+            rows = await _rows(collection, "is_everything" in self.scope["url_route"]["kwargs"])
             if rows != sent:
                 changed = [row for row in rows if row not in (sent or [])]
                 await self.send_json({"type": "jobs", "jobs": changed})
@@ -59,8 +59,9 @@ def _may_watch(user: Person, collection: int | None) -> bool:
 
 
 @database_sync_to_async
-def _rows(collection: int | None) -> list[Row]:
-    jobs = Job.objects.filter(collection=collection).order_by("-changed")[:MOST_JOBS]
+def _rows(collection: int | None, is_everything: bool) -> list[Row]:
+    every = Job.objects.all() if is_everything else Job.objects.filter(collection=collection)
+    jobs = every.order_by("-changed")[:MOST_JOBS]
     return [
         {"id": j.pk, "state": j.state, "status": j.status, "progress": j.progress} for j in jobs
     ]

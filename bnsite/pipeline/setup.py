@@ -9,7 +9,6 @@ from django.db import transaction
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.language_models.store import generic_model, trained_model
-from bnsite.storage import Stored
 from segmentation.stories import story_starts
 from transcription.detection import detect_language
 from transcription.glossary import Glossary, parse_glossary
@@ -35,7 +34,7 @@ def choose_model(collection: Collection, language: str) -> Choice:
 def language_of(recording: Recording) -> str:
     collection = recording.collection
     known = collection.language or recording.language
-    return known or detect_language(Stored(recording.original), collection.model or None)
+    return known or detect_language(recording.sound, collection.model or None)
 
 
 def transcriber_for(

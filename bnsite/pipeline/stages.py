@@ -7,7 +7,7 @@ from itertools import accumulate
 from bnsite.archive.models import Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words
-from bnsite.archive.playback import prepare_playback
+from bnsite.archive.playback import copy_with_pictures, prepare_playback
 from bnsite.evaluation.models import Reference, TunedWeights
 from bnsite.language_models.store import sweep_scratch
 from bnsite.language_models.training import retrain
@@ -23,7 +23,7 @@ from segmentation.stories import segment
 from transcription import tuning
 from transcription.errors import ModelError
 from transcription.languages import get_language
-from transcription.words import Hypothesis
+from transcription.words import Hypothesis, Seconds
 
 log = logging.getLogger(__name__)
 
@@ -37,7 +37,8 @@ def transcribe(attempt: Attempt) -> None:
     collection = recording.collection
     if not recording.media_type:
         attempt.report("Preparing for playback")
-        prepare_playback(recording)
+        if prepare_playback(recording):
+            enqueue(Job.Kind.FILM, collection, recording)
 
     attempt.report("Loading the model")
     language = language_of(recording)
@@ -47,11 +48,18 @@ def transcribe(attempt: Attempt) -> None:
     stage = "Rescoring" if attempt.job.kind == Job.Kind.RESCORE else "Transcribing"
     attempt.report(stage)
     rivals: Hypothesis = []
-    words = transcriber.decode(
-        acoustic_pass(recording, choice.model, transcriber),
-        lambda done: attempt.report(stage, done / recording.duration if recording.duration else 0),
-        rivals,
-    )
+
+    def after_chunk() -> None:
+        attempt.note_progress()
+        attempt.make_way()
+
+    def report(done: Seconds) -> None:
+        attempt.report(
+            stage, done / recording.duration if recording.duration else 0, recording.duration
+        )
+
+    batches = acoustic_pass(recording, choice.model, transcriber, after_chunk)
+    words = transcriber.decode(batches, report, rivals)
 
     attempt.report("Finding stories", 1)
     transcript = Transcript(
@@ -73,6 +81,18 @@ def transcribe(attempt: Attempt) -> None:
             ).exists()
         ):
             enqueue(Job.Kind.TUNE, collection)
+
+
+def film(attempt: Attempt) -> None:
+    recording = attempt.job.recording
+    assert recording
+
+    def report(done: Seconds) -> None:
+        attempt.report("Copying the pictures", done / (recording.duration or 1), recording.duration)
+        attempt.make_way()
+
+    copy_with_pictures(recording, report)
+    attempt.finish()
 
 
 def _segmentation(transcript: Transcript, words: Hypothesis, method: str | None) -> Segmentation:

@@ -1,42 +1,48 @@
-"""What runs beside the web server: a worker process, the indexer and the sweeper."""
+"""What runs beside the web server: the indexer, the sweeper, the bin and, if wanted, a worker."""
 
 import logging
 import os
 import subprocess
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import close_old_connections
-from django.db.models import QuerySet
+from django.db import connection
 
+from bnsite.chores import repeating
 from bnsite.pipeline import queue
-from bnsite.pipeline.models import Job
+from bnsite.pipeline.housekeeping import tidy_archive, tidy_host
+from bnsite.pipeline.models import Worker
 from bnsite.search import index
 from bnsite.search.results import warm_up
 
 log = logging.getLogger(__name__)
 
+HOUR = 3600
 
-class _Worker:
+
+class _OwnWorker:
     def __init__(self) -> None:
         self._process = self._start()
 
     def revive(self) -> None:
         if self._process.poll() is not None:
             log.warning("The worker stopped (status %s). Starting another.", self._process.poll())
-            queue.recover(self._jobs())
+            queue.recover(queue.running().filter(worker=self._name))
+            Worker.objects.filter(name=self._name).delete()
             self._process = self._start()
 
     def stop(self) -> None:
-        # A polite signal would wait for the job, which may take an hour. Nothing is half-saved.
+        # A polite signal could wait for a long chunk. Nothing is half-saved.
         self._process.kill()
         self._process.wait()
-        queue.release(self._jobs())
+        queue.release(queue.running().filter(worker=self._name))
+        Worker.objects.filter(name=self._name).delete()
 
-    def _jobs(self) -> QuerySet[Job]:
-        return queue.running().filter(worker=queue.worker_name(self._process.pid))
+    @property
+    def _name(self) -> str:
+        return queue.worker_name(self._process.pid)
 
     @staticmethod
     def _start() -> "subprocess.Popen[bytes]":
@@ -45,36 +51,28 @@ class _Worker:
             stdin=subprocess.PIPE,
             # Out of reach of the terminal's Ctrl-C, so that only `stop` ends it.
             start_new_session=True,
-            env=os.environ | {"C_FORCE_ROOT": "1", "PYTHONWARNINGS": "ignore"},
+            env=os.environ | {"PYTHONWARNINGS": "ignore"},
         )
 
 
 @contextmanager
-def supervising() -> Iterator[None]:
-    worker, over = _Worker(), threading.Event()
-
-    def repeat(chore: Callable[[], None], seconds: float) -> threading.Thread:
-        def loop() -> None:
-            while not over.wait(seconds):
-                try:
-                    chore()
-                except Exception:
-                    log.exception("A background chore failed. It will be tried again.")
-                    close_old_connections()
-                    over.wait(10)
-
-        thread = threading.Thread(target=loop, daemon=True)
-        thread.start()
-        return thread
-
-    queue.sweep()
-    threading.Thread(target=warm_up, daemon=True).start()
-    repeat(index.catch_up, 0.3)
-    repeat(queue.sweep, 5)
-    reviver = repeat(worker.revive, 1)
+def supervising(with_worker: bool) -> Iterator[None]:
+    worker, over = _OwnWorker() if with_worker else None, threading.Event()
+    threading.Thread(target=_warm_up, daemon=True).start()
+    repeating(index.catch_up, 0.3, over)
+    repeating(queue.recover_stale, 5, over)
+    for chore in (tidy_archive, tidy_host):
+        repeating(chore, HOUR, over, at_once=True)
+    reviver = worker and repeating(worker.revive, 1, over)
     try:
         yield
     finally:
         over.set()
-        reviver.join()
-        worker.stop()
+        if worker and reviver:
+            reviver.join()
+            worker.stop()
+
+
+def _warm_up() -> None:
+    warm_up()
+    connection.close()

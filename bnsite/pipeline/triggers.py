@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
@@ -14,10 +14,17 @@ from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import enqueue
 
 
-@receiver([post_save, post_delete], sender=Text)
+def retrain_for(recordings: QuerySet[Recording]) -> None:
+    """A domain model holds the corrected sentences of the recordings that are in its collection."""
+    corrected = recordings.exclude(corrections=None).order_by()
+    for pk, language in corrected.values_list("collection", "language").distinct():
+        enqueue(Job.Kind.TRAIN, Collection.everything.get(pk=pk), language=language)
+
+
+@receiver(post_save, sender=Text)
 def _text_changed(instance: Text, **event: Any) -> None:
     # Training itself saves single fields.
-    if not event.get("update_fields") and not _goes_with_its_collection(event):
+    if not event.get("update_fields"):
         enqueue(Job.Kind.TRAIN, instance.collection, language=instance.language)
 
 
@@ -29,32 +36,30 @@ def _stories_changed(collection: Collection | None = None, **event: Any) -> None
 
 @receiver(post_save, sender=Correction)
 def _corrected(instance: Correction, **event: Any) -> None:
-    _retrain_for(instance.recording)
+    # Not at once: training may take minutes, and a new recording matters more than a sentence.
+    recording = instance.recording
+    enqueue(
+        Job.Kind.TRAIN,
+        recording.collection,
+        priority=Job.Priority.ASKED_FOR,
+        language=recording.language,
+    )
 
 
 @receiver([post_save, post_delete], sender=Reference)
-def _reference_changed(instance: Reference, **event: Any) -> None:
-    if not _goes_with_its_collection(event):
-        collection = instance.recording.collection
-        if instance.recording.corrections.exists():
-            _retrain_for(instance.recording)
-        # A model that has read this text must forget it. The job finds out whether one has.
-        for model in TrainedModel.objects.filter(Q(collection=collection) | Q(collection=None)):
-            enqueue(Job.Kind.TRAIN, model.collection, language=model.language)
-        if instance.purpose == Reference.Purpose.TUNING or collection.tunings.exists():
-            enqueue(Job.Kind.TUNE, collection)
+def _reference_changed(instance: Reference, origin: Any = None, **event: Any) -> None:
+    if isinstance(origin, Collection) or getattr(origin, "model", None) is Collection:
+        return
+    collection = instance.recording.collection
+    retrain_for(Recording.objects.filter(pk=instance.recording_id))
+    # A model that has read this text must forget it. The job finds out whether one has.
+    for model in TrainedModel.objects.filter(Q(collection=collection) | Q(collection=None)):
+        enqueue(Job.Kind.TRAIN, model.collection, language=model.language)
+    if instance.purpose == Reference.Purpose.TUNING or collection.tunings.exists():
+        enqueue(Job.Kind.TUNE, collection)
 
 
 @receiver(post_save, sender=Comparison)
 def _comparison_asked_for(instance: Comparison, created: bool, **event: Any) -> None:
     if created:
         enqueue(Job.Kind.COMPARE, instance.collection, comparison=instance)
-
-
-def _retrain_for(recording: Recording) -> None:
-    enqueue(Job.Kind.TRAIN, recording.collection, language=recording.language)
-
-
-def _goes_with_its_collection(event: dict[str, Any]) -> bool:
-    origin = event.get("origin")
-    return getattr(origin, "model", None) is Collection or isinstance(origin, Collection)

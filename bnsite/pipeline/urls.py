@@ -2,16 +2,31 @@ from typing import Any
 
 from django.urls import path
 
-from bnsite.pipeline import views
 from bnsite.pipeline.progress import ProgressConsumer
+from bnsite.pipeline.views import bin, collections, jobs, metadata
 
 urlpatterns = [
-    path("collections/<int:pk>/", views.collection, name="collection"),
-    path("collections/<int:pk>/upload/", views.upload, name="upload"),
-    path("collections/<int:pk>/rescore/", views.rescore, name="rescore"),
-    path("recordings/<int:pk>/remove/", views.remove_recording, name="remove-recording"),
-    path("jobs/<int:pk>/retry/", views.retry, name="retry"),
+    path("collections/<int:pk>/", collections.collection, name="collection"),
+    path("collections/<int:pk>/upload/", collections.upload, name="upload"),
+    path("collections/<int:pk>/rescore/", collections.rescore, name="rescore"),
+    path("collections/<int:pk>/edit/", collections.edit, name="edit-recordings"),
+    path("collections/<int:pk>/metadata/", metadata.metadata, name="metadata"),
+    path("collections/<int:pk>/metadata/names/", metadata.names, name="from-names"),
+    path("collections/<int:pk>/date-order/", jobs.date_order, name="date-order"),
+    path("sheets/<int:pk>/", metadata.sheet, name="sheet"),
+    path("jobs/", jobs.dashboard, name="jobs"),
+    path("jobs/failed/", jobs.steer, name="steer-failures"),
+    path("jobs/<int:pk>/", jobs.steer, name="steer"),
+    path("notices/dismiss/", jobs.dismiss, name="dismiss"),
+    path("bin/", bin.contents, name="bin"),
+    path("bin/<slug:kind>/<int:pk>/discard/", bin.discard, name="discard"),
+    path("bin/<slug:kind>/<int:pk>/restore/", bin.restore, name="restore"),
+    path("bin/<slug:kind>/<int:pk>/purge/", bin.purge, name="purge"),
 ]
 
 _progress: Any = ProgressConsumer.as_asgi()
-socket_patterns = [path("progress/", _progress), path("progress/<int:pk>/", _progress)]
+socket_patterns = [
+    path("progress/", _progress),
+    path("progress/all/", _progress, {"is_everything": True}),
+    path("progress/<int:pk>/", _progress),
+]

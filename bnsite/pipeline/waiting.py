@@ -9,7 +9,7 @@ from bnsite.pipeline import queue
 from bnsite.pipeline.models import Job
 from bnsite.search import index
 
-NEEDED = [Job.Kind.TRAIN, Job.Kind.TRANSCRIBE, Job.Kind.EMBED]
+NEEDED = [Job.Kind.UNPACK, Job.Kind.TRAIN, Job.Kind.TRANSCRIBE, Job.Kind.EMBED]
 
 
 def wait_until_searchable(collection: Collection) -> list[str]:

@@ -3,21 +3,25 @@
 import logging
 from collections.abc import Callable
 
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections
 from django.db.models import QuerySet
 
 from bnsite.pipeline import enrichment
 from bnsite.pipeline.attempt import Attempt, JobLostError, OutrankedError
 from bnsite.pipeline.celery import WORK, app
 from bnsite.pipeline.comparing import compare
+from bnsite.pipeline.intake.slices import unpack
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import claim
-from bnsite.pipeline.stages import train, transcribe, tune
+from bnsite.pipeline.stages import film, train, transcribe, tune
+from bnsite.storage import FULL_DISK, is_full_disk
 from transcription.errors import InputError, TranscriptionError
 
 log = logging.getLogger(__name__)
 
 STAGES: dict[str, Callable[[Attempt], None]] = {
+    Job.Kind.UNPACK: unpack,
+    Job.Kind.FILM: film,
     Job.Kind.TRAIN: train,
     Job.Kind.TRANSCRIBE: transcribe,
     Job.Kind.EMBED: enrichment.embed,
@@ -30,8 +34,10 @@ STAGES: dict[str, Callable[[Attempt], None]] = {
 
 @app.task(name=WORK)
 def work() -> None:
-    run_jobs(Job.objects.all())
-    close_old_connections()
+    try:
+        run_jobs(Job.objects.all())
+    finally:
+        close_old_connections()
 
 
 def run_jobs(among: QuerySet[Job]) -> None:
@@ -58,6 +64,14 @@ def _run(attempt: Attempt) -> None:
         attempt.fail(message)
         log.warning("%s failed. %s", name, message)
     except Exception as error:
+        if is_full_disk(error):
+            attempt.fail(FULL_DISK)
+            log.warning("%s failed. %s", name, FULL_DISK)
+            return
+        if isinstance(error, OperationalError | InterfaceError):
+            # No fault of the job's. Its heartbeat stops, and it is taken up again.
+            log.warning("%s lost the database: %s", name, error)
+            raise
         cause = getattr(error, "strerror", None) or type(error).__name__
         if attempt.fail(f"Something unexpected happened ({cause}); the server's log has more."):
             log.exception("%s failed.", name)

@@ -5,11 +5,11 @@ from django import forms
 
 from bnsite.forms import DayField
 from bnsite.search.documents import PERIODS
+from bnsite.search.results import LAST_PAGE
 from bnsite.search.scope import Search
 from bnsite.search.syntax import LONGEST_QUERY
 from bnsite.search.trends import MOST_QUERIES
 
-LAST_PAGE = 500
 MOST_NAMES = 10
 
 

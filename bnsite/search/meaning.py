@@ -24,12 +24,16 @@ STORIES_AT_ONCE = 256
 _one_query_at_a_time = threading.Lock()
 
 
-def embed_new_stories(collection: Collection) -> Iterator[float]:
-    """Yield the share that is done, after each batch is saved."""
-    waiting = Story.objects.filter(recording__collection=collection, meaning=None)
-    total, done, after = waiting.count(), 0, 0
+def embed_new_stories(collection: Collection) -> Iterator[tuple[int, int]]:
+    """The newest first. After each batch, yield how many are done and how many there were."""
+    waiting = Story.objects.filter(
+        recording__collection=collection, recording__removed=None, meaning=None
+    )
+    total, done, before = waiting.count(), 0, 2**62
     while ids := dict(
-        waiting.filter(pk__gt=after).order_by("pk").values_list("pk", "recording")[:STORIES_AT_ONCE]
+        waiting.filter(pk__lt=before)
+        .order_by("-pk")
+        .values_list("pk", "recording")[:STORIES_AT_ONCE]
     ):
         recordings = Recording.objects.filter(pk__in=ids.values()).select_related("transcript")
         families: dict[str, dict[int, list[str]]] = {}
@@ -51,8 +55,8 @@ def embed_new_stories(collection: Collection) -> Iterator[float]:
             meanings = [Meaning(pk, vectors[pk]) for pk in remaining.values_list("pk", flat=True)]
             Meaning.objects.bulk_create(meanings, ignore_conflicts=True)
             log_changes(set(ids.values()))
-        done, after = done + len(ids), max(ids)
-        yield done / max(total, done)
+        done, before = done + len(ids), min(ids)
+        yield done, max(total, done)
 
 
 def query_vector(text: str, family: str) -> np.ndarray | None:

@@ -23,6 +23,8 @@ def related_stories(story: Story, scope: Scope) -> list[Story]:
         scope, without(visible, among("recording", [story.recording_id])), MOST_RELATED
     )
     cosines = likeness.of(nearest)
-    stories = Story.objects.filter(recording__collection__in=scope.collections)
+    stories = Story.objects.filter(
+        recording__collection__in=scope.collections, recording__removed=None
+    )
     found = stories.select_related("recording__collection").in_bulk(nearest)
     return [found[pk] for pk in nearest if pk in found and cosines.get(pk, 0) >= SAME_EVENT]

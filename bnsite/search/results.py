@@ -17,7 +17,7 @@ from bnsite.search.snippets import Snippet, find_snippets
 from bnsite.search.syntax import loosened, parse, wanted
 from transcription.languages.base import bare_words
 
-PAGE = 20
+PAGE, LAST_PAGE = 20, 500
 MOST_SIMILAR = 20
 
 
@@ -31,7 +31,7 @@ class Hit:
     @property
     def sought(self) -> str:
         """For a similar story: a query that finds, in it, the words that were marked."""
-        marked = (text for s in self.snippets for text, is_marked in s.words if is_marked)
+        marked = (text for snippet in self.snippets for text in snippet.marked)
         return " ".join(dict.fromkeys(bare_words(" ".join(marked)))) if self.reasons else ""
 
 
@@ -59,6 +59,12 @@ class Results:
 
     def page(self, number: int = 1, size: int = PAGE) -> list[Hit]:
         return self.exact_hits(self.exact(size, (number - 1) * size))
+
+    def listing(self, page: int, only_similar: bool) -> tuple[list[Hit], list[Hit], bool]:
+        """A page's exact matches, the similar stories if it is the last, and whether it is not."""
+        hits = [] if only_similar else self.page(page)
+        has_more = not only_similar and page < LAST_PAGE and page * PAGE < self.total
+        return hits, [] if has_more else self.similar, has_more
 
     def exact_hits(self, contents: list[Content]) -> list[Hit]:
         return self.hits([(content, self.matches(content), []) for content in contents])
@@ -113,7 +119,9 @@ class Results:
 
     def hits(self, found: Sequence[tuple[Content, list[Match], list[str]]]) -> list[Hit]:
         # The index may be a moment behind, so the database has the last word on who sees what.
-        visible = Story.objects.filter(recording__collection__in=self.scope.collections)
+        visible = Story.objects.filter(
+            recording__collection__in=self.scope.collections, recording__removed=None
+        )
         whole = visible.select_related("recording__collection").defer(
             "recording__collection__glossary"
         )

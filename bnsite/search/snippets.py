@@ -23,6 +23,10 @@ class Snippet:
         return max(self.start - LEAD_IN, 0)
 
     @property
+    def marked(self) -> list[str]:
+        return [text for text, is_marked in self.words if is_marked]
+
+    @property
     def text(self) -> str:
         return " ".join(text for text, _ in self.words)
 

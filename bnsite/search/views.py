@@ -11,8 +11,8 @@ from bnsite.downloads import csv_download
 from bnsite.forms import causes, cleaned
 from bnsite.search.documents import EPOCH
 from bnsite.search.facets import facets
-from bnsite.search.forms import LAST_PAGE, SearchForm, TrendForm
-from bnsite.search.results import MOST_SIMILAR, PAGE, Results
+from bnsite.search.forms import SearchForm, TrendForm
+from bnsite.search.results import MOST_SIMILAR, Results
 from bnsite.search.scope import Scope, Search
 from bnsite.search.suggestions import did_you_mean, related_terms
 from bnsite.search.tables import result_rows, trend_rows
@@ -28,9 +28,7 @@ def search_page(request: HttpRequest) -> HttpResponse:
         )
     results, asked = Results(form.search, Scope(request.user)), form.cleaned_data
     page = asked["page"] or 1
-    hits = [] if asked["similar"] else results.page(page)
-    has_more = not asked["similar"] and page < LAST_PAGE and page * PAGE < results.total
-    similar = [] if has_more else results.similar
+    hits, similar, has_more = results.listing(page, asked["similar"])
     context = {
         "form": form,
         "results": results,

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bnsite.archive.corrections import corrected
 from bnsite.archive.models import Collection, Recording
 from bnsite.archive.packing import pack_words, unpack_words
-from bnsite.archive.playback import playable_type
+from bnsite.archive.playback import inspect
 from tests.support import media
 from tests.support.responses import body
 from transcription.words import Origin, Word
@@ -69,7 +69,10 @@ def test_only_what_a_browser_seeks_exactly_is_played_as_it_is(
 ):
     samples = media.audio("monday-morning")[:80_000]
 
-    assert playable_type(media.write(tmp_path / name, samples, codec, options=options)) == expected
+    assert (
+        inspect(media.write(tmp_path / name, samples, codec, options=options)).media_type
+        == expected
+    )
 
 
 def test_users_text_stays_text_on_every_page(admin, transcribed):

@@ -6,7 +6,13 @@ from django.utils import timezone
 from bnsite.archive.models import Collection
 from bnsite.pipeline import queue
 from bnsite.pipeline.attempt import Attempt, JobLostError
+from bnsite.pipeline.intake.recordings import take_in
 from bnsite.pipeline.models import Job
+from bnsite.pipeline.worker import run_jobs
+from tests.support import media
+from tests.support.media import MATERIAL, WHISPER
+from transcription.recognisers.whisper.recogniser import WhisperRecogniser
+from transcription.words import text_of
 
 
 def stop_the_heartbeat():
@@ -21,33 +27,74 @@ def test_jobs_are_claimed_once_and_best_first(collection):
     assert [job.kind for job in iter(queue.claim, None)] == ["train", "transcribe", "rescore"]
 
 
-def test_a_job_that_keeps_killing_its_worker_is_set_aside(collection):
+def test_a_job_that_keeps_killing_its_worker_is_set_aside_and_listed(collection, admin):
     queue.enqueue(Job.Kind.TUNE, collection)
 
-    for _ in range(queue.MOST_ATTEMPTS):
+    for _ in range(3):
         assert queue.claim()
         stop_the_heartbeat()
 
-    assert Job.objects.get().status.startswith("Failed. The worker stopped 3 times")
+    assert "The worker stopped 3 times" in admin.get("/jobs/").text
+    admin.post("/jobs/failed/", {"action": "retry"})
+    assert queue.claim().crashes == 0
 
 
-def test_stopping_the_site_costs_no_attempt(collection):
+def test_stopping_the_site_counts_as_no_crash(collection):
     queue.enqueue(Job.Kind.TUNE, collection)
     queue.claim()
 
     queue.release(queue.running())
 
-    assert queue.claim().attempt == 1
+    assert queue.claim().crashes == 0
 
 
-def test_a_worker_that_lost_its_job_saves_nothing(collection):
+@pytest.mark.parametrize("is_cancelled", [False, True])
+def test_a_worker_that_lost_its_job_saves_nothing(collection, admin, is_cancelled):
     queue.enqueue(Job.Kind.TUNE, collection)
     slow = Attempt(queue.claim())
-    stop_the_heartbeat()
-    queue.claim()
+    if is_cancelled:
+        admin.post(f"/jobs/{slow.job.pk}/", {"action": "cancel"})
+    else:
+        stop_the_heartbeat()
+        queue.claim()
 
     with pytest.raises(JobLostError), slow.finishing():
         Collection.objects.create(name="Too late")
 
     assert Collection.objects.count() == 1
-    assert Job.objects.get().state == Job.State.RUNNING
+
+
+def test_an_admin_can_put_a_job_first(collection, admin):
+    for kind in (Job.Kind.TRAIN, Job.Kind.RESCORE):
+        queue.enqueue(kind, collection)
+
+    admin.post(f"/api/v1/jobs/{Job.objects.last().pk}/steer/", {"action": "first"})
+
+    assert queue.claim().kind == "rescore"
+
+
+def test_a_backfill_makes_way_for_a_new_upload_and_then_hears_no_chunk_twice(
+    collection, tmp_path, monkeypatch
+):
+    Collection.objects.update(model=WHISPER)
+    monkeypatch.setattr(WhisperRecogniser, "batch_size", 1)
+    old, _ = take_in(
+        collection, "old.opus", MATERIAL / "monday-evening.opus", {}, Job.Priority.BACKFILL
+    )
+    short = media.write(tmp_path / "new.wav", media.audio("monday-morning")[:100_000])
+    heard, hear = [], WhisperRecogniser.hear
+
+    def watched(self, chunks, *options):
+        heard.append((queue.running().get().recording.title, chunks[0].timeline.end))
+        take_in(collection, "new.wav", short, {})
+        return hear(self, chunks, *options)
+
+    monkeypatch.setattr(WhisperRecogniser, "hear", watched)
+
+    run_jobs(Job.objects.all())
+
+    assert [title for title, _ in heard] == ["old", "new", "old", "old"]
+    assert len(set(heard)) == 4
+    old.refresh_from_db()
+    assert media.errors_against(media.script("monday-evening"), old.words).rate < 0.1
+    assert text_of(old.words).count("Good evening") == old.transcripts.count() == 1

@@ -56,7 +56,7 @@ def opening(tmp_path):
 def test_a_bulletin_becomes_searchable_stories_and_a_bad_file_does_not_stop_it(post):
     page = post("upload", ("notes.mp3", b"minutes " * 99), MATERIAL / "monday-evening.opus")
 
-    assert "notes.mp3: the file is not audio or video" in page
+    assert "notes.mp3: The file is not audio or video" in page
     assert "3 stories" in page
     assert "Passed over: The model missing.nemo does not exist." in page
     assert "measles" in search("vaccine").page()[0].story.title
@@ -67,7 +67,7 @@ def test_what_a_browser_cannot_play_gets_a_copy_on_the_same_clock(post, opening)
     post("upload", opening)
 
     recording = Recording.objects.get()
-    copy = media.samples_of(Path(recording.listening_copy.path))
+    copy = media.samples_of(Path(recording.playable_copy.path))
     assert recording.media_type == "audio/webm"
     assert len(copy) == pytest.approx(len(media.samples_of(opening)), abs=800)
     assert recording.original.read() == opening.read_bytes()
@@ -91,7 +91,7 @@ def test_a_failure_is_explained_and_can_be_tried_again(post, admin, opening):
     assert "Failed. The model /no/such/model does not exist." in post("upload", opening)
 
     Collection.objects.update(model="")
-    admin.post(f"/jobs/{Job.objects.first().pk}/retry/")
+    admin.post(f"/jobs/{Job.objects.first().pk}/", {"action": "retry"})
     work()
     assert search("ferry").total
 
@@ -112,11 +112,11 @@ def test_rescoring_applies_new_text_without_the_acoustic_model(post, opening, mo
 
 
 def test_kept_passes_stay_within_their_budget(post, opening, settings):
-    post("upload", opening)
+    post("upload", ("2024-03-03.ts", opening.read_bytes()))
     first = KeptPass.objects.get()
     settings.KEPT_PASSES_BUDGET = first.size * 1.5
 
-    post("upload", opening)
+    post("upload", ("2024-03-04.ts", opening.read_bytes()))
 
     assert KeptPass.objects.get() != first
     assert not Path(first.file.path).exists()
@@ -136,7 +136,7 @@ def test_an_arpa_file_is_a_whole_model(post, admin, collection, settings):
     assert trained_model(collection, "en").facts["vocabulary"] == 2
     assert "cannot stand beside" in post("texts", ("more.txt", b"Ferry."), language="en")
 
-    admin.post(f"/texts/{Text.objects.get().pk}/remove/")
+    admin.post(f"/bin/texts/{Text.objects.get().pk}/discard/")
     work()
     assert not TrainedModel.objects.exists()
     assert not list(settings.UNPACKED_MODELS.glob("*/"))
@@ -194,7 +194,8 @@ def test_removing_a_recording_takes_its_files_and_stories(post, admin, opening, 
     post("references", ("opening.txt", b"Good morning."))
     accept(Draft.objects.get())
 
-    admin.post(f"/recordings/{Recording.objects.get().pk}/remove/")
+    for step in ("discard", "purge"):
+        admin.post(f"/bin/recordings/{Recording.everything.get().pk}/{step}/")
 
     assert search("ferry").total == 0
     assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]

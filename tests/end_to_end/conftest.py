@@ -35,7 +35,7 @@ def _window(program, site):
 
         page.get_by_role("button", name="Load the demo").click()
         expect(page.get_by_text("3 stories")).to_have_count(4, timeout=PATIENCE)
-        site.wait_for("(?s)Tuesday morning is done.*Search by meaning of .* is done")
+        site.wait_for("(?s)(Transcription of .*){4}Search by meaning of .* is done")
         yield page
 
 

@@ -57,13 +57,3 @@ def test_uploaded_text_trains_a_model_whose_page_draws_its_curve(page):
     page.get_by_role("button", name="Upload and train").click()
 
     expect(page.locator(".chart .scatterlayer .trace")).to_have_count(3, timeout=PATIENCE)
-
-
-def test_a_file_that_is_not_media_is_named(page):
-    page.goto("/collections/")
-    page.get_by_label("Name").fill("Evening news")
-    page.get_by_role("button", name="Create").click()
-
-    page.get_by_label("Drop audio").set_input_files(MATERIAL / "glossary.txt")
-
-    expect(page.get_by_text("glossary.txt: the file is not audio or video")).to_be_visible()

@@ -21,14 +21,14 @@ def rows(folder, query):
 
 
 def test_the_demo_survives_a_killed_worker_and_ctrl_c_stops_everything(tmp_path):
-    with Site(tmp_path) as site:
+    with Site(tmp_path, alone=True) as site:
         assert site.address.startswith("http://127.0.0.1:")
         assert "/login/" in urlopen(site.address).url
         site.wait_for("Transcription of .* is done")
         time.sleep(0.3)
         site.children()[0].kill()
         site.wait_for("Starting another")
-        site.wait_for("Tuesday morning is done")
+        site.wait_for("(?s)(Transcription of .*){4}")
         web_libraries = " ".join(m.path for m in psutil.Process(site.process.pid).memory_maps())
         children = site.children()
 
@@ -41,13 +41,13 @@ def test_the_demo_survives_a_killed_worker_and_ctrl_c_stops_everything(tmp_path)
         rows(tmp_path, "select count(*) from archive_transcript group by recording_id")
         == [(1,)] * 4
     )
-    with Site(tmp_path) as again:
+    with Site(tmp_path, alone=True) as again:
         assert again.password is None
         assert rows(tmp_path, "select count(*) from archive_recording") == [(4,)]
 
 
 def test_the_worker_ends_when_the_server_is_killed(tmp_path):
-    site = Site(tmp_path, "--no-demo")
+    site = Site(tmp_path, "--no-demo", alone=True)
     (worker,) = site.children()
 
     site.process.kill()
@@ -72,7 +72,7 @@ def test_an_installed_copy_serves_outside_the_checkout(tmp_path, source):
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     assert "PYTHONPATH" not in os.environ
 
-    with Site(tmp_path / "run", command=[tmp_path / "venv/bin/bnsite"]) as site:
+    with Site(tmp_path / "run", command=[tmp_path / "venv/bin/bnsite"], alone=True) as site:
         site.wait_for("Transcription of .* is done")
 
         assert b"Log in" in urlopen(site.address).read()

@@ -14,6 +14,7 @@ from transcription.wer import word_errors
 from transcription.words import text_of
 
 MATERIAL = Path(__file__).parents[2] / "bnsite/demo/material"
+FORMATS = {".m4a": "ipod", ".ts": "mpegts", ".mkv": "matroska"}
 WHISPER = "openai/whisper-base"
 WAV2VEC2 = "facebook/wav2vec2-base-960h"
 
@@ -59,9 +60,13 @@ def music(seconds):
     return np.concatenate(bars).astype(np.float32)
 
 
-def write(path, samples, codec="pcm_s16le", rate=RATE, layout="mono", options=None):
+def write(path, samples, codec="pcm_s16le", rate=RATE, layout="mono", options=None, tags=None):
     """`samples` are at 16 kHz, with one row for each channel if there are several."""
-    with av.open(str(path), "w") as output:
+    with (
+        path.open("wb") as file,
+        av.open(file, "w", FORMATS.get(path.suffix, path.suffix[1:])) as output,
+    ):
+        output.metadata.update(tags or {})
         stream = output.add_stream(codec, rate, options, layout=layout)
         planes = np.ascontiguousarray(np.atleast_2d(samples), np.float32)
         frame = av.AudioFrame.from_ndarray(planes, format="fltp", layout=layout)
@@ -69,6 +74,13 @@ def write(path, samples, codec="pcm_s16le", rate=RATE, layout="mono", options=No
         output.mux(stream.encode(frame))
         output.mux(stream.encode(None))
     return path
+
+
+def tone(path, pitch=0, codec="pcm_s16le", tags=None):
+    """A second of sound, whose bytes differ with its pitch."""
+    path.parent.mkdir(exist_ok=True)
+    samples = 0.3 * np.sin(np.arange(RATE) * (0.1 + pitch / 50))
+    return write(path, samples, codec, tags=tags)
 
 
 def write_silent_film(path):

@@ -11,4 +11,4 @@ def titles(typed="", **filters):
 
 
 def marked(hit):
-    return [text for text, is_marked in hit.snippets[0].words if is_marked]
+    return hit.snippets[0].marked

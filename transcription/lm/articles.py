@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import os
 import re
 import zipfile
 import zlib
@@ -18,7 +19,9 @@ from dateutil.parser import parse as parse_date
 from transcription.errors import TextError
 
 # Characters after unpacking. A few kilobytes of gzip can hold far more.
-MOST_TEXT = 500_000_000
+MOST_TEXT = int(float(os.environ.get("BNSITE_LARGEST_TEXT_GB") or 2) * 10**9)
+# Training takes about forty bytes of memory for each, so more text than this is sampled.
+MOST_TRAINED = int(float(os.environ.get("BNSITE_TRAINED_TEXT_MB") or 200) * 10**6)
 # Plain text has no articles of its own, so it is cut into passages of about this many characters.
 PASSAGE = 2_000
 _JSON_START = r'\s*(\{\s*("|$)|\[\s*(\{|$))'
@@ -48,6 +51,16 @@ def read_articles(path: Path, name: str | None = None) -> Iterator[Article]:
         raise TextError(f"{name} cannot be read ({cause}).") from error
 
 
+def sampled(articles: Iterable[Article], characters: int) -> Iterator[Article]:
+    """Evenly spread articles that add up to MOST_TRAINED, of some that have `characters` in all."""
+    seen = kept = 0
+    for article in articles:
+        seen += len(article.text)
+        if kept * characters <= seen * MOST_TRAINED:
+            kept += len(article.text)
+            yield article
+
+
 def read_lines(path: Path, name: str | None = None, most: int = MOST_TEXT) -> Iterator[str]:
     name = name or str(path)
     try:
@@ -67,7 +80,7 @@ class _Budget:
     def spend(self, characters: int) -> None:
         self.spent += characters
         if self.spent > self.most:
-            raise TextError(f"{self.name} holds more than {self.most // 10**6} MB of text.")
+            raise TextError(f"{self.name} holds more than {self.most // 10**6:,} MB of text.")
 
 
 def _zipped(file: IO[bytes], name: str, budget: _Budget) -> Iterator[Article]:

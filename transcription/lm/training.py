@@ -12,7 +12,7 @@ from transcription.cache import built_once, cache_path
 from transcription.errors import TextError
 from transcription.languages import Language
 from transcription.lm.arpa import is_arpa, read_arpa
-from transcription.lm.articles import Article, read_articles
+from transcription.lm.articles import Article, read_articles, sampled
 from transcription.lm.corpus import Corpus
 from transcription.lm.kneser_ney import estimate
 from transcription.lm.model import LanguageModel
@@ -36,7 +36,8 @@ def model_from_file(path: Path, language: Language) -> LanguageModel:
         if is_arpa(path):
             convert_arpa(path, folder, str(path))
         else:
-            train(read_articles(path), language, folder, str(path))
+            characters = sum(len(article.text) for article in read_articles(path))
+            train(sampled(read_articles(path), characters), language, folder, str(path))
 
     return LanguageModel(built_once(cache_path("text", digest, language.code), build))
 

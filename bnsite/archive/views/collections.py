@@ -1,5 +1,5 @@
 from django.contrib import messages
-from django.db.models import Count, Sum
+from django.db.models import Count, Q, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -34,9 +34,13 @@ def collection_settings(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _collections_page(request: HttpRequest, form: NewCollectionForm) -> HttpResponse:
+    kept = Q(recordings__removed=None)
     listed = (
         Collection.objects.visible_to(request.user)
-        .annotate(recording_count=Count("recordings"), seconds=Sum("recordings__duration"))
+        .annotate(
+            recording_count=Count("recordings", filter=kept),
+            seconds=Sum("recordings__duration", filter=kept),
+        )
         .order_by("name")
     )
     return render(request, "archive/collections.html", {"collections": listed, "form": form})

@@ -1,7 +1,5 @@
 """Read and hear a recording or one of its stories."""
 
-from operator import attrgetter
-
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_safe
@@ -44,17 +42,13 @@ def _page(
     story: Story | None,
 ) -> HttpResponse:
     stories = list(recording.stories.all())
-    edits = [
-        *recording.corrections.select_related("author"),
-        *recording.story_edits.select_related("author"),
-    ]
     context = {
         "recording": recording,
         "story": story,
         "stories": stories,
         "shown": shown,
         "length": max(recording.duration or 0, stories[-1].end if stories else 0),
-        "history": sorted(edits, key=attrgetter("created"), reverse=True),
+        "history": recording.history(),
         "formats": {n: f for n, f in FORMATS.items() if not (recording.is_text and f.needs_times)},
     }
     return render(request, "archive/recording.html", context)

@@ -1,11 +1,13 @@
 """Take something away: a quotation, a clip or an export."""
 
 from dataclasses import asdict
+from pathlib import PurePath
 
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase, JsonResponse
 from django.views.decorators.http import require_safe
 
+from bnsite.accounts.roles import admin_only
 from bnsite.archive.access import recording_for, site_of
 from bnsite.archive.clips import CLIP_FORMATS, cut_clip
 from bnsite.archive.exports import result_of
@@ -14,6 +16,7 @@ from bnsite.archive.quotations import quote
 from bnsite.downloads import file_download, text_download
 from bnsite.formats import FORMATS, timecode
 from bnsite.forms import cleaned
+from bnsite.storage import Stored
 from transcription.errors import InputError
 
 
@@ -51,3 +54,14 @@ def export(request: HttpRequest, pk: int) -> HttpResponse:
         stories, name = [story], story[0].title
     text = form.write(result_of(found, stories))
     return text_download(f"{text}\n", name, asked["format"], form.media_type)
+
+
+@admin_only
+@require_safe
+def original(request: HttpRequest, pk: int) -> HttpResponseBase:
+    if (found := recording_for(request, pk)).is_text:
+        raise Http404
+    suffix = PurePath(str(found.original)).suffix[1:] or "bin"
+    return file_download(
+        Stored(found.original).open("rb"), found.title, suffix, "application/octet-stream"
+    )

@@ -90,7 +90,7 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
         thing = f"{f'the output of {system}' if system else 'the reference'} for {recording}"
         context = {
             "thing": thing,
-            "effect": "Its words and boundaries go. Finished reports stay as they are.",
+            "effect": "Its words and boundaries go for good. Finished reports stay as they are.",
             "back": back.url,
         }
         return render(request, "confirm_removal.html", context)

@@ -5,17 +5,19 @@ from django import forms
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from bnsite.accounts.roles import evaluator_only
 from bnsite.archive.access import collection_for, recording_for
-from bnsite.archive.models import Collection
+from bnsite.archive.models import Collection, Recording
 from bnsite.downloads import csv_download, text_download
-from bnsite.evaluation.columns import side_by_side
+from bnsite.evaluation.columns import Column, side_by_side
 from bnsite.evaluation.exports import report_page, report_rows
 from bnsite.evaluation.forms import ComparisonForm
 from bnsite.evaluation.models import Comparison
 from bnsite.forms import cleaned
+from bnsite.removable import KEPT_FOR
 
 PAGE, COLUMNS = 50, 1500
 
@@ -33,7 +35,7 @@ class DrillForm(forms.Form):
 def reports(request: HttpRequest) -> HttpResponse:
     collections = Collection.objects.visible_to(request.user)
     listed = (
-        Comparison.objects.filter(collection__in=collections)
+        Comparison.objects.visible_to(request.user)
         .select_related("collection")
         .defer("report", "plan")
     )
@@ -115,9 +117,8 @@ def recordings(request: HttpRequest, pk: int) -> HttpResponse:
 def alignment(request: HttpRequest, pk: int, recording: int) -> HttpResponse:
     (found, figures), heard = _finished(request, pk), recording_for(request, recording)
     context: dict[str, Any] = {"comparison": found, "recording": heard, "report": figures}
-    if stored := dict(found.alignments.filter(recording=heard).values_list("system", "pairs")):
-        chosen = _chosen(figures, cleaned(DrillForm(request.GET)))
-        columns = side_by_side([bytes(stored[n]) for n in chosen])
+    chosen, columns = columns_of(found, heard, cleaned(DrillForm(request.GET)))
+    if chosen:
         page = Paginator(columns, COLUMNS).get_page(request.GET.get("page"))
         context |= {
             "chosen": chosen,
@@ -127,7 +128,7 @@ def alignment(request: HttpRequest, pk: int, recording: int) -> HttpResponse:
         }
     timelines = (figures["segmentation"] or {}).get("recordings", ())
     context["timeline"] = next((one for one in timelines if one["id"] == heard.pk), None)
-    if not stored and not context["timeline"]:
+    if not chosen and not context["timeline"]:
         raise Http404
     return render(request, "evaluation/alignment.html", context)
 
@@ -138,18 +139,24 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
         context = {
             "thing": found,
-            "effect": "Its address will no longer work.",
+            "effect": f"An admin can bring it back for {KEPT_FOR.days} days.",
             "back": found.get_absolute_url(),
         }
         return render(request, "confirm_removal.html", context)
-    found.delete()
+    Comparison.objects.filter(pk=pk).update(removed=timezone.now())
     return redirect("reports")
 
 
 def comparison_for(request: HttpRequest, pk: int) -> Comparison:
-    return get_object_or_404(
-        Comparison, pk=pk, collection__in=Collection.objects.visible_to(request.user)
-    )
+    return get_object_or_404(Comparison.objects.visible_to(request.user), pk=pk)
+
+
+def columns_of(
+    comparison: Comparison, recording: Recording, asked: dict[str, Any]
+) -> tuple[list[int], list[Column]]:
+    stored = dict(comparison.alignments.filter(recording=recording).values_list("system", "pairs"))
+    chosen = _chosen(comparison.report, asked) if stored and comparison.report else []
+    return chosen, side_by_side([bytes(stored[n]) for n in chosen])
 
 
 def _finished(request: HttpRequest, pk: int) -> tuple[Comparison, dict[str, Any]]:

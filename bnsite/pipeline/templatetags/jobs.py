@@ -4,14 +4,18 @@ from django.db.models import Max
 from bnsite.accounts.roles import Person
 from bnsite.archive.models import Collection, Recording
 from bnsite.pipeline.models import Job
+from bnsite.pipeline.models.jobs import rough_time
 
 register = template.Library()
+register.filter(rough_time)
 
 
 @register.simple_tag
 def unfinished_jobs(collection: Collection | None, recording: Recording | None = None) -> list[Job]:
     """The newest job of each kind, unless it is done."""
     jobs = Job.objects.filter(collection=collection, recording=recording)
+    # Neither holds anything up, and a report has a page of its own.
+    jobs = jobs.exclude(kind__in=[Job.Kind.COMPARE, Job.Kind.FILM])
     by = ["recording"] if recording else ["kind", "language"]
     newest = jobs.values(*by).annotate(newest=Max("pk")).values("newest")
     return list(jobs.filter(pk__in=newest).exclude(state=Job.State.DONE).order_by("priority"))

@@ -1,11 +1,10 @@
 from typing import Any
 
-from django.core.management import BaseCommand
-
+from bnsite.management.base import SiteCommand
 from bnsite.search import index
 
 
-class Command(BaseCommand):
+class Command(SiteCommand):
     help = "Rebuild the search index from the database. The site may keep running."
 
     def handle(self, **options: Any) -> None:

@@ -3,6 +3,7 @@ from django.utils import timezone
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.models import Comparison
+from bnsite.pipeline.models.intake import Upload
 from bnsite.storage import owns_files, stored_name
 
 
@@ -10,12 +11,14 @@ class Job(models.Model):
     """The record of a piece of work. A broker's message only says that there may be one."""
 
     class Kind(models.TextChoices):
+        UNPACK = "unpack", "Intake"
         TRAIN = "train", "Training"
         TRANSCRIBE = "transcribe", "Transcription"
         EMBED = "embed", "Search by meaning"
         NAME = "name", "Names"
         TUNE = "tune", "Tuning"
         COMPARE = "compare", "Comparison"
+        FILM = "film", "Playable video"
         RESCORE = "rescore", "Rescoring"
 
     class State(models.TextChoices):
@@ -23,32 +26,53 @@ class Job(models.Model):
         RUNNING = "running"
         DONE = "done"
         FAILED = "failed"
+        CANCELLED = "cancelled"
+
+    class Priority(models.IntegerChoices):
+        URGENT = -1, "Put first"
+        BRIEF = 0, "Next"
+        NEW = 1, "New"
+        ASKED_FOR = 2, "Asked for"
+        BACKFILL = 3, "Backfill"
+        LAST = 4, "Last"
 
     kind = models.CharField(max_length=20, choices=Kind)
     collection = models.ForeignKey(Collection, models.CASCADE, null=True, related_name="jobs")
     recording = models.ForeignKey(Recording, models.CASCADE, null=True, related_name="jobs")
     comparison = models.ForeignKey(Comparison, models.CASCADE, null=True, related_name="jobs")
+    upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="jobs")
     language = models.CharField(max_length=8, blank=True)
     # Lowest first.
-    priority = models.IntegerField()
+    priority = models.IntegerField(choices=Priority)
+    # When its files were sent, in milliseconds. Of equal priorities, the latest batch goes first.
+    batch = models.BigIntegerField(default=0)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
     attempt = models.IntegerField(default=0)
+    # Workers that died on it since it last got further.
+    crashes = models.IntegerField(default=0)
     worker = models.CharField(max_length=300, blank=True)
     heartbeat = models.DateTimeField(null=True)
     stage = models.CharField(max_length=100, blank=True)
     progress = models.FloatField(default=0)
     seconds_left = models.FloatField(null=True)
+    # In times real time.
+    speed = models.FloatField(null=True)
     error = models.TextField(blank=True)
     changed = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [
-            models.Index(fields=["state", "priority", "id"]),
+            models.Index(fields=["state", "priority", "crashes", "-batch", "id"]),
             models.Index(fields=["collection", "changed"]),
+            models.Index(fields=["changed"]),
         ]
 
     def __str__(self) -> str:
-        return f"{self.get_kind_display()} of {self.recording or self.collection or 'generic text'}"
+        return f"{self.get_kind_display()} of {self.subject}"
+
+    @property
+    def subject(self) -> object:
+        return self.recording or self.upload or self.collection or "generic text"
 
     @property
     def status(self) -> str:
@@ -58,8 +82,24 @@ class Job(models.Model):
             return self.get_state_display()
         if self.seconds_left is None:
             return self.stage
-        minutes, seconds = round(self.seconds_left / 60), 5 * (int(self.seconds_left) // 5 + 1)
-        return f"{self.stage}, about {f'{minutes} min' if seconds > 60 else f'{seconds} s'} left"
+        speed = f" at {self.speed:.0f} times real time" if self.speed else ""
+        return f"{self.stage}{speed}, about {rough_time(self.seconds_left)} left"
+
+
+def rough_time(seconds: float) -> str:
+    if seconds < 60:
+        return f"{5 * (int(seconds) // 5 + 1)} s"
+    return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:,.0f} h"
+
+
+class Worker(models.Model):
+    """A process that takes jobs. It is alive while it keeps this fresh."""
+
+    name = models.CharField(max_length=300, unique=True)
+    seen = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 @owns_files

@@ -1,0 +1,109 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from django.forms import model_to_dict
+from drf_spectacular.utils import extend_schema
+from rest_framework import permissions, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from bnsite.api.access import AdminsChange
+from bnsite.api.forms import filled, shape, shape_of
+from bnsite.archive.forms import CollectionForm
+from bnsite.archive.models import Collection
+from bnsite.demo.loading import is_on_offer, load_demo, remove_demo
+from bnsite.language_models.forms import GlossaryForm
+from bnsite.pipeline.bin import discard
+from bnsite.pipeline.editing import settle_dates
+from bnsite.pipeline.queue import enqueue_rescoring
+from bnsite.pipeline.views.jobs import OrderForm
+
+Count = shape("Count", count=serializers.IntegerField())
+Glossary = shape("Glossary", glossary=serializers.CharField(allow_blank=True))
+ADMINS = [permissions.IsAdminUser]
+
+
+class CollectionSerializer(serializers.ModelSerializer[Collection]):
+    class Meta:
+        model = Collection
+        fields = [
+            "id",
+            "name",
+            "language",
+            "is_invented",
+            "audience",
+            "members",
+            "model",
+            "system",
+            "segmenter",
+            "chosen_models",
+        ]
+        extra_kwargs = {"members": {"required": False}}
+
+    def to_representation(self, instance: Collection) -> dict[str, Any]:
+        shown = super().to_representation(instance)
+        if not self.context["request"].user.is_staff:
+            del shown["members"]
+        return shown
+
+
+class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
+    """The collections that you may see."""
+
+    queryset, serializer_class = Collection.objects.none(), CollectionSerializer
+    permission_classes = [AdminsChange]
+    filterset_fields = ["name", "language"]
+
+    def get_queryset(self) -> QuerySet[Collection]:
+        return Collection.objects.visible_to(self.request.user).prefetch_related("members")
+
+    @extend_schema(request=shape_of(CollectionForm), responses={201: CollectionSerializer})
+    def create(self, request: Request) -> Response:
+        """Without an audience, it is for admins only."""
+        return Response(self.get_serializer(filled(CollectionForm, request).save()).data, 201)
+
+    @extend_schema(request=shape_of(CollectionForm))
+    def partial_update(self, request: Request, pk: int) -> Response:
+        found = self.get_object()
+        now = model_to_dict(found) | {"members": [user.pk for user in found.members.all()]}
+        filled(CollectionForm, request, now, instance=found).save()
+        return self.retrieve(request)
+
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Put it in the bin."""
+        discard(self.get_object())
+        return Response(status=204)
+
+    @extend_schema(request=None, responses=Count)
+    @action(["POST"], True)
+    def rescore(self, request: Request, pk: int) -> Response:
+        return Response({"count": enqueue_rescoring(self.get_object())})
+
+    @extend_schema(request=Glossary, responses=Glossary)
+    @action(["GET", "PUT"], True, permission_classes=ADMINS)
+    def glossary(self, request: Request, pk: int) -> Response:
+        found = self.get_object()
+        if request.method == "PUT":
+            filled(GlossaryForm, request, {"glossary": found.glossary}, instance=found)
+            found.save(update_fields=["glossary"])
+        return Response({"glossary": found.glossary})
+
+    @extend_schema(request=shape_of(OrderForm), responses=Count)
+    @action(["POST"], True, "date-order")
+    def date_order(self, request: Request, pk: int) -> Response:
+        """Say how to read the dates in file names that read two ways."""
+        found = self.get_object()
+        return Response(
+            {"count": settle_dates(found, filled(OrderForm, request).cleaned_data["dates"])}
+        )
+
+    @extend_schema(request=None, responses={204: None})
+    @action(["POST", "DELETE"], False)
+    def demo(self, request: Request) -> Response:
+        """Load the demo into an empty archive, or remove it for good."""
+        if request.method == "DELETE":
+            remove_demo()
+        elif is_on_offer():
+            load_demo()
+        return Response(status=204)

@@ -1,0 +1,99 @@
+from typing import Any
+
+from django.http import Http404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import exceptions, generics, permissions, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from bnsite.api.forms import filled, shape, shape_of
+from bnsite.pipeline import bin
+from bnsite.pipeline.attention import needing_attention, queue_outlook
+from bnsite.pipeline.models import Job
+from bnsite.pipeline.views.bin import binned_thing
+from bnsite.pipeline.views.jobs import ACTIONS, ActionForm
+
+KIND = OpenApiParameter("kind", str, "path", enum=list(bin.KINDS))
+Binned = shape(
+    "Binned",
+    id=serializers.IntegerField(),
+    name=serializers.CharField(source="*"),
+    removed=serializers.DateTimeField(),
+)
+
+
+class JobSerializer(serializers.ModelSerializer[Job]):
+    status = serializers.CharField()
+
+    class Meta:
+        model = Job
+        fields = [
+            *(
+                "id",
+                "kind",
+                "collection",
+                "recording",
+                "comparison",
+                "upload",
+                "priority",
+                "state",
+                "status",
+            ),
+            *("stage", "progress", "speed", "seconds_left", "error", "changed"),
+        ]
+
+
+class Jobs(viewsets.ReadOnlyModelViewSet[Job]):
+    queryset, serializer_class = Job.objects.order_by("-pk"), JobSerializer
+    permission_classes = [permissions.IsAdminUser]
+    filterset_fields = ["collection", "recording", "kind", "state"]
+
+    @extend_schema(request=shape_of(ActionForm))
+    @action(["POST"], True)
+    def steer(self, request: Request, pk: int) -> Response:
+        """Cancel it, try it again, or put it first or last."""
+        own = Job.objects.filter(pk=self.get_object().pk)
+        ACTIONS[filled(ActionForm, request).cleaned_data["action"]](own)
+        return self.retrieve(request)
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @action(["GET"], False)
+    def overview(self, request: Request) -> Response:
+        """The queue's length, and the ids of what needs attention."""
+        lists = {
+            name: list(own.values_list("pk", flat=True))
+            for name, own in vars(needing_attention()).items()
+        }
+        return Response(queue_outlook() | {"attention": lists})
+
+
+@extend_schema(parameters=[KIND], tags=["bin"])
+class Bin(generics.ListAPIView[Any]):
+    """What was removed, and can still be brought back."""
+
+    permission_classes, serializer_class, filter_backends = [permissions.IsAdminUser], Binned, []
+
+    def get_queryset(self) -> Any:
+        if self.kwargs.get("kind") not in bin.KINDS:
+            raise Http404
+        return bin.binned(self.kwargs["kind"])
+
+
+@extend_schema(parameters=[KIND], request=None, responses={204: None}, tags=["bin"])
+class BinnedThing(generics.GenericAPIView[Any]):
+    permission_classes = [permissions.IsAdminUser]
+
+    def post(self, request: Request, kind: str, pk: int) -> Response:
+        """Bring it back."""
+        try:
+            bin.restore(binned_thing(kind, pk))
+        except bin.RestoreError as error:
+            raise exceptions.ParseError(str(error)) from error
+        return Response(status=204)
+
+    def delete(self, request: Request, kind: str, pk: int) -> Response:
+        """Delete it for good."""
+        bin.purge([binned_thing(kind, pk)])
+        return Response(status=204)

@@ -1,0 +1,71 @@
+from dataclasses import asdict
+
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from bnsite.api.forms import BINARY, shape, shape_of, strings, valid
+from bnsite.api.recordings import RecordingSerializer, StorySerializer
+from bnsite.search import views
+from bnsite.search.facets import facets
+from bnsite.search.forms import SearchForm, TrendForm
+from bnsite.search.results import Results
+from bnsite.search.scope import Scope
+from bnsite.search.suggestions import did_you_mean, related_terms
+
+
+class HitSerializer(serializers.Serializer[object]):
+    story = StorySerializer()
+    recording = RecordingSerializer(source="story.recording")
+    reasons = strings(help_text="Why a similar story is here. Empty for an exact match.")
+    snippets = shape(
+        "Snippet", start=serializers.FloatField(), text=serializers.CharField(), marked=strings()
+    )(many=True)
+
+
+Answer = shape(
+    "Answer",
+    count=serializers.IntegerField(help_text="Of exact matches."),
+    results=HitSerializer(many=True),
+    similar=HitSerializer(many=True),
+    facets=serializers.DictField(),
+    did_you_mean=serializers.CharField(allow_null=True),
+    related_terms=strings(),
+)
+
+
+class Search(viewsets.ViewSet):
+    @extend_schema(parameters=[shape_of(SearchForm)], responses=Answer, operation_id="search")
+    def list(self, request: Request) -> Response:
+        """Twenty exact matches a page. Similar stories come with the last, or with `similar`."""
+        form = valid(SearchForm(request.query_params))
+        results = Results(form.search, Scope(request.user))
+        hits, similar, _ = results.listing(
+            form.cleaned_data["page"] or 1, form.cleaned_data["similar"]
+        )
+        answer = {
+            "count": results.total,
+            "results": hits,
+            "similar": similar,
+            "facets": {title: list(map(asdict, own)) for title, own in facets(results).items()},
+            "did_you_mean": did_you_mean(results),
+            "related_terms": related_terms(results, hits + similar),
+        }
+        return Response(Answer(answer).data)
+
+    @extend_schema(parameters=[shape_of(SearchForm)], responses=BINARY)
+    @action(["GET"], False)
+    def csv(self, request: Request) -> HttpResponseBase:
+        return views.results_csv(request._request)
+
+    @extend_schema(parameters=[shape_of(TrendForm)], responses=OpenApiTypes.OBJECT)
+    @action(["GET"], False)
+    def trends(self, request: Request) -> Response:
+        """A null is a period with no recordings."""
+        return Response(
+            asdict(views.trend_of(TrendForm(request.query_params), Scope(request.user)))
+        )

@@ -1,0 +1,54 @@
+from typing import Any
+
+from django.urls import include, path
+from django.views.generic import TemplateView
+from drf_spectacular.views import SpectacularJSONAPIView
+from rest_framework.routers import SimpleRouter
+
+from bnsite.api import (
+    collections,
+    desk,
+    evaluation,
+    intake,
+    jobs,
+    people,
+    recordings,
+    search,
+    texts,
+)
+
+VIEWS: dict[str, Any] = {
+    "collections": collections.Collections,
+    "recordings": recordings.Recordings,
+    "stories": recordings.Stories,
+    "search": search.Search,
+    "bookmarks": desk.Bookmarks,
+    "bookmark-lists": desk.BookmarkLists,
+    "saved-searches": desk.SavedSearches,
+    "uploads": intake.Uploads,
+    "sheets": intake.Sheets,
+    "file-names": intake.FileNames,
+    "jobs": jobs.Jobs,
+    "texts": texts.Texts,
+    "language-models": texts.LanguageModels,
+    "references": evaluation.References,
+    "reference-drafts": evaluation.Drafts,
+    "outputs": evaluation.Outputs,
+    "boundaries": evaluation.Boundaries,
+    "comparisons": evaluation.Comparisons,
+    "users": people.Users,
+    "tokens": people.Tokens,
+}
+router = SimpleRouter(use_regex_path=False)
+for prefix, view in VIEWS.items():
+    view.lookup_value_converter = "int"
+    router.register(prefix, view, f"api-{prefix}")
+
+routes = [
+    path("", TemplateView.as_view(template_name="api.html"), name="api"),
+    path("schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("bin/<slug:kind>/", jobs.Bin.as_view(), name="api-bin"),
+    path("bin/<slug:kind>/<int:pk>/", jobs.BinnedThing.as_view(), name="api-binned"),
+    *router.urls,
+]
+urlpatterns = [path("api/v1/", include(routes))]

@@ -1,0 +1,1 @@
+"""Take recordings, texts and what is known about them into a collection."""

@@ -1,0 +1,205 @@
+"""Every route, as every kind of person, against a collection that only some may see."""
+
+import re
+
+import pytest
+from django.contrib.auth.models import User
+from django.core.files.base import ContentFile
+from django.db import transaction
+from django.test import Client
+from django.urls import get_resolver
+
+from bnsite.accounts.models import issue_token
+from bnsite.accounts.roles import set_role
+from bnsite.archive.models import Collection, Correction, Story
+from bnsite.desk.keeping import add_bookmark, save_search
+from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
+from bnsite.language_models.models import Text
+from bnsite.pipeline.models import Job, Sheet, Upload
+from bnsite.pipeline.worker import run_jobs
+from bnsite.search import index
+from tests.support.responses import body
+from transcription.reading.scripts import Script, Utterance
+
+SECRET = "Zanzibar"
+PUBLIC = {"login", "health", "feed"}
+# The start of each route's name. Any other route is for admins alone.
+FOR_JOURNALISTS = """search results-csv trends browse collections$ collection$ recording$ story media
+    add-correction edit-story quotation clip export$ desk add-bookmark remove-bookmark bookmark-list
+    remove-list save-search open-search renew-feed remove-search logout password account revoke-token
+    api$ api-schema api-search api-stories api-bookmark api-saved api-tokens api-users-me
+    api-recordings-(corrections|story-edits)"""
+READ_BY_JOURNALISTS = "api-collections-(list|detail) api-recordings-(?!original|edit)"
+FOR_EVALUATORS = """references reference-draft mark-checked reference-purpose remove-reference compare
+    report export-report remove-report alignment api-(references|reference-drafts|outputs|boundaries|comparisons)"""
+# What each route's id is of, by the start of its path.
+OWNERS = {
+    "collections|api/v1/file-names": "collection",
+    "recordings": "recording",
+    "stories": "story",
+    "reports|comparisons": "comparison",
+    "references/drafts|reference-drafts": "draft",
+    "references": "reference",
+    "outputs": "output",
+    "boundaries": "boundaries",
+    "desk/lists|bookmark-lists": "list",
+    "desk/bookmarks|bookmarks": "bookmark",
+    "desk/searches|saved-searches": "saved",
+    "account/tokens|tokens": "token",
+    "people|users": "member",
+    "jobs": "job",
+    "uploads": "upload",
+    "sheets": "sheet",
+    "texts": "text",
+    "bin": "recording",
+}
+ASKED = "?q=zanzibr&query=storm&start=0&end=1&format=json"
+
+
+def routes(patterns=None, prefix="/"):
+    for one in get_resolver().url_patterns if patterns is None else patterns:
+        if hasattr(one, "url_patterns"):
+            yield from routes(one.url_patterns, prefix + str(one.pattern))
+        else:
+            yield prefix + str(one.pattern), one.name
+
+
+def among(names, name):
+    return any(re.match(start, name) for start in names.split())
+
+
+@pytest.fixture
+def secrets(transcribed):
+    """One of everything, all in a collection for chosen people, and all with the secret word."""
+    member = User.objects.create_user("member")
+    collection = Collection.objects.create(
+        name=SECRET, audience="chosen", language="en", glossary=SECRET
+    )
+    collection.members.add(member)
+    about = {"title": SECRET, "channel": SECRET, "programme": SECRET, "date": "2024-03-04"}
+    recording = transcribed(f"A storm hit {SECRET}.", into=collection, **about)
+    transcribed("A storm hit the coast.", date="2024-03-04")
+    Story.objects.filter(recording=recording).update(names={"places": [SECRET]})
+    Correction.objects.create(recording=recording, start=3, end=4, text=SECRET)
+    stored = Script("", "txt", [Utterance([SECRET])]).to_json()
+    rows = {
+        "reference": Reference.objects.create(recording=recording, stored=stored),
+        "output": Output.objects.create(recording=recording, system=SECRET, stored=stored),
+        "boundaries": BoundaryList.objects.create(
+            recording=recording, unit="s", places=[], made_from=SECRET
+        ),
+        "comparison": Comparison.objects.create(
+            collection=collection, title=SECRET, plan={"outside": [SECRET]}
+        ),
+        "draft": Draft.objects.create(collection=collection, system=SECRET, items=[]),
+        "text": Text.objects.create(
+            collection=collection,
+            language="en",
+            name=SECRET,
+            file=ContentFile(SECRET, "a.txt"),
+            size=8,
+        ),
+        "upload": Upload.objects.create(
+            collection=collection, name=SECRET, size=1, state="duplicate", message=SECRET
+        ),
+        "sheet": Sheet.objects.create(collection=collection, name=SECRET, rows=[]),
+        "bookmark": (mark := add_bookmark(member, recording, 0, SECRET)),
+        "saved": save_search(member, f"q={SECRET}"),
+        "token": issue_token(member.pk, SECRET)[0],
+    }
+    run_jobs(Job.objects.all())
+    index.catch_up()
+    rows |= {
+        "member": member,
+        "collection": collection,
+        "recording": recording,
+        "story": recording.stories.get(),
+    }
+    return {
+        name: row.pk
+        for name, row in (rows | {"list": mark.list, "job": Job.objects.first()}).items()
+    }
+
+
+def address(route, ids):
+    own = next(
+        (name for starts, name in OWNERS.items() if re.match(f"/(api/v1/)?({starts})/", route)),
+        "job",
+    )
+    values = {
+        "pk": ids[own],
+        "recording": ids["recording"],
+        "kind": "recordings",
+        "suffix": "json",
+        "secret": "x",
+    }
+    return re.sub(r"<\w+:(\w+)>", lambda part: str(values[part[1]]), route)
+
+
+def answers(client, ids):
+    """(name, method, route, status, text) of every request. None of them leaves a trace."""
+    for route, name in routes():
+        for method in (
+            ("GET", "POST", "PUT", "PATCH", "DELETE")
+            if name.startswith("api-")
+            else ("GET", "POST")
+        ):
+            cookies = client.cookies.copy()
+            with transaction.atomic():
+                response = client.generic(method, address(route, ids) + ASKED)
+                text = (body(response) if response.streaming else response.content).decode(
+                    errors="replace"
+                )
+                transaction.set_rollback(True)
+            client.cookies = type(client.cookies)({key: one.value for key, one in cookies.items()})
+            yield name, method, route, response.status_code, text
+
+
+def logged_in(role, *collections):
+    client, user = Client(), User.objects.create_user(f"another {role}")
+    set_role(user, role)
+    user.collection_set.add(*collections)
+    client.force_login(user)
+    return client
+
+
+def test_nobody_gets_past_the_login(secrets):
+    for name, method, route, status, text in answers(Client(), secrets):
+        assert SECRET not in text, route
+        if name not in PUBLIC:
+            assert status == (401 if name.startswith("api-") else 302), (method, route)
+
+
+@pytest.mark.parametrize("role", ["journalist", "evaluator", "admin"])
+def test_a_member_may_do_what_the_role_allows_and_no_more(secrets, role):
+    shown = set()
+    for name, method, route, status, text in answers(
+        logged_in(role, secrets["collection"]), secrets
+    ):
+        is_allowed = (
+            role == "admin"
+            or name in PUBLIC
+            or among(FOR_JOURNALISTS, name)
+            or (method == "GET" and among(READ_BY_JOURNALISTS, name))
+            or (role == "evaluator" and among(FOR_EVALUATORS, name))
+        )
+        assert status < 500 and (status == 405 or (status != 403) == is_allowed), (method, route)
+        shown |= {name} if SECRET in text else set()
+    # So the outsider's test would see a leak.
+    assert shown >= {
+        "search",
+        "browse",
+        "recording",
+        "export",
+        "results-csv",
+        "api-search-list",
+        "api-stories-list",
+    }
+
+
+@pytest.mark.parametrize("role", ["journalist", "evaluator"])
+def test_an_outsider_learns_nothing_and_changes_nothing(secrets, role):
+    for _, method, route, status, text in answers(logged_in(role), secrets):
+        assert SECRET.lower() not in text.lower(), (method, route)
+        if "<int:pk>" in route:
+            assert status in (403, 404, 405), (method, route, status)

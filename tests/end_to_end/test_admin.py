@@ -1,0 +1,63 @@
+import itertools
+
+from playwright.sync_api import expect
+
+from tests.support import media
+from tests.support.browser import PATIENCE
+
+
+def new_collection(page, name):
+    page.goto("/collections/")
+    page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_role("button", name="Create").click()
+
+
+def test_a_folder_and_its_spreadsheet_arrive_in_spite_of_a_lost_connection(page, tmp_path):
+    # Three slices.
+    media.write(tmp_path / "quiet night.wav", media.silence(100), rate=96000)
+    (tmp_path / "notes.txt").write_text("Not sound. " * 50)
+    (tmp_path / "list.csv").write_text("File;Date;Channel\nquiet night.wav;03/04/2024;ETV\n")
+    new_collection(page, "Tapes")
+    offsets, turns = [], itertools.count()
+
+    def lose_the_second(route):
+        if "offset=0" not in route.request.url:
+            offsets.append(route.request.url.split("=")[-1])
+            if not next(turns):
+                return route.abort()
+        return route.continue_()
+
+    page.route("**/slice/*", lose_the_second)
+    page.get_by_label("Or a folder").set_input_files(tmp_path)
+
+    expect(page.get_by_text("No speech was found")).to_be_visible(timeout=PATIENCE)
+    expect(page.get_by_text("notes.txt: The file is not audio or video")).to_be_visible(
+        timeout=PATIENCE
+    )
+    page.unroute("**/slice/*")
+    assert offsets == ["8388608", "8388608", "16777216"]
+
+    page.goto("/jobs/")
+    page.get_by_role("link", name="list.csv").last.click()
+    expect(page.get_by_role("button", name="Apply")).to_be_disabled()
+    page.get_by_label("Read 01/02/2024 as").select_option("day-first")
+    page.get_by_role("button", name="Preview again").click()
+    page.get_by_role("button", name="Apply").click()
+    expect(page.get_by_text("3 April 2024 · ETV")).to_be_visible()
+
+    page.get_by_label("Choose quiet night").check()
+    for _ in range(2):
+        page.get_by_role("button", name="Remove").click()
+    page.goto("/bin/")
+    page.get_by_role("button", name="Bring back").click()
+    expect(page.get_by_text("quiet night is back")).to_be_visible()
+
+
+def test_the_api_page_lists_the_routes_and_tries_one(page):
+    page.goto("/api/v1/")
+
+    page.get_by_role("button", name="GET /api/v1/users/me/").first.click()
+    page.get_by_role("button", name="Try it out").click()
+    page.get_by_role("button", name="Execute").click()
+
+    expect(page.locator(".live-responses-table")).to_contain_text('"admin"')
