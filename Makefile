@@ -2,13 +2,17 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test lint lock
+.PHONY: run test test-newsroom lint lock
 
 run: $(INSTALLED)
 	exec $(BIN)/bnsite serve $(ARGS)
 
 test: $(INSTALLED)
 	$(BIN)/pytest -q $(ARGS)
+
+# The site's tests again, with PostgreSQL, Redis, S3 and two workers that share no folder.
+test-newsroom: $(INSTALLED)
+	$(BIN)/python -m tests.support.services $(BIN)/pytest -q tests/bnsite tests/end_to_end $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -7,6 +7,12 @@ from tests.support.browser import PATIENCE
 from tests.support.site import Site
 
 
+def breaks_policy(line):
+    # As it loads, Plotly tries to add the styles of its maps, which no page needs.
+    is_plotlys = line.location["url"].endswith("plotly.min.js") and "inline style" in line.text
+    return "Content Security" in line.text and not is_plotlys
+
+
 @pytest.fixture(scope="package")
 def site(tmp_path_factory):
     with Site(tmp_path_factory.mktemp("site"), "--no-demo") as running:
@@ -23,10 +29,7 @@ def _window(program, site):
         page.faults, page.frames_heard = [], []
         ours = (site.address, "data:", "blob:")
         page.on("pageerror", lambda error: page.faults.append(error))
-        page.on(
-            "console",
-            lambda line: "Content Security" in line.text and page.faults.append(line.text),
-        )
+        page.on("console", lambda line: breaks_policy(line) and page.faults.append(line.text))
         page.on("request", lambda r: r.url.startswith(ours) or page.faults.append(r.url))
         page.on(
             "websocket", lambda ws: ws.on("framereceived", lambda f: page.frames_heard.append(f))

@@ -8,7 +8,7 @@ from tests.support.browser import PATIENCE
 
 def new_collection(page, name):
     page.goto("/collections/")
-    page.get_by_label("Name", exact=True).fill(name)
+    page.get_by_label("Name:", exact=True).fill(name)
     page.get_by_role("button", name="Create").click()
 
 
@@ -38,7 +38,7 @@ def test_a_folder_and_its_spreadsheet_arrive_in_spite_of_a_lost_connection(page,
     assert offsets == ["8388608", "8388608", "16777216"]
 
     page.goto("/jobs/")
-    page.get_by_role("link", name="list.csv").last.click()
+    page.get_by_role("link", name="list.csv").first.click()
     expect(page.get_by_role("button", name="Apply")).to_be_disabled()
     page.get_by_label("Read 01/02/2024 as").select_option("day-first")
     page.get_by_role("button", name="Preview again").click()
