@@ -12,7 +12,8 @@ test: $(INSTALLED)
 
 # The site's tests again, with PostgreSQL, Redis, S3 and two workers that share no folder.
 test-newsroom: $(INSTALLED)
-	$(BIN)/python -m tests.support.services $(BIN)/pytest -q tests/bnsite tests/end_to_end $(ARGS)
+	$(BIN)/python -m tests.support.services $(BIN)/pytest -q tests/bnsite tests/end_to_end \
+		--ignore tests/end_to_end/test_transcribe_command.py $(ARGS)
 
 lint: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -10,7 +10,7 @@ import psycopg
 import pytest
 
 from tests.support import media
-from tests.support.services import eventually, is_newsroom
+from tests.support.services import eventually
 from tests.support.site import Site
 from transcription.audio import RATE
 
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 RECORDINGS, KILLS = 50, 10
 
 
-@pytest.mark.skipif(not is_newsroom(), reason="needs `make test-newsroom`")
+@pytest.mark.newsroom
 def test_no_recording_is_lost_or_doubled_when_everything_is_killed(tmp_path):
     (tapes := tmp_path / "tapes").mkdir()
     for n in range(RECORDINGS):
