@@ -5,13 +5,14 @@ import os
 import sys
 from importlib import import_module
 
-STANDALONE = {"transcribe", "segment", "evaluate", "train-segmenter"}
+STANDALONE = {"transcribe", "align", "segment", "evaluate", "train-segmenter"}
 
 USAGE = """\
 usage: bnsite COMMAND [options]
 
   serve            start the site and a worker
   transcribe       turn recordings into timed words and stories, with no server
+  align            give a script or captions the times of a recording, with no server
   segment          split text, captions or transcripts into stories, with no server
   evaluate         score words or story boundaries against a reference, with no server
   train-segmenter  fit the fusion segmenter to texts whose stories are known

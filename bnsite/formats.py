@@ -3,8 +3,10 @@
 import html
 import json
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby, zip_longest
+from operator import itemgetter
 from pathlib import PurePath
 from typing import TYPE_CHECKING
 
@@ -23,6 +25,17 @@ class Result:
     system: str
     words: Hypothesis
     stories: "list[Story]"
+    # Each is empty, or has a value for each word.
+    speakers: Sequence[str] = ()
+    spoken: Sequence[bool] = ()
+
+    @property
+    def turns(self) -> dict[int, str]:
+        """By its first word, the speaker of each turn. One voice with no name needs no label."""
+        own = {
+            n: name for n, name in enumerate(self.speakers) if not n or name != self.speakers[n - 1]
+        }
+        return own if set(own.values()) - {"Speaker 1"} else {}
 
     @property
     def name(self) -> str:
@@ -40,7 +53,7 @@ class Format:
 
 
 def as_json(result: Result) -> str:
-    words = [
+    words: list[dict[str, object]] = [
         {
             "text": word.text,
             "start": word.start,
@@ -50,23 +63,34 @@ def as_json(result: Result) -> str:
         }
         for word in result.words
     ]
+    for name, values in (("speaker", result.speakers), ("spoken", result.spoken)):
+        for word, value in zip(words, values, strict=False):
+            word[name] = value
     stories = [
-        {"title": s.title, "start": s.start, "end": s.end, "first_word": s.first_word}
-        for s in result.stories
+        {name: getattr(story, name) for name in ("title", "start", "end", "first_word", "kind")}
+        for story in result.stories
     ]
-    return json.dumps(vars(result) | {"words": words, "stories": stories})
+    about = {name: getattr(result, name) for name in ("file", "language", "model", "system")}
+    return json.dumps(about | {"words": words, "stories": stories})
 
 
 def as_text(result: Result) -> str:
-    return stories_as_text(result.stories, result.words)
+    return stories_as_text(result.stories, result.words, result.speakers if result.turns else ())
 
 
-def stories_as_text(stories: "list[Story]", words: Hypothesis) -> str:
-    return "\n\n".join(
-        f"[{timecode(story.start) if story.end else f'word {story.first_word}'}] {story.title}\n"
-        + text_of(words[story.first_word : story.first_word + story.word_count])
-        for story in stories
-    )
+def stories_as_text(stories: "list[Story]", words: Hypothesis, speakers: Sequence[str] = ()) -> str:
+    parts = []
+    for story in stories:
+        place = timecode(story.start) if story.end else f"word {story.first_word}"
+        own = slice(story.first_word, story.first_word + story.word_count)
+        turns = groupby(zip_longest(speakers[own], words[own]), itemgetter(0))
+        lines = (f"{name}: " * bool(name) + text_of(w for _, w in turn) for name, turn in turns)
+        parts.append(
+            "\n".join(
+                [f"[{place}] {story.title}" + f" ({story.kind})" * (story.kind != "story"), *lines]
+            )
+        )
+    return "\n\n".join(parts)
 
 
 def as_srt(result: Result) -> str:
@@ -98,8 +122,11 @@ def _subtitles(result: Result) -> "list[Subtitle]":
     from transcription.languages import get_language
     from transcription.subtitles import subtitles
 
-    openings = [story.first_word for story in result.stories]
-    return subtitles(result.words, get_language(result.language), openings)
+    words, turns = list(result.words), result.turns
+    for n, name in turns.items():
+        words[n] = replace(words[n], text=f"[{name}] {words[n].text}")
+    openings = [*turns, *(story.first_word for story in result.stories)]
+    return subtitles(words, get_language(result.language), openings)
 
 
 def _times(subtitle: "Subtitle") -> str:

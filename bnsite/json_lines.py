@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from transcription.errors import TextError
-from transcription.lm.articles import read_lines
+from transcription.lm.articles import MOST_TEXT, read_lines
 
 LONGEST_ID = 255
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -46,20 +46,23 @@ class Row:
 def read_rows(path: Path, name: str | None = None) -> Iterator[Row]:
     """Raises TextError, also for an id that comes twice and for a file with no rows."""
     name = name or str(path)
-    lines: dict[str, int] = {}
-    for number, line in enumerate(read_lines(path, name), 1):
+    places: dict[str, str] = {}
+    for row in rows_in(path, name):
+        if (first := places.setdefault(row.id, row.where)) != row.where:
+            raise TextError(f"{row.where} repeats the id “{row.id}” of line {first.split()[1]}.")
+        yield row
+    if not places:
+        raise TextError(f"{name} has no rows.")
+
+
+def rows_in(path: Path, name: str, most: int = MOST_TEXT) -> Iterator[Row]:
+    for number, line in enumerate(read_lines(path, name, most), 1):
         # An export may have comments, or stand in a Markdown fence.
         if not line.strip() or line.lstrip().startswith(("#", "//", "```")):
             continue
         where = f"Line {number} of {name}"
         try:
-            row = Row(
-                where, {key.strip().lower(): value for key, value in json.loads(line).items()}
-            )
+            fields = {key.strip().lower(): value for key, value in json.loads(line).items()}
         except (ValueError, AttributeError, RecursionError) as error:
             raise TextError(f"{where} is not a JSON object; give one on each line.") from error
-        if lines.setdefault(row.id, number) != number:
-            raise TextError(f"{where} repeats the id “{row.id}” of line {lines[row.id]}.")
-        yield row
-    if not lines:
-        raise TextError(f"{name} has no rows.")
+        yield Row(where, fields)

@@ -59,6 +59,8 @@ INSTALLED_APPS = [
     "bnsite.desk",
     "bnsite.language_models",
     "bnsite.evaluation",
+    "bnsite.articles",
+    "bnsite.topics",
     "bnsite.pipeline",
     "bnsite.demo",
     "bnsite.upkeep",

@@ -10,6 +10,8 @@ APPS = (
     "desk",
     "language_models",
     "evaluation",
+    "articles",
+    "topics",
     "pipeline",
     "demo",
     "upkeep",

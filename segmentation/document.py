@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from segmentation.kinds import Kind
 from segmentation.sentences import Sentence
 from transcription.languages import Language
 from transcription.words import Seconds
@@ -18,7 +19,7 @@ class Document:
     language: Language
     # A misheard noun -> the form that stands for it.
     unified: Mapping[str, str] = field(default_factory=dict)
-    # "speaker" or "music" -> the times at which one begins.
+    # "speaker", "music" or "jingle" -> the times at which one begins.
     events: Mapping[str, Sequence[Seconds]] = field(default_factory=dict)
 
     @cached_property
@@ -45,3 +46,5 @@ class Boundaries:
     confidences: dict[int, float]
     # From 0 to 1, at the start of each sentence but the first.
     cohesion: Sequence[float]
+    # By its first sentence, each stretch that is not a story.
+    kinds: Mapping[int, Kind] = field(default_factory=dict)

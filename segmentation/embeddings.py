@@ -12,6 +12,8 @@ EMBEDDERS = {
 WIDTH = 384
 # In words. The encoders read no further than 256 tokens.
 PASSAGE = 180
+# The cosine at which two texts report the same event.
+SAME_EVENT = 0.55
 
 
 def family_of(language: str) -> str:

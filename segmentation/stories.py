@@ -8,6 +8,7 @@ from pkgutil import resolve_name
 
 from segmentation.document import Boundaries, Document
 from segmentation.headlines import headline
+from segmentation.kinds import Kind
 from segmentation.methods import DEFAULT_METHOD, FALLBACK_METHOD, METHODS, UNIFY
 from segmentation.nouns import cluster_nouns, unified_forms
 from segmentation.sentences import split_sentences
@@ -27,6 +28,7 @@ class Story:
     word_count: int
     # That a story starts here.
     confidence: float
+    kind: Kind = Kind.STORY
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,7 @@ def segment(
             first_word=sentences[first].first_word,
             word_count=int(document.edges[last] - document.edges[first]),
             confidence=round(found.confidences.get(first, 1), 3),
+            kind=found.kinds.get(first, Kind.STORY),
         )
         for first, last in pairwise(edges)
     ]

@@ -26,7 +26,7 @@ function openEditor() {
   const open = page.querySelector(".editor");
   if (open) return open.elements.text.focus();
   const every = chosenWords();
-  const chosen = every.filter((word) => word.parentElement === every[0].parentElement).slice(0, MOST_WORDS);
+  const chosen = every.filter((word) => word.closest("section") === every[0].closest("section")).slice(0, MOST_WORDS);
   const form = document.querySelector("#correction").content.firstElementChild.cloneNode(true);
   const { text, checked } = form.elements;
   let was = (text.value = textOf(chosen));

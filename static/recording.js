@@ -3,6 +3,7 @@
 import "./bookmarks.js";
 import "./quoting.js";
 import "./shortcuts.js";
+import "./sounds.js";
 import { markHits } from "./hits.js";
 import { offerStoryEdits } from "./story_edits.js";
 import * as transcript from "./transcript.js";

@@ -1,4 +1,4 @@
-// Split, merge, move and rename the story that is being read.
+// Split, merge, move, rename and label the story that is being read.
 
 export function offerStoryEdits(currentWord) {
   const dialog = document.querySelector("#story-edit");
@@ -9,8 +9,10 @@ export function offerStoryEdits(currentWord) {
       const quoted = [word, word.nextElementSibling, word.nextElementSibling?.nextElementSibling];
       const isFirst = "first" in button.dataset;
       const section = button.closest("section");
-      const isInside = section.contains(word) && word.previousElementSibling !== null;
-      const isBefore = section.previousElementSibling?.contains(word) && word.previousElementSibling !== null;
+      const isOpening = word.closest("section").querySelector("[data-start]") === word;
+      const isInside = section.contains(word) && !isOpening;
+      const isBefore = section.previousElementSibling?.contains(word) && !isOpening;
+      fields.kind.value = button.dataset.kind;
       fields.story.value = button.dataset.story;
       fields.title.value = button.dataset.title;
       fields.at.value = word.dataset.start;

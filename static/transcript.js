@@ -90,7 +90,7 @@ export function chosenWords() {
   const selected = selectedWords();
   if (selected.length) return selected;
   const word = current ?? words[0];
-  const story = [...word.parentElement.querySelectorAll("[data-start]")];
+  const story = [...word.closest("section").querySelectorAll("[data-start]")];
   const at = story.indexOf(word);
   const endsSentence = (one) => SENTENCE_END.test(one.textContent);
   const before = story.slice(Math.max(at - LONGEST_SENTENCE, 0), at);

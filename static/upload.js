@@ -7,6 +7,7 @@ import { ask } from "./requests.js";
 const SLICE = 8 * 2 ** 20;
 const LONGEST_PAUSE = 15_000;
 const CLUTTER = /(^|\/)(\.[^/]|~\$|__MACOSX\/|thumbs\.db$|desktop\.ini$)/i;
+const SCRIPT = /\.txt$/i;
 const form = document.querySelector("#upload");
 const status = form?.querySelector("[role=status]");
 const waiting = [];
@@ -42,7 +43,8 @@ async function send({ file, name, isBackfill }) {
 }
 
 async function add(files) {
-  const wanted = files.filter(({ name }) => !CLUTTER.test(name));
+  // A script needs its recording to be there.
+  const wanted = files.filter(({ name }) => !CLUTTER.test(name)).sort((a, b) => SCRIPT.test(a.name) - SCRIPT.test(b.name));
   waiting.push(...wanted.map((one) => ({ ...one, isBackfill: wanted.length > form.dataset.few })));
   allBytes += wanted.reduce((sum, { file }) => sum + file.size, 0);
   if (isSending) return;

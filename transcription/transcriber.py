@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
+from typing import TYPE_CHECKING
 
 from transcription.audio import Source, read_audio
 from transcription.chunks import Chunk, speech_chunks
@@ -14,6 +15,9 @@ from transcription.systems.table import SYSTEMS
 from transcription.tracks import speech_track
 from transcription.voice import FRAME_SECONDS, detect_voice
 from transcription.words import Hypothesis, Seconds, in_strict_order
+
+if TYPE_CHECKING:
+    from transcription.listening.listener import Listener
 
 # Told how far into the recording the work has come.
 Progress = Callable[[Seconds], object]
@@ -30,14 +34,20 @@ class Transcriber:
             if not getattr(knowledge, role):
                 raise TextError(f"The {self.system} system needs {role} text, and was given none.")
 
-    def transcribe(self, path: Source, progress: Progress | None = None) -> Hypothesis:
-        return self.decode(self.hear(path, alternatives=self.system != "greedy"), progress)
+    def transcribe(
+        self, path: Source, progress: Progress | None = None, listener: "Listener | None" = None
+    ) -> Hypothesis:
+        return self.decode(self.hear(path, self.system != "greedy", listener=listener), progress)
 
     def hear(
-        self, path: Source, alternatives: bool = True, after: Seconds = 0
+        self,
+        path: Source,
+        alternatives: bool = True,
+        after: Seconds = 0,
+        listener: "Listener | None" = None,
     ) -> Iterator[list[Hearing]]:
         """The acoustic pass, a batch at a time, from the chunk that follows a time."""
-        every = chunks_of(path, self.recogniser.longest_chunk)
+        every = chunks_of(path, self.recogniser.longest_chunk, listener)
         chunks = (
             chunk for chunk in every if chunk.timeline.frames[0] >= round(after / FRAME_SECONDS)
         )
@@ -75,8 +85,11 @@ class Transcriber:
         return words if self.recogniser.punctuates else make_readable(words, self.knowledge)
 
 
-def chunks_of(path: Source, longest: Seconds) -> Iterator[Chunk]:
-    return speech_chunks(detect_voice(read_audio(speech_track(path))), longest)
+def chunks_of(
+    path: Source, longest: Seconds, listener: "Listener | None" = None
+) -> Iterator[Chunk]:
+    voice = detect_voice(read_audio(speech_track(path)))
+    return speech_chunks(listener.overhear(voice) if listener else voice, longest)
 
 
 def default_system(recogniser: Recogniser, knowledge: Knowledge) -> str:

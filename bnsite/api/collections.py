@@ -37,6 +37,7 @@ class CollectionSerializer(serializers.ModelSerializer[Collection]):
             "model",
             "system",
             "segmenter",
+            "trusts_captions",
             "chosen_models",
         ]
         extra_kwargs = {"members": {"required": False}}

@@ -3,7 +3,7 @@ from typing import Any
 from django.http import Http404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
-from rest_framework import exceptions, generics, permissions, serializers, viewsets
+from rest_framework import exceptions, generics, permissions, serializers, views, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -82,7 +82,7 @@ class Bin(generics.ListAPIView[Any]):
 
 
 @extend_schema(parameters=[KIND], request=None, responses={204: None}, tags=["bin"])
-class BinnedThing(generics.GenericAPIView[Any]):
+class BinnedThing(views.APIView):
     permission_classes = [permissions.IsAdminUser]
 
     def post(self, request: Request, kind: str, pk: int) -> Response:

@@ -1,10 +1,13 @@
 from dataclasses import asdict
+from itertools import zip_longest
 from typing import Any
 
 from django import forms
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.http import HttpResponseBase
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, permissions, serializers, viewsets
 from rest_framework.decorators import action
@@ -15,21 +18,38 @@ from bnsite.api.access import AdminsChange
 from bnsite.api.collections import Count
 from bnsite.api.forms import BINARY, filled, shape, shape_of, strings
 from bnsite.archive.editing import EditError
-from bnsite.archive.forms import ClipForm, CorrectionForm, ExportForm, StoryEditForm, StretchForm
+from bnsite.archive.forms import (
+    ClipForm,
+    CorrectionForm,
+    ExportForm,
+    SpeakerForm,
+    StoryEditForm,
+    StretchForm,
+)
 from bnsite.archive.merging import ConflictError
 from bnsite.archive.models import Recording, Story
 from bnsite.archive.operations import apply, correct, locked
 from bnsite.archive.views import reading, taking
+from bnsite.archive.voices import name_speaker
+from bnsite.articles.links import articles_about
+from bnsite.articles.models import Article
 from bnsite.pipeline.bin import discard
 from bnsite.pipeline.editing import edit_recordings
 from bnsite.pipeline.forms import EditForm
+from bnsite.pipeline.views.collections import give_captions
 from bnsite.search.related import related_stories
 from bnsite.search.scope import Scope
 
 ANYONE = [permissions.IsAuthenticated]
 Number, Text = serializers.FloatField, serializers.CharField
 WordShape = shape(
-    "Word", text=Text(), start=Number(), end=Number(), confidence=Number(), origin=Text()
+    "Word",
+    text=Text(),
+    start=Number(),
+    end=Number(),
+    confidence=Number(),
+    origin=Text(),
+    speaker=Text(allow_null=True),
 )
 EditShape = shape(
     "Edit", summary=Text(), author=Text(allow_null=True), created=serializers.DateTimeField()
@@ -41,6 +61,10 @@ Quotation = shape(
 
 class ManyForm(EditForm):
     recordings = forms.ModelMultipleChoiceField(Recording.objects.all())
+
+
+class CaptionsForm(forms.Form):
+    file = forms.FileField()
 
 
 class RecordingSerializer(serializers.ModelSerializer[Recording]):
@@ -82,7 +106,25 @@ class StorySerializer(serializers.ModelSerializer[Story]):
 
     class Meta:
         model = Story
-        fields = ["id", "recording", "title", "start", "end", "confidence", "keywords", "names"]
+        fields = [
+            "id",
+            "recording",
+            "title",
+            "start",
+            "end",
+            "confidence",
+            "keywords",
+            "names",
+            "kind",
+            "is_confirmed",
+            "topic",
+        ]
+
+
+class ArticleSerializer(serializers.ModelSerializer[Article]):
+    class Meta:
+        model = Article
+        fields = ["id", "title", "date", "text"]
 
 
 class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
@@ -125,7 +167,50 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
     @action(["GET"], True, pagination_class=None)
     def words(self, request: Request, pk: int) -> Response:
         """With people's corrections."""
-        return Response([asdict(word) for word in self.get_object().words])
+        found = self.get_object()
+        pairs = zip_longest(found.words, map(str, found.speakers_of(found.words)))
+        return Response([asdict(word) | {"speaker": speaker} for word, speaker in pairs])
+
+    @extend_schema(responses=OpenApiTypes.OBJECT)
+    @action(["GET"], True)
+    def sounds(self, request: Request, pk: int) -> Response:
+        """Its speech, music, noise and silence; its speakers and their turns; and its repeats."""
+        found = self.get_object()
+        heard = getattr(found, "listening", None)
+        rows = {
+            "stretches": ("start", "end", "sound", "condition"),
+            "turns": ("start", "end", "speaker"),
+        }
+        return Response(
+            {
+                name: [dict(zip(keys, row, strict=True)) for row in getattr(heard, name, ())]
+                for name, keys in rows.items()
+            }
+            | {
+                "speakers": list(found.speakers.values("number", "name", "is_confirmed")),
+                "repeats": list(
+                    found.spots.values("repeat", "start", "end", kind=F("repeat__kind"))
+                ),
+            }
+        )
+
+    @extend_schema(request=shape_of(SpeakerForm), responses={204: None})
+    @action(["POST"], True, permission_classes=ANYONE)
+    def speakers(self, request: Request, pk: int) -> Response:
+        """Name a voice."""
+        found, asked = self.get_object(), filled(SpeakerForm, request).cleaned_data
+        name_speaker(get_object_or_404(found.speakers, number=asked["number"]), asked["name"])
+        return Response(status=204)
+
+    @extend_schema(request={"multipart/form-data": shape_of(CaptionsForm)}, responses={204: None})
+    @action(["PUT", "DELETE"], True)
+    def captions(self, request: Request, pk: int) -> Response:
+        """Give it captions or a script to follow, or take those away."""
+        found = self.get_object()
+        give_captions(
+            found, request.method == "PUT" and filled(CaptionsForm, request).cleaned_data["file"]
+        )
+        return Response(status=204)
 
     @extend_schema(responses=EditShape(many=True), filters=False)
     @action(["GET"], True, pagination_class=None)
@@ -207,3 +292,11 @@ class Stories(viewsets.ReadOnlyModelViewSet[Story]):
     def related(self, request: Request, pk: int) -> Response:
         found = related_stories(self.get_object(), Scope(request.user))
         return Response(self.get_serializer(found, many=True).data)
+
+    @extend_schema(responses=ArticleSerializer(many=True), filters=False)
+    @action(["GET"], True, pagination_class=None)
+    def articles(self, request: Request, pk: int) -> Response:
+        """About the same event."""
+        return Response(
+            ArticleSerializer(articles_about(self.get_object(), request.user), many=True).data
+        )

@@ -6,6 +6,7 @@ from drf_spectacular.views import SpectacularJSONAPIView
 from rest_framework.routers import SimpleRouter
 
 from bnsite.api import (
+    broadcast,
     collections,
     desk,
     evaluation,
@@ -21,6 +22,9 @@ VIEWS: dict[str, Any] = {
     "collections": collections.Collections,
     "recordings": recordings.Recordings,
     "stories": recordings.Stories,
+    "articles": broadcast.Articles,
+    "repeats": broadcast.Repeats,
+    "topics": broadcast.TopicSets,
     "search": search.Search,
     "bookmarks": desk.Bookmarks,
     "bookmark-lists": desk.BookmarkLists,

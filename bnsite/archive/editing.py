@@ -1,4 +1,4 @@
-"""Split, merge, move and rename, each as the StoryEdit that it amounts to."""
+"""Split, merge, move, rename and label, each as the StoryEdit that it amounts to."""
 
 from bnsite.archive.models import Story, StoryEdit
 from bnsite.formats import timecode
@@ -12,14 +12,17 @@ class EditError(Exception):
 def split(story: Story, at: Seconds) -> StoryEdit:
     if not story.start < at < story.end:
         raise EditError("To split a story, first click a word inside it, after its first.")
-    return _edit(story, [_kept(story), (at, "")], f"Split at {timecode(at)}")
+    return _edit(story, [(story.start, *said_of(story)), (at, "", "")], f"Split at {timecode(at)}")
 
 
 def merge(story: Story) -> StoryEdit:
     previous = _previous(story)
-    title = _kept(previous)[1] or _kept(story)[1]
+    (title, kind), (other_title, other_kind) = said_of(previous), said_of(story)
     summary = f"Merged the story at {timecode(story.start)} into the one before"
-    return _edit(story, [(previous.start, title)], summary)
+    # News that is joined to an advert must not be hidden with it.
+    return _edit(
+        story, [(previous.start, title or other_title, kind * (kind == other_kind))], summary
+    )
 
 
 def move(story: Story, to: Seconds) -> StoryEdit:
@@ -27,17 +30,25 @@ def move(story: Story, to: Seconds) -> StoryEdit:
     if not previous.start < to < story.end:
         raise EditError("To move a story's start, first click a word in it or in the one before.")
     summary = f"Moved a start from {timecode(story.start)} to {timecode(to)}"
-    return _edit(story, [_kept(previous), (to, _kept(story)[1])], summary)
+    return _edit(story, [(previous.start, *said_of(previous)), (to, *said_of(story))], summary)
 
 
 def rename(story: Story, title: str) -> StoryEdit:
     """A blank title goes back to a headline from the story's words."""
     summary = f"Renamed “{story.title}” to “{title}”" if title else f"Cleared “{story.title}”"
-    return _edit(story, [(story.start, title)], summary)
+    return _edit(story, [(story.start, title, said_of(story)[1])], summary)
 
 
-def _kept(story: Story) -> tuple[Seconds, str]:
-    return story.start, story.title if story.is_renamed else ""
+def label(story: Story, kind: str) -> StoryEdit:
+    if not kind:
+        raise EditError("Say what kind it is.")
+    summary = f"Labelled “{story.title}” as {kind}"
+    return _edit(story, [(story.start, said_of(story)[0], kind)], summary)
+
+
+def said_of(story: Story) -> tuple[str, str]:
+    """The title and the kind that people have given it. Either may be blank."""
+    return story.title * story.is_renamed, story.kind * story.is_confirmed
 
 
 def _previous(story: Story) -> Story:
@@ -46,7 +57,7 @@ def _previous(story: Story) -> Story:
     raise EditError("The first story has none before it.")
 
 
-def _edit(last: Story, openings: list[tuple[Seconds, str]], summary: str) -> StoryEdit:
+def _edit(last: Story, openings: list[tuple[Seconds, str, str]], summary: str) -> StoryEdit:
     following = last.recording.stories.filter(start__gt=last.start).first()
     end = following.start if following else None
     return StoryEdit(recording=last.recording, openings=openings, end=end, summary=summary)

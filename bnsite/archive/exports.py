@@ -2,6 +2,7 @@
 
 from bnsite.archive.models import Recording, Story
 from bnsite.formats import Result
+from segmentation.kinds import Kind
 from segmentation.stories import Story as PlainStory
 from transcription.words import Hypothesis, text_of, untimed
 
@@ -10,12 +11,24 @@ def result_of(recording: Recording, stories: list[tuple[Story, Hypothesis]]) -> 
     assert recording.transcript
     words: Hypothesis = []
     plain = []
+    speakers: list[str] = []
     for story, own in stories:
-        own = untimed(text_of(own)) if recording.is_text else own
+        speakers += map(str, recording.speakers_of(own))
+        own = own if recording.has_times else untimed(text_of(own))
         sure = 1 if story.confidence is None else story.confidence
-        plain.append(PlainStory(story.title, own[0].start, own[-1].end, len(words), len(own), sure))
+        plain.append(
+            PlainStory(
+                story.title, own[0].start, own[-1].end, len(words), len(own), sure, Kind(story.kind)
+            )
+        )
         words += own
     made = recording.transcript
     return Result(
-        recording.title.replace("/", "-"), recording.language, made.model, made.system, words, plain
+        recording.title.replace("/", "-"),
+        recording.language,
+        made.model,
+        made.system,
+        words,
+        plain,
+        speakers,
     )

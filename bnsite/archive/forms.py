@@ -5,9 +5,10 @@ from django.contrib.auth.models import User
 
 from bnsite.archive import editing
 from bnsite.archive.clips import CLIP_FORMATS, LONGEST_CLIP
-from bnsite.archive.models import Collection, Story, StoryEdit
+from bnsite.archive.models import Collection, Repeat, Story, StoryEdit
 from bnsite.formats import FORMATS
 from bnsite.forms import language_choices
+from segmentation.kinds import Kind
 from segmentation.methods import DEFAULT_METHOD, METHODS
 from transcription.systems.table import SYSTEMS
 
@@ -58,8 +59,11 @@ class CollectionForm(NewCollectionForm):
     )
 
     class Meta(NewCollectionForm.Meta):
-        fields = [*NewCollectionForm.Meta.fields, "model", "system", "segmenter"]
-        labels = NewCollectionForm.Meta.labels | {"model": "Acoustic model"}
+        fields = [*NewCollectionForm.Meta.fields, "model", "system", "segmenter", "trusts_captions"]
+        labels = NewCollectionForm.Meta.labels | {
+            "model": "Acoustic model",
+            "trusts_captions": "Index timed captions as they are, with no recognition",
+        }
         help_texts = {
             "model": "A hub id, or the path of a .nemo file or Transformers folder on the server. "
             "Leave it empty for the best that loads."
@@ -97,6 +101,21 @@ class ClipForm(StretchForm):
             )
 
 
+class SpeakerForm(forms.Form):
+    number = forms.IntegerField(min_value=1, max_value=10**6)
+    name = forms.CharField(
+        required=False, max_length=100, help_text="A blank one turns a suggestion down."
+    )
+
+
+class RepeatForm(forms.Form):
+    kind = forms.ChoiceField(choices=Repeat.Kind.choices)
+
+
+class ExampleForm(StretchForm, RepeatForm):
+    pass
+
+
 class TimeForm(forms.Form):
     t = forms.FloatField(required=False)
 
@@ -109,9 +128,12 @@ class ExportForm(TimeForm):
 
 class StoryEditForm(forms.Form):
     story = forms.IntegerField()
-    action = forms.ChoiceField(choices=[(a, a) for a in ("split", "merge", "move", "rename")])
+    action = forms.ChoiceField(
+        choices=[(a, a) for a in ("split", "merge", "move", "rename", "label")]
+    )
     at = forms.FloatField(required=False)
     title = forms.CharField(required=False, max_length=300)
+    kind = forms.ChoiceField(required=False, choices=[(kind.value, kind.value) for kind in Kind])
 
     def edit_of(self, story: Story) -> StoryEdit:
         """Raises EditError."""
@@ -121,6 +143,8 @@ class StoryEditForm(forms.Form):
                 return editing.split(story, at)
             case "merge":
                 return editing.merge(story)
+            case "label":
+                return editing.label(story, self.cleaned_data["kind"])
             case "move":
                 return editing.move(story, at)
         return editing.rename(story, " ".join(self.cleaned_data["title"].split()))

@@ -1,14 +1,18 @@
 """Changes to a recording's words and stories. Each announces itself, so that the index follows."""
 
+from dataclasses import replace
+
 from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
 from bnsite.accounts.roles import Person
 from bnsite.archive.corrections import within
+from bnsite.archive.editing import said_of
 from bnsite.archive.merging import corrections_for
 from bnsite.archive.models import Recording, Segmentation, Story, StoryEdit
 from bnsite.archive.stories import divided, story_of
+from bnsite.archive.story_edits import Opening
 from transcription.words import Seconds, text_of
 
 # Sent last in the change's transaction, with the `recordings`' ids. If the words of stories
@@ -60,6 +64,13 @@ def correct(
     return recording
 
 
+@transaction.atomic
+def redraw(pk: int) -> None:
+    """After a change to the recording's spots."""
+    if (recording := locked(pk)).transcript:
+        _draw_up_stories(recording)
+
+
 def locked(pk: int) -> Recording:
     """One change at a time, each on the result of the one before."""
     return Recording.objects.select_for_update(of=["self"]).get(pk=pk)
@@ -73,9 +84,9 @@ def _draw_up_stories(recording: Recording, corrected: tuple[Seconds, Seconds] = 
     for opening, words in divided(recording):
         kept = old.pop((words[0].start, words[-1].end), None)
         is_reworded = words[0].start <= corrected[1] and corrected[0] <= words[-1].end
-        if kept and not is_reworded and _look(kept) == (opening.title, opening.confidence):
+        if kept and not is_reworded and _opening_of(kept) == replace(opening, start=kept.start):
             continue
-        story = story_of(recording, opening, words, recording.transcript.segmentation.mentions)
+        story = story_of(recording, opening, words, recording.transcript.segmentation)
         if kept:
             story.pk = kept.pk
             story.save()
@@ -89,5 +100,5 @@ def _draw_up_stories(recording: Recording, corrected: tuple[Seconds, Seconds] = 
     )
 
 
-def _look(story: Story) -> tuple[str, float | None]:
-    return story.title if story.is_renamed else "", story.confidence
+def _opening_of(story: Story) -> Opening:
+    return Opening(story.start, story.confidence, *said_of(story))

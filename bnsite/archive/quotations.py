@@ -29,11 +29,13 @@ def quote(recording: Recording, start: Seconds, end: Seconds, site: str) -> Quot
         recording.channel or recording.collection.name,
         recording.aired or "date unknown",
     ]
-    if not recording.is_text:
+    if recording.has_times:
         source.append(f"at {timecode(words[0].start)}")
     notes = ["Invented news, from the demo."] if recording.collection.is_invented else []
     if not is_checked:
-        origin = "Imported text" if recording.is_text else "Machine transcript"
+        is_script = all(word.origin == Origin.SCRIPT for word in words) and recording.has_times
+        origin = "Machine transcript" if recording.original else "Imported text"
+        origin = "From captions or a script" if is_script else origin
         notes.append(f"{origin}, not checked by a person.")
     lines = [f"“{text_of(words)}”", " ".join([f"{', '.join(source)}.", *notes]), link]
     return Quotation(text_of(words), is_checked, link, "\n".join(lines))

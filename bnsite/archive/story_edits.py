@@ -23,6 +23,8 @@ class Opening:
     confidence: float | None = None
     # Blank where the headline is drawn from the words.
     title: str = ""
+    # Blank unless a person has said it.
+    kind: str = ""
 
 
 def edited(

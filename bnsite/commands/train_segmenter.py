@@ -7,7 +7,11 @@ import argparse
 import json
 from pathlib import Path
 
+from segmentation.kinds import Kind
 from transcription.errors import TextError
+
+KINDS = {kind.value: kind for kind in Kind} | {"continuity": Kind.IDENT}
+Row = tuple[list[str], list[str] | None]
 
 
 def main(arguments: list[str]) -> int:
@@ -25,40 +29,58 @@ def main(arguments: list[str]) -> int:
     from tqdm import tqdm
 
     from segmentation.embeddings import EMBEDDERS
-    from segmentation.methods.fusion.segmenter import save_weights
-    from segmentation.methods.fusion.training import example_of, train, training_texts
+    from segmentation.methods.fusion.kind_training import labelled_texts, train_kinds
+    from segmentation.methods.fusion.training import Example, example_of, train, training_texts
+    from segmentation.methods.fusion.weights import save_weights
     from transcription.languages import get_language
     from transcription.lm.articles import read_articles
 
     try:
-        bulletins = [bulletin for path in options.files for bulletin in _bulletins(path)]
+        rows = [row for path in options.files for row in _rows(path)]
         articles = [a.text for a in read_articles(options.articles)] if options.articles else []
     except TextError as error:
         parser.exit(1, f"{error}\n")
-    texts, english = training_texts(bulletins, articles), get_language("en")
-    ensembles = {
-        family: train([example_of(t, english, family) for t in tqdm(texts, family, disable=None)])
-        for family in EMBEDDERS
-    }
+    bulletins = [texts for texts, kinds in rows if not kinds] or [texts for texts, _ in rows]
+    programmes = [programme_of(texts, kinds) for texts, kinds in rows if kinds]
+
+    def examples(texts: list[list[str]], family: str) -> list[Example]:
+        return [
+            example_of(t, get_language("en"), family) for t in tqdm(texts, family, disable=None)
+        ]
+
+    ensembles = {}
+    for family in EMBEDDERS:
+        ensembles[family] = train(examples(training_texts(bulletins, articles), family))
+        if programmes:
+            labelled = labelled_texts(programmes, articles)
+            texts = [[text for text, _ in one] for one in labelled]
+            ensembles[f"{family} kinds"] = train_kinds(examples(texts, family), labelled)
     save_weights(ensembles, options.output)
     return 0
 
 
-def _bulletins(path: Path) -> list[list[str]]:
+def programme_of(texts: list[str], kinds: list[str]) -> list[tuple[str, Kind | None]]:
+    return [(text, KINDS.get(kind.lower())) for text, kind in zip(texts, kinds, strict=True)]
+
+
+def _rows(path: Path) -> list[Row]:
     from transcription.lm.articles import read_lines
 
-    bulletins = []
+    rows: list[Row] = []
     for number, line in enumerate(read_lines(path), 1):
         try:
-            match json.loads(line) if line.strip() else None:
-                case {"segments": [*stories]} if stories and all(map(str.strip, stories)):
-                    bulletins.append(stories)
-                case row if row is not None:
+            match row := json.loads(line) if line.strip() else None:
+                case {"segments": [*texts]} if texts and all(map(str.strip, texts)):
+                    if kinds := row.get("kinds"):
+                        programme_of(texts, kinds)
+                    rows.append((texts, kinds))
+                case _ if row is not None:
                     raise ValueError
-        except (ValueError, TypeError):
+        except (ValueError, TypeError, AttributeError):
             raise TextError(
-                f'Line {number} of {path} is not {{"segments": [story, ...]}}.'
+                f'Line {number} of {path} is not {{"segments": [story, ...]}}, with or '
+                f'without as many "kinds".'
             ) from None
-    if not bulletins:
+    if not rows:
         raise TextError(f"{path} holds no bulletins.")
-    return bulletins
+    return rows

@@ -45,7 +45,7 @@ def save_search(user: Person, parameters: str, name: str = "") -> SavedSearch:
         raise BadRequest(
             f"You have {MOST_SEARCHES} saved searches, which is the limit. Remove one."
         )
-    labels = (given.get(key) for key in ("q", "channel", "programme"))
+    labels = (given.get(key) for key in ("q", "channel", "programme", "speaker", "topic"))
     name = name or ", ".join(filter(None, (*labels, *form.search.name))) or "Every story"
     saved = SavedSearch(owner_id=user.pk, name=name[:200], parameters=parameters)
     mark_seen(saved, Scope(user))

@@ -12,7 +12,7 @@ from bnsite.archive.models import Recording
 from bnsite.evaluation.computed import computed
 from bnsite.evaluation.models import BoundaryList
 from bnsite.evaluation.plan import Plan, Trial
-from segmentation.methods.fusion.segmenter import weights_version
+from segmentation.methods.fusion.weights import weights_version
 from segmentation.metrics import BoundaryCounts, WindowErrors, match_boundaries, window_errors
 from segmentation.stories import segment
 from segmentation.tolerance import read_tolerance

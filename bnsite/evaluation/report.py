@@ -10,6 +10,7 @@ from typing import Any
 
 from bnsite.evaluation.boundary_scores import BoundaryScores, seconds_of, times_of
 from bnsite.evaluation.columns import pack_pairs
+from bnsite.evaluation.conditions import with_conditions
 from bnsite.evaluation.models import Alignment, Comparison
 from bnsite.evaluation.plan import Entrant, Plan, Trial
 from bnsite.evaluation.retrieval import Retrieval
@@ -59,6 +60,7 @@ class Scorer:
         build = self.builder(code)
         whole = build(trial.reference.utterances)
         alignments = [aligned(trial.reference, own, build, whole) for own in trial.outputs]
+        alignments = with_conditions(alignments, trial.recording)
         self._count(trial, alignments)
         Alignment.objects.bulk_create(
             (

@@ -19,6 +19,7 @@ class Text(Removable):
     characters = models.BigIntegerField(default=0)
     # Why training left it out.
     fault = models.TextField(blank=True)
+    are_articles_read = models.BooleanField(default=False)
     uploaded = models.DateTimeField(auto_now_add=True)
 
     objects = Kept["Text"]()

@@ -5,8 +5,8 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
-from bnsite.archive.models import Collection, Recording
-from bnsite.archive.operations import recordings_changed
+from bnsite.archive.models import Collection, Peaks, Recording, Speaker, Spot, Story
+from bnsite.archive.operations import recordings_changed, redraw
 from bnsite.dates import Order
 from bnsite.pipeline.intake.details import Details, Hints, dated, zoned
 from bnsite.pipeline.intake.sheet_changes import (
@@ -17,6 +17,7 @@ from bnsite.pipeline.intake.sheet_changes import (
     settled,
 )
 from bnsite.pipeline.models import Job, Sheet
+from bnsite.pipeline.queue import enqueue
 from bnsite.pipeline.triggers import retrain_for
 from transcription.errors import TextError
 
@@ -37,6 +38,7 @@ def edit_recordings(
         # Their corrected sentences leave one model, and enter the other.
         retrain_for(leaving)
         Job.objects.filter(recording__in=leaving).update(collection=target)
+        _forget_collection(leaving, target)
     recordings.update(**settled(details), **({"collection": target} if target else {}))
     if target:
         retrain_for(target.recordings.all())
@@ -83,3 +85,17 @@ def apply_names(collection: Collection, asked: dict[str, Any], changes: list[Cha
         name_pattern=asked["pattern"], date_order=asked["dates"], zone=asked["zone"]
     )
     return apply_changes(collection, changes)
+
+
+def _forget_collection(leaving: QuerySet[Recording], target: Collection) -> None:
+    """Suggested names, repeats and topics are a collection's, and other people may see the next."""
+    Speaker.objects.filter(recording__in=leaving, is_confirmed=False).update(name="")
+    Story.objects.filter(recording__in=leaving).update(topic=None)
+    Peaks.objects.filter(recording__in=leaving).update(is_compared=False)
+    spots = Spot.objects.filter(recording__in=leaving)
+    cut = set(spots.filter(repeat__is_confirmed=True).values_list("recording", flat=True))
+    spots.delete()
+    for pk in cut:
+        redraw(pk)
+    for kind in (Job.Kind.VOICES, Job.Kind.REPEATS):
+        enqueue(kind, target)

@@ -15,6 +15,7 @@ from bnsite.pipeline.models import KeptPass
 from bnsite.storage import Stored
 from transcription.hearing import Hearing
 from transcription.kept import keeping, read_kept
+from transcription.listening.listener import Listener
 from transcription.recognisers.catalogue import model_version
 from transcription.transcriber import Transcriber
 from transcription.words import Seconds
@@ -25,6 +26,7 @@ def acoustic_pass(
     model: str,
     transcriber: Transcriber,
     on_kept: Callable[[], None] = lambda: None,
+    listener: Listener | None = None,
 ) -> Iterator[list[Hearing]]:
     """The parts that are kept, and then the rest. A batch is kept before it is passed on."""
     key, own = _key(model, transcriber), _parts(recording, model, transcriber)
@@ -43,7 +45,7 @@ def acoustic_pass(
     own.filter(part__gte=number).delete()
 
     began = time.perf_counter()
-    for batch in transcriber.hear(recording.sound, after=reached):
+    for batch in transcriber.hear(recording.sound, after=reached, listener=listener):
         _keep(
             KeptPass(
                 recording=recording, key=key, part=number, seconds=time.perf_counter() - began

@@ -21,6 +21,10 @@ PRIORITIES = {
     Kind.TRAIN: Priority.BRIEF,
     Kind.EMBED: Priority.BRIEF,
     Kind.TRANSCRIBE: Priority.NEW,
+    Kind.VOICES: Priority.NEW,
+    Kind.REPEATS: Priority.ASKED_FOR,
+    Kind.TOPICS: Priority.ASKED_FOR,
+    Kind.ARTICLES: Priority.ASKED_FOR,
     Kind.TUNE: Priority.ASKED_FOR,
     Kind.COMPARE: Priority.ASKED_FOR,
     Kind.RESCORE: Priority.LAST,
@@ -30,6 +34,7 @@ PRIORITIES = {
 # A job that has lost a worker lets its equals go first. Of new recordings, the newest go first.
 ORDER = ("priority", "crashes", "-batch", "pk")
 MOST_CRASHES = 3
+ALONE = (Kind.TRAIN, Kind.EMBED, Kind.REPEATS, Kind.VOICES, Kind.TOPICS, Kind.ARTICLES)
 UNFINISHED = (State.WAITING, State.RUNNING)
 
 
@@ -86,13 +91,11 @@ def running() -> QuerySet[Job]:
 
 
 def claimable(among: QuerySet[Job]) -> QuerySet[Job]:
-    """One job at a time on a recording, and one that trains a given model."""
+    """One job at a time on a recording, and one of each of ALONE on a collection and language."""
     busy = running().exclude(recording=None).values("recording")
     jobs = among.filter(state=State.WAITING).exclude(recording__in=busy)
-    for collection, language in (
-        running().filter(kind=Kind.TRAIN).values_list("collection", "language")
-    ):
-        jobs = jobs.exclude(kind=Kind.TRAIN, collection=collection, language=language)
+    for own in running().filter(kind__in=ALONE).values("kind", "collection", "language"):
+        jobs = jobs.exclude(**own)
     return jobs
 
 

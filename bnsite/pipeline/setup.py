@@ -9,6 +9,7 @@ from django.db import transaction
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.language_models.store import generic_model, trained_model
+from segmentation.reading import guess_language
 from segmentation.stories import story_starts
 from transcription.detection import detect_language
 from transcription.glossary import Glossary, parse_glossary
@@ -34,6 +35,8 @@ def choose_model(collection: Collection, language: str) -> Choice:
 def language_of(recording: Recording) -> str:
     collection = recording.collection
     known = collection.language or recording.language
+    if not known and not recording.original:
+        return guess_language(recording.captions.script.words())
     return known or detect_language(recording.sound, collection.model or None)
 
 

@@ -6,16 +6,21 @@ from django.db.models import Q, QuerySet
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
 
-from bnsite.archive.models import Collection, Correction, Recording
+from bnsite.archive.models import Collection, Correction, Recording, Repeat
 from bnsite.archive.operations import recordings_changed
+from bnsite.archive.voices import voices_changed
 from bnsite.evaluation.models import Comparison, Reference
 from bnsite.language_models.models import Text, TrainedModel
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import enqueue
+from bnsite.topics.models import Topics
 
 
 def retrain_for(recordings: QuerySet[Recording]) -> None:
-    """A domain model holds the corrected sentences of the recordings that are in its collection."""
+    """A collection learns from its recordings' corrected sentences and named voices."""
+    named = recordings.filter(speakers__is_confirmed=True).order_by().values("collection")
+    for collection in Collection.everything.filter(pk__in=named):
+        enqueue(Job.Kind.VOICES, collection)
     corrected = recordings.exclude(corrections=None).order_by()
     for pk, language in corrected.values_list("collection", "language").distinct():
         enqueue(Job.Kind.TRAIN, Collection.everything.get(pk=pk), language=language)
@@ -26,6 +31,26 @@ def _text_changed(instance: Text, **event: Any) -> None:
     # Training itself saves single fields.
     if not event.get("update_fields"):
         enqueue(Job.Kind.TRAIN, instance.collection, language=instance.language)
+        if instance.collection and not instance.removed:
+            enqueue(Job.Kind.ARTICLES, instance.collection)
+
+
+@receiver([post_save, post_delete], sender=Topics)
+def _topics_changed(instance: Topics, origin: Any = None, **event: Any) -> None:
+    if not _goes_with_collection(origin):
+        if origin is not None:
+            instance.forget()
+        enqueue(Job.Kind.TOPICS, instance.collection)
+
+
+@receiver(post_save, sender=Repeat)
+def _repeat_labelled(instance: Repeat, **event: Any) -> None:
+    enqueue(Job.Kind.REPEATS, instance.collection)
+
+
+@receiver(voices_changed)
+def _voices_changed(collection: Collection, **event: Any) -> None:
+    enqueue(Job.Kind.VOICES, collection)
 
 
 @receiver(recordings_changed)
@@ -48,7 +73,7 @@ def _corrected(instance: Correction, **event: Any) -> None:
 
 @receiver([post_save, post_delete], sender=Reference)
 def _reference_changed(instance: Reference, origin: Any = None, **event: Any) -> None:
-    if isinstance(origin, Collection) or getattr(origin, "model", None) is Collection:
+    if _goes_with_collection(origin):
         return
     collection = instance.recording.collection
     retrain_for(Recording.objects.filter(pk=instance.recording_id))
@@ -63,3 +88,7 @@ def _reference_changed(instance: Reference, origin: Any = None, **event: Any) ->
 def _comparison_asked_for(instance: Comparison, created: bool, **event: Any) -> None:
     if created:
         enqueue(Job.Kind.COMPARE, instance.collection, comparison=instance)
+
+
+def _goes_with_collection(origin: Any) -> bool:
+    return (origin.model if isinstance(origin, QuerySet) else type(origin)) is Collection

@@ -13,6 +13,7 @@ urlpatterns = [
     path("collections/<int:pk>/metadata/", metadata.metadata, name="metadata"),
     path("collections/<int:pk>/metadata/names/", metadata.names, name="from-names"),
     path("collections/<int:pk>/date-order/", jobs.date_order, name="date-order"),
+    path("recordings/<int:pk>/captions/", collections.captions, name="captions"),
     path("sheets/<int:pk>/", metadata.sheet, name="sheet"),
     path("jobs/", jobs.dashboard, name="jobs"),
     path("jobs/failed/", jobs.steer, name="steer-failures"),

@@ -13,7 +13,9 @@ from bnsite.pipeline.comparing import compare
 from bnsite.pipeline.intake.slices import unpack
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import claim
-from bnsite.pipeline.stages import film, train, transcribe, tune
+from bnsite.pipeline.repeats import find_repeats
+from bnsite.pipeline.stages import film, train, tune
+from bnsite.pipeline.transcribing import transcribe
 from bnsite.storage import FULL_DISK, is_full_disk
 from transcription.errors import InputError, TranscriptionError
 
@@ -26,6 +28,10 @@ STAGES: dict[str, Callable[[Attempt], None]] = {
     Job.Kind.TRANSCRIBE: transcribe,
     Job.Kind.EMBED: enrichment.embed,
     Job.Kind.NAME: enrichment.name,
+    Job.Kind.VOICES: enrichment.voices,
+    Job.Kind.TOPICS: enrichment.topics,
+    Job.Kind.ARTICLES: enrichment.articles,
+    Job.Kind.REPEATS: find_repeats,
     Job.Kind.TUNE: tune,
     Job.Kind.COMPARE: compare,
     Job.Kind.RESCORE: transcribe,

@@ -2,6 +2,7 @@
 
 import json
 from bisect import bisect_left
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
@@ -17,6 +18,11 @@ from transcription.words import Hypothesis, Origin, Seconds
 
 # Runs of this many phones, across the gaps between words, find what was misheard, split or joined.
 GRAM = 4
+LABELS = ("channel", "programme", "name", "speaker", "topic", "kind")
+# What is not a story stands lower in results or, if a person has said so, is left out.
+LOW, HIDDEN = "low", "hidden"
+# Fewer words than this may be the edge of another story's turn.
+FEWEST_WORDS = 3
 EPOCH = datetime.fromtimestamp(0, UTC)
 # A period's name -> its first day. Each is a field, which holds that day's ordinal.
 PERIODS: dict[str, Callable[[date], date]] = {
@@ -34,12 +40,13 @@ def _schema() -> tantivy.Schema:
             name, indexed=name in ("story", "recording", "collection"), fast=True
         )
     schema.add_float_field("airtime", fast=True)
-    for name in ("language", "channel", "programme", "name"):
+    for name in ("language", *LABELS):
         schema.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
     for name in ("text", "title", "text_forms", "title_forms"):
         schema.add_text_field(name, tokenizer_name="whitespace")
-    for name in ("channel_terms", "programme_terms", "name_terms"):
-        schema.add_text_field(name, tokenizer_name="whitespace")
+    for name in LABELS:
+        schema.add_text_field(f"{name}_terms", tokenizer_name="whitespace")
+    schema.add_text_field("standing", tokenizer_name="raw", index_option="basic")
     schema.add_text_field("rivals", tokenizer_name="whitespace", index_option="freq")
     schema.add_text_field("sounds", tokenizer_name="grams", index_option="freq")
     schema.add_bytes_field("content", stored=True)
@@ -86,7 +93,15 @@ def documents(recording: Recording) -> Iterator[tantivy.Document]:
             recording, n
         )
         names = sorted({name for own_kind in story.names.values() for name in own_kind})
-        labels = {"channel": [recording.channel], "programme": [recording.programme], "name": names}
+        speakers = Counter(str(one) for one in recording.speakers_of(words) if one.name)
+        labels = {
+            "channel": [recording.channel],
+            "programme": [recording.programme],
+            "name": names,
+            "speaker": [name for name, count in speakers.items() if count >= FEWEST_WORDS],
+            "topic": [story.topic or ""],
+            "kind": [story.kind],
+        }
         for field, values in labels.items():
             fields[field] = list(filter(None, values))
             fields[f"{field}_terms"] = [" ".join(label_terms(value)) for value in fields[field]]
@@ -97,6 +112,7 @@ def documents(recording: Recording) -> Iterator[tantivy.Document]:
             "collection": recording.collection_id,
             "language": recording.language,
             "published": (recording.published - EPOCH) // timedelta(microseconds=1),
+            "standing": [] if story.is_news else [LOW, *[HIDDEN] * story.is_confirmed],
             "airtime": float(airtime),
         }
         yield tantivy.Document.from_dict(fields, SCHEMA)

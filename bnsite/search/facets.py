@@ -1,4 +1,4 @@
-"""How the exact matches divide by collection, channel, programme, language, name and date."""
+"""How the exact matches divide by date and by each label."""
 
 import calendar
 from collections import Counter
@@ -15,6 +15,8 @@ TITLES = {
     "channel": "Channel",
     "programme": "Programme",
     "language": "Language",
+    "topic": "Topic",
+    "speaker": "Speaker",
     "name": "Names",
 }
 MOST_VALUES = 8

@@ -34,6 +34,8 @@ class FiltersForm(forms.Form):
     programme = forms.CharField(required=False, max_length=100)
     language = forms.CharField(required=False, max_length=8)
     name = ManyTextsField(MOST_NAMES, "Names")
+    speaker = forms.CharField(required=False, max_length=120)
+    topic = forms.CharField(required=False, max_length=100)
     since = DayField(required=False, label="From")
     until = DayField(required=False, label="To")
 

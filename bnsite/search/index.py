@@ -17,7 +17,7 @@ from bnsite.search.vectors import Vectors
 from segmentation.embeddings import EMBEDDERS, family_of
 
 # Raise when the schema or the analysis changes. The new folder is then built afresh.
-VERSION = 2
+VERSION = 3
 WRITER_BYTES = 256_000_000
 BATCH = 200
 
@@ -86,8 +86,10 @@ def _replace_documents(changed: set[int] | None, recordings: QuerySet[Recording]
         else:
             gone = tantivy.Query.term_set_query(SCHEMA, "recording", list(changed))
             writer.delete_documents_by_query(gone)
-        whole = recordings.select_related("transcript__segmentation").order_by("pk")
-        for recording in whole.prefetch_related("stories", "corrections").iterator(BATCH):
+        whole = recordings.select_related("transcript__segmentation", "listening").order_by("pk")
+        for recording in whole.prefetch_related("stories", "corrections", "speakers").iterator(
+            BATCH
+        ):
             for document in documents(recording):
                 writer.add_document(document)
             del recording.words

@@ -4,24 +4,34 @@ import numpy as np
 from tantivy import Query
 
 from bnsite.archive.models import Story
+from bnsite.search.documents import LOW
 from bnsite.search.models import Meaning
 from bnsite.search.nearest import Likeness
 from bnsite.search.scope import Scope, Search, among, only, without
-from segmentation.embeddings import family_of
+from segmentation.embeddings import SAME_EVENT, family_of
 
 MOST_RELATED = 6
-SAME_EVENT = 0.55
 
 
 def related_stories(story: Story, scope: Scope) -> list[Story]:
-    if not (meaning := Meaning.objects.filter(story=story).first()):
+    if (vector := vector_of(story)) is None:
         return []
-    vector = np.frombuffer(meaning.vector, np.float16).astype(np.float32)
-    likeness = Likeness({family_of(story.recording.language): vector})
-    visible = only(Query.all_query(), *scope.filters(Search()))
-    nearest = likeness.nearest(
-        scope, without(visible, among("recording", [story.recording_id])), MOST_RELATED
+    others = without(Query.all_query(), among("recording", [story.recording_id]))
+    return stories_near(vector, story.recording.language, scope, others)
+
+
+def vector_of(story: Story) -> np.ndarray | None:
+    meaning = Meaning.objects.filter(story=story).first()
+    return np.frombuffer(meaning.vector, np.float16).astype(np.float32) if meaning else None
+
+
+def stories_near(vector: np.ndarray, language: str, scope: Scope, allowed: Query) -> list[Story]:
+    likeness, visible = (
+        Likeness({family_of(language): vector}),
+        only(allowed, *scope.filters(Search())),
     )
+    low = scope.standing(LOW)
+    nearest = likeness.nearest(scope, without(visible, low) if low else visible, MOST_RELATED)
     cosines = likeness.of(nearest)
     stories = Story.objects.filter(
         recording__collection__in=scope.collections, recording__removed=None

@@ -4,21 +4,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 
-from tantivy import FieldType, Query
+from tantivy import FieldType, Occur, Query
 
 from bnsite.archive.models import Story
-from bnsite.search.documents import SCHEMA, Content
+from bnsite.search.documents import HIDDEN, LOW, SCHEMA, Content
 from bnsite.search.matches import Match, exact_matches, patterns_of
 from bnsite.search.queries import matching, ranked
 from bnsite.search.reasons import Resemblance, resemblance
 from bnsite.search.scope import Scope, Search, only, without
 from bnsite.search.similar import candidates
 from bnsite.search.snippets import Snippet, find_snippets
-from bnsite.search.syntax import loosened, parse, wanted
+from bnsite.search.syntax import loosened, names_field, parse, wanted
 from transcription.languages.base import bare_words
 
 PAGE, LAST_PAGE = 20, 500
 MOST_SIMILAR = 20
+# More than any story scores.
+DEMOTION = 1000
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Results:
     def __init__(self, search: Search, scope: Scope, most_similar: int = MOST_SIMILAR) -> None:
         self.search, self.scope, self.tree = search, scope, parse(search.q)
         self.filters = scope.filters(search)
+        if (hidden := scope.standing(HIDDEN)) and not names_field(self.tree, "kind"):
+            self.filters.append(without(Query.all_query(), hidden))
         self.query = only(matching(self.tree, scope), *self.filters)
         self._most_similar = most_similar
         self._patterns = cache(partial(patterns_of, self.tree))
@@ -74,6 +78,9 @@ class Results:
             found = self.scope.searcher.search(self.query, limit, True, order, offset)
         else:
             query = only(ranked(self.tree, self.scope), *self.filters)
+            if low := self.scope.standing(LOW):
+                below = Query.const_score_query(low, -DEMOTION)
+                query = Query.boolean_query([(Occur.Must, query), (Occur.Should, below)])
             found = self.scope.searcher.search(query, limit, offset=offset)
         self.total = found.count  # type: ignore[attr-defined]
         return [self.scope.content(address) for _, address in found.hits]
@@ -107,12 +114,11 @@ class Results:
 
     @cached_property
     def similar(self) -> list[Hit]:
-        return self.hits(
-            [
-                (content, sorted({*why.matches, *self.matches(content)}), why.reasons)
-                for content, why in self.resembling
-            ]
-        )
+        found = [
+            (content, sorted({*why.matches, *self.matches(content)}), why.reasons)
+            for content, why in self.resembling
+        ]
+        return sorted(self.hits(found), key=lambda hit: not hit.story.is_news)
 
     def matches(self, content: Content) -> list[Match]:
         return exact_matches(content.analysis, self._patterns(content.language))

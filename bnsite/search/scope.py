@@ -15,6 +15,7 @@ from bnsite.search.documents import SCHEMA, Content
 
 # How long a search waits for the newest changes to be indexed.
 PATIENCE = 0.5
+SINGLE_LABELS = ("channel", "programme", "language", "speaker", "topic")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,8 @@ class Search:
     programme: str = ""
     language: str = ""
     name: tuple[str, ...] = ()
+    speaker: str = ""
+    topic: str = ""
     since: date | None = None
     until: date | None = None
     # "newest", "oldest" or "published". Blank for relevance.
@@ -49,13 +52,18 @@ class Scope:
         in_reach = sum(self.searcher.doc_freq("collection", pk) for pk in ids)
         # Skipped where it would exclude nothing. Both counts include deleted documents.
         everything = sum(self.searcher.doc_freq("language", code) for code in self.languages)
-        labels = [(field, getattr(search, field)) for field in ("channel", "programme", "language")]
+        labels = [(field, getattr(search, field)) for field in SINGLE_LABELS]
         labels += [("name", name) for name in search.name]
         return [
             *([among("collection", ids)] if in_reach < everything else []),
             *(Query.term_query(SCHEMA, field, value, "basic") for field, value in labels if value),
             *([between(search.since, search.until)] if search.since or search.until else []),
         ]
+
+    def standing(self, standing: str) -> Query | None:
+        """None if no story has it, which saves a clause."""
+        is_used = self.searcher.doc_freq("standing", standing)
+        return Query.term_query(SCHEMA, "standing", standing, "basic") if is_used else None
 
     def count(self, query: Query) -> int:
         return int(self.searcher.search(unscored(query), 1).count)  # type: ignore[attr-defined]

@@ -9,7 +9,17 @@ DEEPEST = 12
 FURTHEST = 100
 NEAR = 10
 TEXT_FIELDS = ("text", "title")
-LABELS = ("channel", "programme", "name", "collection", "language", "date")
+LABELS = (
+    "channel",
+    "programme",
+    "name",
+    "speaker",
+    "topic",
+    "kind",
+    "collection",
+    "language",
+    "date",
+)
 _FIELDS = {name: name for name in (*TEXT_FIELDS, *LABELS)} | {"program": "programme"}
 _TOKEN = re.compile(
     rf"""(?P<minus>(?<![^\s(])-(?=[\w"(]))
@@ -85,6 +95,15 @@ def wanted(node: Node, is_negated: bool = False) -> Iterator[Leaf]:
                 yield from wanted(part, is_negated)
         case _ if not is_negated and node.field in TEXT_FIELDS:
             yield node
+
+
+def names_field(node: Node, field: str) -> bool:
+    match node:
+        case Not():
+            return False
+        case All(parts) | Either(parts):
+            return any(names_field(part, field) for part in parts)
+    return node.field == field
 
 
 def loosened(node: Node) -> tuple[Node, list[str]]:

@@ -9,7 +9,10 @@ from bnsite.search.results import Results
 from bnsite.search.trends import Trend
 
 MOST_ROWS = 10_000
-COLUMNS = "match why headline date time zone channel programme collection recording at passage link"
+COLUMNS = (
+    "match why headline date time zone channel programme collection recording at passage "
+    "link kind topic"
+)
 Rows = Iterator[list[object]]
 
 
@@ -32,9 +35,11 @@ def result_rows(results: Results, site: str) -> Rows:
             recording.programme,
             recording.collection.name,
             recording.source_id or recording.title,
-            "" if recording.is_text else timecode(passage.start),
+            timecode(passage.start) if recording.has_times else "",
             passage.text,
             f"{site}{recording.get_absolute_url()}?t={passage.start:.3f}",
+            hit.story.kind,
+            hit.story.topic,
         ]
 
 

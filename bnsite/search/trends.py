@@ -50,8 +50,11 @@ def trend(
     queries: Sequence[str], search: Search, scope: Scope, period: str, by_channel: bool
 ) -> Trend:
     """`period` may be blank. One that would give too many points is replaced by a longer one."""
-    # A name narrows the stories that count, but not the broadcasts that they are counted among.
-    recorded = only(between(None, None), *scope.filters(replace(search, name=())))
+    # A name or topic narrows the stories that count, but not the broadcasts that they are counted
+    # among.
+    recorded = only(
+        between(None, None), *scope.filters(replace(search, name=(), speaker="", topic=""))
+    )
     span = scope.aggregate(recorded, day={"stats": {"field": "day"}})["day"]
     period, periods = _periods(span, period, search)
     base = _cells(scope, recorded, period, by_channel)

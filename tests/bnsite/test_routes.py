@@ -11,7 +11,8 @@ from django.urls import get_resolver
 
 from bnsite.accounts.models import issue_token
 from bnsite.accounts.roles import set_role
-from bnsite.archive.models import Collection, Correction, Story
+from bnsite.archive.models import Collection, Correction, Listening, Story
+from bnsite.articles.models import Article
 from bnsite.desk.keeping import add_bookmark, save_search
 from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
 from bnsite.language_models.models import Text
@@ -28,8 +29,8 @@ FOR_JOURNALISTS = """search results-csv trends browse collections$ collection$ r
     add-correction edit-story quotation clip export$ desk add-bookmark remove-bookmark bookmark-list
     remove-list save-search open-search renew-feed remove-search logout password account revoke-token
     api$ api-schema api-search api-stories api-bookmark api-saved api-tokens api-users-me
-    api-recordings-(corrections|story-edits)"""
-READ_BY_JOURNALISTS = "api-collections-(list|detail) api-recordings-(?!original|edit)"
+    api-recordings-(corrections|story-edits|speakers) name-voice article api-articles"""
+READ_BY_JOURNALISTS = "api-collections-(list|detail) api-recordings-(?!original|edit|captions)"
 FOR_EVALUATORS = """references reference-draft mark-checked reference-purpose remove-reference compare
     report export-report remove-report alignment api-(references|reference-drafts|outputs|boundaries|comparisons)"""
 # What each route's id is of, by the start of its path.
@@ -52,6 +53,9 @@ OWNERS = {
     "sheets": "sheet",
     "texts": "text",
     "bin": "recording",
+    "articles": "article",
+    "repeats": "repeat",
+    "topics": "topics",
 }
 ASKED = "?q=zanzibr&query=storm&start=0&end=1&format=json"
 
@@ -96,7 +100,7 @@ def secrets(transcribed):
             collection=collection,
             language="en",
             name=SECRET,
-            file=ContentFile(SECRET, "a.txt"),
+            file=ContentFile(f"A storm hit {SECRET}. " * 9, "a.txt"),
             size=8,
         ),
         "upload": Upload.objects.create(
@@ -107,9 +111,16 @@ def secrets(transcribed):
         "saved": save_search(member, f"q={SECRET}"),
         "token": issue_token(member.pk, SECRET)[0],
     }
+    Listening.objects.create(recording=recording, stretches=[], turns=[[0, 4, 1]], voice_model="a")
+    recording.speakers.create(number=1, name=SECRET, is_confirmed=True)
+    repeat = collection.repeats.create(length=1)
+    repeat.spots.create(recording=recording, start=0, end=1)
     run_jobs(Job.objects.all())
     index.catch_up()
     rows |= {
+        "repeat": repeat,
+        "topics": collection.topics.create(language="en", name=SECRET, counts={SECRET: 5}),
+        "article": Article.objects.get(),
         "member": member,
         "collection": collection,
         "recording": recording,

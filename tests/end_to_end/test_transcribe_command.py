@@ -26,10 +26,10 @@ finally:
 """
 
 
-def transcribe(*arguments, start=("-m", "bnsite")):
+def transcribe(*arguments, start=("-m", "bnsite"), name="transcribe"):
     # OpenVINO sends nothing when it thinks that it runs in CI, which would hide a leak.
     environment = {name: value for name, value in os.environ.items() if name != "CI"}
-    command = [sys.executable, *start, "transcribe", *map(str, arguments)]
+    command = [sys.executable, *start, name, *map(str, arguments)]
     return subprocess.run(command, capture_output=True, text=True, env=environment)
 
 
@@ -109,3 +109,27 @@ def test_what_cannot_be_done_is_an_error_that_says_why(options, cause):
     assert done.returncode
     assert not done.stdout
     assert cause in done.stderr.splitlines()[-1]
+
+
+def test_speakers_are_given_to_words():
+    result = json.loads(
+        transcribe(BULLETIN, "--model", WHISPER, "--speakers", "--format", "json").stdout
+    )
+
+    openings = [result["words"][story["first_word"]] for story in result["stories"]]
+    assert [word["speaker"] for word in openings] == ["Speaker 1", "Speaker 2", "Speaker 1"]
+
+
+def test_align_gives_one_entry_for_each_word_of_the_script(tmp_path):
+    first, _, third = media.stories_in("monday-evening")
+    cut = "The minister declined to comment on the leaked memo."
+    (tmp_path / "script.txt").write_text(f"{first}\n\n{cut}\n{third}")
+
+    done = transcribe(
+        BULLETIN, tmp_path / "script.txt", "--model", WHISPER, "--format", "json", name="align"
+    )
+
+    words = json.loads(done.stdout)["words"]
+    assert [word["text"] for word in words] == f"{first} {cut} {third}".split()
+    assert [word["text"] for word in words if not word["spoken"]] == cut.split()
+    assert words[-len(third.split())]["start"] > words[len(first.split()) - 1]["end"] + 10

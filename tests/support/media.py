@@ -16,6 +16,8 @@ from transcription.words import text_of
 MATERIAL = Path(__file__).parents[2] / "bnsite/demo/material"
 FORMATS = {".m4a": "ipod", ".ts": "mpegts", ".mkv": "matroska"}
 WHISPER = "openai/whisper-base"
+# The bulletins that open with a woman's voice and with a man's.
+TWO_VOICES = "monday-morning", "monday-evening"
 WAV2VEC2 = "facebook/wav2vec2-base-960h"
 
 
@@ -112,6 +114,22 @@ def write_film(path, samples, codecs=("libx264", "aac"), rate=48000, delay=0):
                 output.mux(sound.encode(frame))
         output.mux(video.encode(None))
         output.mux(sound.encode(None))
+    return path
+
+
+def write_captioned(path, samples, captions):
+    """`captions` is an SRT file, whose cues become a track."""
+    with av.open(str(path), "w") as output, av.open(str(captions)) as source:
+        sound = output.add_stream("pcm_s16le", RATE, layout="mono")
+        track = output.add_stream_from_template(source.streams.subtitles[0])
+        track.metadata["language"] = "eng"
+        frame = av.AudioFrame.from_ndarray(samples[None], format="flt", layout="mono")
+        frame.sample_rate, frame.pts, frame.time_base = RATE, 0, Fraction(1, RATE)
+        output.mux([*sound.encode(frame), *sound.encode(None)])
+        for packet in source.demux():
+            if packet.pts is not None:
+                packet.stream = track
+                output.mux(packet)
     return path
 
 

@@ -11,10 +11,14 @@ CODES = """
 
 
 def language_code(typed: str) -> str | None:
-    """The code for "en", "EN", "en-GB" or "English"."""
+    """The code for "en", "EN", "en-GB", "eng" or "English"."""
     first_part = re.split("[-_]", typed.strip().lower())[0]
     if first_part in CODES:
         return first_part
+    from babel.core import get_global
+
+    if (short := get_global("language_aliases").get(first_part)) in CODES:
+        return str(short)
     return next((code for code in CODES if language_name(code).lower() == first_part), None)
 
 

@@ -34,6 +34,8 @@ ZIPPED_SUFFIXES = {"", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".json", ".g
 class Article:
     text: str
     day: date | None = None
+    # If it has one, the text opens with it too.
+    title: str = ""
 
 
 def read_articles(path: Path, name: str | None = None) -> Iterator[Article]:
@@ -148,7 +150,9 @@ def _from_json(line: str, where: str) -> Article:
     if text is None:
         raise TextError(f'{where} has no "text".')
     title = row.get("title") or row.get("headline")
-    return Article(f"{title}\n{text}" if isinstance(title, str) else text, _day(row.get("date")))
+    if not isinstance(title, str):
+        return Article(text, _day(row.get("date")))
+    return Article(f"{title}\n{text}", _day(row.get("date")), title)
 
 
 def _day(written: object) -> date | None:

@@ -28,7 +28,7 @@ def band(
     if edits is None or (rows * columns <= MOST_CELLS and len(edits) > rows / 2):
         return np.zeros(rows, np.int64), np.full(rows, columns)
     steps = [(step.src_start, step.dest_start) for step in edits.as_opcodes()]
-    chain = np.array(_chain(reference, hypothesis), np.int64).reshape(-1, 2)
+    chain = np.array(anchors(reference, hypothesis), np.int64).reshape(-1, 2)
     by_edits, by_phrases = (
         np.interp(np.arange(rows), *np.array([(0, 0), *points, (rows, columns)]).T)
         .round()
@@ -55,7 +55,7 @@ def band(
     return first, last
 
 
-def _chain(reference: Sequence[int], hypothesis: Sequence[int]) -> list[tuple[int, int]]:
+def anchors(reference: Sequence[int], hypothesis: Sequence[int]) -> list[tuple[int, int]]:
     """The middles of the most three-word phrases that each text has once, in the same order."""
 
     def single(words: Sequence[int]) -> dict[tuple[int, ...], int]:

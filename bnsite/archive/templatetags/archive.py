@@ -1,16 +1,23 @@
 from html import escape
+from itertools import groupby, zip_longest
+from operator import itemgetter
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
 from bnsite import formats
-from bnsite.archive.models import Recording
+from bnsite.archive.models import Recording, Speaker
 from transcription.languages import names
 from transcription.words import Hypothesis, Origin, Seconds, Word
 
 register = template.Library()
 
 DOUBTFUL = 0.5
+CONDITIONS = {
+    "telephone": "telephone speech",
+    "music": "speech over music",
+    "noise": "speech in noise",
+}
 
 
 @register.filter
@@ -45,6 +52,29 @@ def curve_points(curve: list[tuple[Seconds, float]]) -> str:
     """For an SVG that is one unit high, with the curve's peak near the top."""
     peak = max((value for _, value in curve), default=0) or 1
     return " ".join(f"{time:.1f},{0.95 - 0.9 * value / peak:.3f}" for time, value in curve)
+
+
+@register.filter
+def in_turns(words: Hypothesis, recording: Recording) -> list[tuple[Speaker | None, Hypothesis]]:
+    pairs = zip_longest(recording.speakers_of(words), words)
+    return [(one, [word for _, word in own]) for one, own in groupby(pairs, itemgetter(0))]
+
+
+@register.filter
+def sound_bands(recording: Recording) -> SafeString:
+    """Along the top of the timeline. Clean speech is left blank."""
+    bands = []
+    for start, end, sound, condition in getattr(
+        getattr(recording, "listening", None), "stretches", ()
+    ):
+        if (look := condition or sound) != "clean":
+            title = f"{formats.timecode(start)} {CONDITIONS.get(condition, sound)}"
+            shape = (
+                f'class="band {look}{" behind" * bool(condition)}" x="{start}" '
+                f'width="{end - start:.2f}" height="0.16"'
+            )
+            bands.append(f"<rect {shape}><title>{title}</title></rect>")
+    return mark_safe("".join(bands))
 
 
 @register.filter

@@ -1,20 +1,21 @@
-"""Correct words and edit stories."""
+"""Correct words, edit stories and name voices."""
 
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from bnsite.archive.access import recording_for
 from bnsite.archive.corrections import within
 from bnsite.archive.editing import EditError
-from bnsite.archive.forms import CorrectionForm, StoryEditForm
+from bnsite.archive.forms import CorrectionForm, SpeakerForm, StoryEditForm, TimeForm
 from bnsite.archive.merging import ConflictError
 from bnsite.archive.models import Recording
 from bnsite.archive.operations import apply, correct, locked
 from bnsite.archive.templatetags.archive import timed_spans
-from bnsite.forms import causes
+from bnsite.archive.voices import name_speaker
+from bnsite.forms import causes, cleaned
 
 
 @require_POST
@@ -50,6 +51,13 @@ def edit_story(request: HttpRequest, pk: int) -> HttpResponse:
     edit.author_id = request.user.pk
     apply(edit)
     return redirect(f"{found.get_absolute_url()}?t={edit.openings[-1][0]:.3f}")
+
+
+@require_POST
+def name_voice(request: HttpRequest, pk: int) -> HttpResponse:
+    found, asked = recording_for(request, pk), cleaned(SpeakerForm(request.POST))
+    name_speaker(get_object_or_404(found.speakers, number=asked["number"]), asked["name"])
+    return redirect(f"{found.get_absolute_url()}?t={cleaned(TimeForm(request.POST))['t'] or 0:.3f}")
 
 
 def _not_saved(request: HttpRequest, recording: Recording, cause: str) -> HttpResponse:

@@ -8,8 +8,10 @@ from bnsite.archive.access import recording_for
 from bnsite.archive.forms import TimeForm
 from bnsite.archive.models import Recording, Story
 from bnsite.archive.ranges import ranged_response
+from bnsite.archive.voices import names_in_use
 from bnsite.formats import FORMATS
 from bnsite.forms import cleaned
+from segmentation.kinds import Kind
 from transcription.words import Hypothesis
 
 
@@ -48,7 +50,11 @@ def _page(
         "stories": stories,
         "shown": shown,
         "length": max(recording.duration or 0, stories[-1].end if stories else 0),
+        "example_times": [("start", "From"), ("end", "To")],
+        "kinds": list(Kind),
+        "spots": recording.spots.select_related("repeat").defer("repeat__peaks"),
+        "voices": names_in_use(recording.collection),
         "history": recording.history(),
-        "formats": {n: f for n, f in FORMATS.items() if not (recording.is_text and f.needs_times)},
+        "formats": {n: f for n, f in FORMATS.items() if recording.has_times or not f.needs_times},
     }
     return render(request, "archive/recording.html", context)

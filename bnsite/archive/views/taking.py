@@ -48,7 +48,7 @@ def export(request: HttpRequest, pk: int) -> HttpResponse:
     form, stories, name = FORMATS[asked["format"]], found.stories_with_words(), found.title
     if not found.transcript:
         raise BadRequest("This recording has no transcript yet.")
-    if found.is_text and form.needs_times:
+    if form.needs_times and not found.has_times:
         raise BadRequest(f"{form.label} needs times, and an imported text has none.")
     if asked["t"] is not None and (story := found.story_at(asked["t"])):
         stories, name = [story], story[0].title

@@ -48,9 +48,11 @@ class Hints:
         return cls(pattern or collection.name_pattern, order, zone or collection.zone, given)
 
 
-def airings_of(collection: Collection, name: str, source: Source, hints: Hints) -> list[Details]:
+def airings_of(
+    collection: Collection, name: str, source: Source | None, hints: Hints
+) -> list[Details]:
     """One, unless a spreadsheet lists the file more than once. Raises InputError."""
-    own = _over(_over(from_tags(source), from_name(name, hints)), hints.fixed)
+    own = _over(_over(from_tags(source) if source else {}, from_name(name, hints)), hints.fixed)
     rows = Expected.objects.filter(collection=collection, stem=stem_of(name)[:255]).order_by("pk")
     listed = [_typed(row.details) for row in rows if _names_it(row.name, name)]
     return [zoned(_over(own, row), hints) for row in listed or [{}]]

@@ -1,4 +1,4 @@
-"""Take whatever file is offered: a recording, a zip of them, or a spreadsheet about them."""
+"""Take whatever file is offered: a recording, its captions, a zip of them, or a spreadsheet."""
 
 import shutil
 import zipfile
@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from django.conf import settings
 
 from bnsite.archive.models import Collection
+from bnsite.pipeline.intake.captions import is_captions, take_captions
 from bnsite.pipeline.intake.details import Hints, airings_of, printable
 from bnsite.pipeline.intake.recordings import take_in
 from bnsite.pipeline.intake.sheets import SUFFIXES, read_sheet
@@ -98,10 +99,14 @@ def _size(path: Path) -> int:
 
 def _take_recording(batch: Batch, name: str, path: Path, outcome: Upload) -> None:
     priority = Job.Priority.BACKFILL if batch.is_backfill else Job.Priority.NEW
-    taken = [
-        take_in(batch.collection, name, path, details, priority, batch.number)
-        for details in airings_of(batch.collection, name, path, batch.hints)
-    ]
+    if is_captions(name):
+        details = airings_of(batch.collection, name, None, batch.hints)[0]
+        taken = [take_captions(batch.collection, name, path, details, priority)]
+    else:
+        taken = [
+            take_in(batch.collection, name, path, details, priority, batch.number)
+            for details in airings_of(batch.collection, name, path, batch.hints)
+        ]
     outcome.recording = taken[0][0]
     if not any(is_new for _, is_new in taken):
         place = "in the bin" if outcome.recording.removed else "here"
@@ -133,7 +138,7 @@ def _unzipped(batch: Batch, offer: Offer) -> Iterator[Upload]:
                 f"which is the limit"
             )
         batch = replace(batch, is_backfill=batch.is_backfill or len(members) > FEW)
-        for member in members:
+        for member in sorted(members, key=lambda one: is_captions(one.filename)):
             yield from _member(batch, archive, member)
 
 

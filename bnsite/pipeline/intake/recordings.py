@@ -7,6 +7,7 @@ from django.db import transaction
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.archive.operations import recordings_changed
+from bnsite.pipeline.intake.captions import awaiting
 from bnsite.pipeline.intake.details import Details
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import enqueue
@@ -54,7 +55,7 @@ def take_in(
             # Two imports of one file may have come this far together.
             Collection.everything.select_for_update(no_key=True).get(pk=collection.pk)
             if not (same := _same_airing(new)):
-                new.save()
+                new = _saved(new, details)
                 enqueue(Job.Kind.TRANSCRIBE, collection, new, priority, batch)
     except BaseException:
         new.original.delete(save=False)
@@ -62,6 +63,17 @@ def take_in(
     if same:
         new.original.delete(save=False)
     return same or new, not same
+
+
+def _saved(new: Recording, details: Details) -> Recording:
+    """Captions that came first get their sound, and keep their links and corrections."""
+    if alone := awaiting(new.collection, new.filename):
+        names = [*details, "original", "filename", "checksum", "size", "duration", "imported_as"]
+        Recording.objects.filter(pk=alone.pk).update(**{name: getattr(new, name) for name in names})
+        new.pk = alone.pk
+    else:
+        new.save()
+    return new
 
 
 def _same_airing(new: Recording) -> Recording | None:

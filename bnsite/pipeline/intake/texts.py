@@ -96,7 +96,7 @@ def _take(
             recording=recording, words=pack_words(words), language=recording.language, settings={}
         )
         found = Segmentation(transcript=transcript, openings=[[0, 1, opening.title]])
-        drafts[row.id] = found, story_of(recording, opening, words, None)
+        drafts[row.id] = found, story_of(recording, opening, words, found)
     with transaction.atomic():
         known = collection.recordings.exclude(source_id="").filter(source_id__in=drafts)
         for old in known.select_related("transcript__segmentation"):

@@ -12,18 +12,19 @@ from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST, require_safe
 
 from bnsite.accounts.roles import admin_only
-from bnsite.archive.access import collection_for
-from bnsite.archive.models import Collection, Recording, Story
+from bnsite.archive.access import collection_for, recording_for
+from bnsite.archive.models import Captions, Collection, Recording, Story
 from bnsite.forms import cleaned
 from bnsite.pipeline.bin import discard_recordings
 from bnsite.pipeline.editing import edit_recordings
 from bnsite.pipeline.forms import EditForm
+from bnsite.pipeline.intake.captions import attach, is_captions, script_in
 from bnsite.pipeline.intake.details import Hints
 from bnsite.pipeline.intake.files import FEW, Batch, Offer, take_file
 from bnsite.pipeline.models import Job, Upload
-from bnsite.pipeline.queue import enqueue_rescoring
+from bnsite.pipeline.queue import enqueue, enqueue_rescoring
 from bnsite.removable import KEPT_FOR
-from transcription.errors import TextError
+from transcription.errors import InputError, TextError
 
 PAGE = 50
 LATEST_UPLOADS = 10
@@ -43,7 +44,9 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
     shown = [recording.pk for recording in page]
     own = Job.objects.filter(recording__in=shown).exclude(kind=Job.Kind.FILM)
     jobs = {job.recording_id: job for job in own.order_by("pk")}
-    stories = Story.objects.filter(recording__in=shown).order_by().values_list("recording")
+    stories = (
+        Story.objects.filter(recording__in=shown, kind="story").order_by().values_list("recording")
+    )
     counts = dict(stories.annotate(Count("pk")))
     context = {
         "collection": found,
@@ -128,6 +131,28 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
     )
 
 
+@admin_only
+@require_POST
+def captions(request: HttpRequest, pk: int) -> HttpResponse:
+    found = recording_for(request, pk)
+    try:
+        give_captions(found, request.FILES.get("file"))
+        messages.success(request, "Saved. The transcript is being made again; corrections stay.")
+    except InputError as error:
+        messages.error(request, f"Nothing was saved: {error}.")
+    return redirect(found)
+
+
+def give_captions(recording: Recording, file: Any) -> None:
+    """Without a file, the recording goes back to recognised words. Raises InputError."""
+    if not recording.has_times or not (file or recording.original):
+        raise InputError("that recording has no sound")
+    if file:
+        attach(recording, file.name, script_in(Path(file.temporary_file_path()), file.name))
+    elif Captions.objects.filter(recording=recording).delete()[0]:
+        enqueue(Job.Kind.RESCORE, recording.collection, recording, Job.Priority.NEW)
+
+
 def open_collection(pk: int) -> Collection:
     """The demo takes no uploads, so that removing it can never take a real recording along."""
     return get_object_or_404(Collection, pk=pk, is_invented=False)
@@ -135,7 +160,10 @@ def open_collection(pk: int) -> Collection:
 
 def take_posted(collection: Collection, files: list[Any]) -> list[Upload]:
     batch = Batch(collection, Hints.of(collection), is_backfill=len(files) > FEW)
-    offers = (Offer(file.name, Path(file.temporary_file_path())) for file in files)
+    offers = (
+        Offer(file.name, Path(file.temporary_file_path()))
+        for file in sorted(files, key=lambda one: is_captions(one.name))
+    )
     return [outcome for offer in offers for outcome in take_file(batch, offer)]
 
 

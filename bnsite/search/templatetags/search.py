@@ -12,11 +12,13 @@ from bnsite.archive.models import Recording, Story
 from bnsite.dates import spell_airing
 from bnsite.search.analysis import analyse
 from bnsite.search.facets import Value
+from bnsite.search.forms import TrendForm
 from bnsite.search.matches import exact_matches, patterns_of
 from bnsite.search.related import related_stories
 from bnsite.search.scope import Scope, Search
 from bnsite.search.snippets import Snippet
 from bnsite.search.syntax import LONGEST_QUERY, parse
+from bnsite.search.trends import MOST_QUERIES
 from transcription.languages.names import language_name
 from transcription.words import Seconds
 
@@ -48,6 +50,15 @@ def widened(typed: str, terms: list[str]) -> str:
     return " OR ".join([f"({typed})", *terms])
 
 
+@register.filter
+def topic_trend(asked: QueryDict, values: list[Value]) -> str:
+    """The parameters of a trend of the commonest topics among these results."""
+    typed = f"({asked['q']}) " if asked.get("q") else ""
+    kept = {key: own for key, own in asked.lists() if key in TrendForm.base_fields}
+    queries = [f'{typed}topic:"{value.label}"' for value in values[:MOST_QUERIES]]
+    return f"?{urlencode(kept | {'query': queries}, doseq=True)}"
+
+
 @register.simple_tag
 def facet_links(asked: QueryDict, values: list[Value]) -> SafeString:
     # Not a template loop, which would take a tenth of the page's time.
@@ -69,6 +80,8 @@ def filters_in(asked: QueryDict, search: Search, scope: Scope) -> list[tuple[str
         and scope.collections.get(search.collection, "Unknown collection"),
         "channel": search.channel,
         "programme": search.programme,
+        "speaker": search.speaker,
+        "topic": search.topic,
         "language": search.language and language_name(search.language),
         "since": search.since and f"From {spell_airing(search.since)}",
         "until": search.until and f"To {spell_airing(search.until)}",

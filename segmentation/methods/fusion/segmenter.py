@@ -1,8 +1,4 @@
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from pathlib import Path
-from zlib import crc32
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,11 +6,9 @@ from segmentation.blocks import Scores, cosines
 from segmentation.document import Boundaries, Document
 from segmentation.embeddings import family_of
 from segmentation.methods.fusion.features import Features, extract
+from segmentation.methods.fusion.labelling import commercial_breaks, kinds_of, with_breaks
 from segmentation.methods.fusion.network import log_odds
-
-WEIGHTS = Path(__file__).with_name("weights.npz")
-# The members of an ensemble, whose log odds are averaged.
-Ensemble = Sequence[Mapping[str, np.ndarray]]
+from segmentation.methods.fusion.weights import Ensemble, ensemble_of
 
 # A boundary that is a sentence out still helps, so one is taken well below even odds.
 THRESHOLD = -1.2
@@ -26,7 +20,8 @@ SINGLE_STORY = 2.5
 # sentences, after a sign-off, and at an event. These are set by judgement, not fitted.
 PAUSE_GAIN, LONGEST_PAUSE = 2.0, 1.5
 SIGN_OFF_GAIN = 4.0
-EVENT_GAINS = {"speaker": 0.7, "music": 2.0}
+EVENT_GAINS = {"speaker": 0.7, "music": 2.0, "jingle": 2.0}
+EVENT_REACH = 2.5
 # The prior on length: a story of fewer words than this pays for each that it lacks.
 SHORT, SHORT_COST = 30, 0.04
 GUESSED_SHORT_COST = 0.6
@@ -36,19 +31,22 @@ LEAST_STORY = 20
 
 def fusion(document: Document) -> Boundaries:
     family = family_of(document.language.code)
-    return decode(
-        document,
-        extract(document, family),
-        _ensemble(_weights_file(), family),
-    )
+    ensembles = ensemble_of(family), ensemble_of(f"{family} kinds")
+    return decode(document, extract(document, family), *ensembles)
 
 
-def decode(document: Document, features: Features, ensemble: Ensemble) -> Boundaries:
+def decode(
+    document: Document, features: Features, for_starts: Ensemble, for_kinds: Ensemble
+) -> Boundaries:
     inputs = features.measures, features.embeddings, features.cues
-    odds = np.array([log_odds(weights, *inputs) for weights in ensemble], np.float64).mean(0)
+    odds, kind_odds = (
+        np.array([log_odds(weights, *inputs) for weights in ensemble], np.float64).mean(0)
+        for ensemble in (for_starts, for_kinds)
+    )
     odds += _sign_off_odds(document)
     if document.has_times:
         odds += _heard_odds(document)
+    breaks = commercial_breaks(document, kind_odds, odds)
     is_likely, odds = odds > 0, _pooled(odds, document)
     starts = _without_fragments(_best_starts(document, odds - THRESHOLD), document, odds)
     starts = [
@@ -58,8 +56,13 @@ def decode(document: Document, features: Features, ensemble: Ensemble) -> Bounda
     ]
     if (odds[starts] - THRESHOLD).sum() < SINGLE_STORY:
         starts = []
-    confidences = {start: float(1 / (1 + np.exp(-odds[start]))) for start in starts}
-    return Boundaries(confidences, features.cohesion[1:].clip(0, 1).tolist())
+    starts = with_breaks(starts, breaks, document)
+    chances = 1 / (1 + np.exp(-odds.clip(THRESHOLD)))
+    return Boundaries(
+        {start: float(chances[start]) for start in starts},
+        features.cohesion[1:].clip(0, 1).tolist(),
+        kinds_of(document, kind_odds, starts, breaks),
+    )
 
 
 def _sign_off_odds(document: Document) -> Scores:
@@ -78,11 +81,12 @@ def _heard_odds(document: Document) -> Scores:
     pauses = np.array([sentence.pause_before for sentence in document.sentences])
     # A short pause is no evidence against: an editor can join two stories as tightly as any words.
     odds = PAUSE_GAIN * (pauses - np.median(pauses[1:])).clip(0, LONGEST_PAUSE)
-    ends = [sentence.words[-1].end for sentence in document.sentences[:-1]]
+    starts = np.array([sentence.words[0].start for sentence in document.sentences[1:]])
     for kind, times in document.events.items():
-        # An event belongs to the sentence end that is nearest to it.
-        for time in times:
-            odds[1 + np.abs(np.subtract(ends, time)).argmin()] += EVENT_GAINS[kind]
+        # An event belongs to the nearest gap between two sentences, if that is near.
+        distances = (np.maximum(starts - pauses[1:] - time, time - starts) for time in times)
+        near = {1 + int(own.argmin()) for own in distances if own.min() <= EVENT_REACH}
+        odds[list(near)] += EVENT_GAINS[kind]
     return odds
 
 
@@ -142,28 +146,3 @@ def _without_fragments(starts: list[int], document: Document, odds: Scores) -> l
         inner = [n for n in (shortest, shortest + 1) if 0 < n < len(edges) - 1]
         del edges[min(inner, key=lambda n: odds[edges[n]])]
     return edges[1:-1]
-
-
-def save_weights(ensembles: Mapping[str, Ensemble], path: Path) -> None:
-    arrays = {
-        f"{family}/{name}": np.array([member[name] for member in ensemble], np.float16)
-        for family, ensemble in ensembles.items()
-        for name in ensemble[0]
-    }
-    np.savez_compressed(path, allow_pickle=False, **arrays)
-
-
-@cache
-def _ensemble(path: str | Path, family: str) -> Ensemble:
-    with np.load(path) as file:
-        own = {key.split("/")[1]: file[key] for key in file if key.startswith(f"{family}/")}
-    members = zip(*(array.astype(np.float32) for array in own.values()), strict=True)
-    return [dict(zip(own, arrays, strict=True)) for arrays in members]
-
-
-def weights_version() -> int:
-    return crc32(path.read_bytes()) if (path := _weights_file()).exists() else 0
-
-
-def _weights_file() -> Path:
-    return Path(os.environ.get("BNSITE_FUSION_WEIGHTS") or WEIGHTS)

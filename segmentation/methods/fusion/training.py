@@ -9,9 +9,10 @@ from scipy import sparse
 from torch.nn import functional
 
 from segmentation.document import Document
-from segmentation.methods.fusion.features import Features, extract
+from segmentation.embeddings import WIDTH as EMBEDDING
+from segmentation.methods.fusion.features import CUE_BUCKETS, Features, extract
 from segmentation.methods.fusion.network import REACH, log_odds
-from segmentation.methods.fusion.segmenter import Ensemble
+from segmentation.methods.fusion.weights import Ensemble
 from segmentation.sentences import split_sentences
 from transcription.languages import Language
 from transcription.languages.base import bare_words
@@ -60,35 +61,43 @@ def bulletins_of(articles: Sequence[str], most: int) -> Iterator[list[str]]:
         yield [waiting.pop()]
         for longest in (200, 250, 700)[: len(waiting) // 8]:
             lengths = rng.integers(longest // 5, longest, rng.integers(2, 9))
-            yield [_opening(waiting.pop(), length) for length in lengths]
+            yield [opening_of(waiting.pop(), length) for length in lengths]
 
 
 def remixed(stories: Sequence[str], seed: int) -> Iterator[list[str]]:
     """The same stories in a new order, most cut short: many new boundaries from little text."""
     rng = np.random.default_rng(seed)
     cut = [
-        _opening(stories[n], rng.integers(15, 120)) if rng.random() < 0.85 else stories[n]
+        opening_of(stories[n], rng.integers(15, 120)) if rng.random() < 0.85 else stories[n]
         for n in rng.permutation(len(stories))
     ]
     return (cut[first : first + 30] for first in range(0, len(cut), 30))
 
 
-def _opening(article: str, length: int | np.integer) -> str:
+def opening_of(article: str, length: int | np.integer) -> str:
     words = article.split()
     ends = (n for n in range(length, len(words)) if words[n - 1].endswith("."))
     return " ".join(words[: next(ends, len(words))])
 
 
 def train(examples: Sequence[Example]) -> Ensemble:
+    targets, counted = np.hstack([_targets(example) for example in examples])
+    return fit(examples, targets, counted, STYLE_WIDTH)
+
+
+def fit(
+    examples: Sequence[Example], truth: np.ndarray, counts: np.ndarray, style_width: int
+) -> Ensemble:
+    """`truth` has a value, or a row of them, for each sentence; `counts` are their weights."""
     measures = torch.tensor(np.concatenate([e.features.measures for e in examples]))
     embeddings = torch.tensor(np.concatenate([e.features.embeddings for e in examples]))
     cues = sparse.vstack([e.features.cues for e in examples], "csr")
-    targets, counted = torch.tensor(np.hstack([_targets(e) for e in examples]), dtype=torch.float32)
+    targets, counted = (torch.tensor(own, dtype=torch.float32) for own in (truth, counts))
     ensemble = []
     for seed in range(MEMBERS):
         torch.manual_seed(seed)
         fixed = {"mean": measures.mean(0), "scale": measures.std(0) + 1e-3}
-        weights = _initial(measures.shape[1], embeddings.shape[1], cues.shape[1])
+        weights = _initial(measures.shape[1], style_width, truth.shape[1:])
         optimiser = torch.optim.AdamW(weights.values(), weight_decay=0.3)
         schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, total_steps=STEPS)
         for _ in range(STEPS):
@@ -118,17 +127,17 @@ def _dropped(cues: sparse.csr_array, share: float) -> torch.Tensor:
     )
 
 
-def _initial(measures: int, embedding: int, cues: int) -> dict[str, torch.Tensor]:
+def _initial(measures: int, style: int, outputs: tuple[int, ...]) -> dict[str, torch.Tensor]:
     def random(*shape: int) -> torch.Tensor:
         return torch.randn(shape) / np.prod(shape[:-1]) ** 0.5
 
     weights = {
         "measures": random(measures, WIDTH),
-        "embeddings": torch.zeros(embedding, STYLE_WIDTH),
-        "cues": torch.zeros(cues, STYLE_WIDTH),
-        "style": random(STYLE_WIDTH, WIDTH),
-        "output": random(WIDTH, 1).ravel(),
-        "bias": torch.tensor(-2.5),
+        "embeddings": torch.zeros(EMBEDDING, style),
+        "cues": torch.zeros(CUE_BUCKETS, style),
+        "style": random(style, WIDTH),
+        "output": random(WIDTH, *(outputs or [1])).reshape(WIDTH, *outputs),
+        "bias": torch.full(outputs, -2.5),
     }
     for layer, reach in enumerate(REACH):
         weights[f"kernel{layer}"] = random(2 * reach + 1, WIDTH, WIDTH)

@@ -14,6 +14,10 @@ from transcription.words import Hypothesis, Seconds, Word
 
 LOOK_SECONDS = 0.02
 QUIET = 0.3
+# The decoder looks at a word this long before it starts.
+LEAD: Seconds = 0.08
+# Up to this much of the speech that a word's stretch opens in may be the word before it.
+TAIL: Seconds = 0.3
 # Written without spaces, so each whole character or token counts as a word.
 UNSPACED = {"zh", "ja", "th", "lo", "my", "yue", "km", "bo"}
 
@@ -41,6 +45,7 @@ def timed_words(
 ) -> Hypothesis:
     looks = np.array(decoded.looks)[:, : max(1, int(timeline.seconds / LOOK_SECONDS))]
     edges = np.append(_token_starts(looks), looks.shape[1]) * LOOK_SECONDS
+    edges = np.minimum(edges + LEAD, edges[-1])
     return [
         Word(
             "".join(checkpoint.text(decoded.tokens[first:last]).split()),
@@ -84,6 +89,8 @@ def _spoken_part(start: Seconds, end: Seconds, timeline: Timeline) -> tuple[Seco
     loud = timeline.speech[first : int(end / FRAME_SECONDS) + 1] > QUIET
     runs = np.flatnonzero(np.diff(loud, prepend=False, append=False)).reshape(-1, 2)
     if len(runs):
-        opening, closing = (first + runs[np.diff(runs).argmax()]) * FRAME_SECONDS
+        lengths = np.diff(runs).ravel() * FRAME_SECONDS
+        lengths[0] -= TAIL * (first > 0 and loud[0] and timeline.speech[first - 1] > QUIET)
+        opening, closing = (first + runs[lengths.argmax()]) * FRAME_SECONDS
         start, end = max(start, opening), min(end, closing)
     return round(float(start), 3), round(float(max(start, end)), 3)

@@ -14,6 +14,7 @@ from bnsite.dates import ORDERS
 from bnsite.forms import causes
 from bnsite.management.base import SiteCommand, find_collection
 from bnsite.pipeline.forms import ImportForm
+from bnsite.pipeline.intake.captions import is_captions
 from bnsite.pipeline.intake.details import Hints, airings_of, describe
 from bnsite.pipeline.intake.files import FEW, Batch, Offer, take_file
 from bnsite.pipeline.intake.folders import offers_in, watch
@@ -135,9 +136,12 @@ class Command(SiteCommand):
     def _preview(self, collection: Collection, paths: list[Path], hints: Hints) -> None:
         for offer in offers_in(paths):
             try:
-                said = " | ".join(
-                    map(describe, airings_of(collection, offer.name, offer.path, hints))
+                airings = (
+                    []
+                    if is_captions(offer.name)
+                    else airings_of(collection, offer.name, offer.path, hints)
                 )
+                said = " | ".join(map(describe, airings)) or "captions or a script"
             except InputError as error:
                 said = str(error)
             self.stdout.write(f"{offer.name}: {said}")
@@ -146,6 +150,7 @@ class Command(SiteCommand):
         self, collection: Collection, offers: list[Offer], hints: Hints, wait: bool
     ) -> list[str]:
         batch = Batch(collection, hints, is_backfill=len(offers) > FEW)
+        offers = sorted(offers, key=lambda offer: is_captions(offer.name))
         for offer in tqdm(offers, "Copying", unit="file", leave=False, disable=None):
             for upload in take_file(batch, offer):
                 self._counts[upload.state] += 1

@@ -69,7 +69,7 @@ def _as_json(number: str, results: Results, hits: list[Hit]) -> Iterator[str]:
             "id": _story_id(hit.story),
             "title": hit.story.title,
             "date": hit.story.recording.date,
-            "start": None if hit.story.recording.is_text else hit.snippets[0].start,
+            "start": hit.snippets[0].start if hit.story.recording.has_times else None,
             "passage": hit.snippets[0].text,
             "exact": not hit.reasons,
             "why": hit.reasons,

@@ -4,7 +4,6 @@ from itertools import chain, pairwise
 from operator import attrgetter
 from typing import TYPE_CHECKING, Self
 
-from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.db.models.fields.files import FieldFile
@@ -12,23 +11,19 @@ from django.urls import reverse
 
 from bnsite.accounts.roles import Person
 from bnsite.archive.corrections import corrected
+from bnsite.archive.models.collections import Collection
 from bnsite.archive.packing import unpack_words
-from bnsite.dates import ORDERS, spell_airing
+from bnsite.dates import spell_airing
 from bnsite.removable import Kept, Removable
 from bnsite.storage import Stored, owns_files, stored_name
+from segmentation.kinds import Kind
+from transcription.listening.turns import speakers_of
 from transcription.words import Hypothesis, Seconds
 
 if TYPE_CHECKING:
+    from bnsite.archive.models.edits import Correction, StoryEdit
+    from bnsite.archive.models.sounds import Speaker
     from transcription.audio import Track
-
-
-class CollectionSet(models.QuerySet["Collection"]):
-    def visible_to(self, user: Person) -> Self:
-        if user.is_staff:
-            return self.all()
-        own = Collection.members.through.objects.filter(user=user.pk).values("collection")
-        chosen = Q(audience=Collection.Audience.CHOSEN, pk__in=own)
-        return self.filter(Q(audience=Collection.Audience.EVERYONE) | chosen)
 
 
 class RecordingSet(models.QuerySet["Recording"]):
@@ -36,50 +31,9 @@ class RecordingSet(models.QuerySet["Recording"]):
         return self.filter(collection__in=Collection.objects.visible_to(user))
 
 
-class Collection(Removable):
-    class Audience(models.TextChoices):
-        ADMINS = "admins", "Admins only"
-        CHOSEN = "chosen", "Admins and chosen people"
-        EVERYONE = "everyone", "Everyone who logs in"
-
-    name = models.CharField(max_length=200)
-    audience = models.CharField(max_length=10, choices=Audience, default=Audience.ADMINS)
-    members = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True)
-    # Each of these four is blank for "choose for me".
-    language = models.CharField(max_length=8, blank=True)
-    model = models.CharField(max_length=500, blank=True)
-    system = models.CharField(max_length=40, blank=True)
-    segmenter = models.CharField(max_length=40, blank=True)
-    # Language -> {"model", "passed_over"}: what the first job chose, which later jobs keep to.
-    chosen_models = models.JSONField(default=dict, editable=False)
-    glossary = models.TextField(blank=True)
-    is_invented = models.BooleanField(default=False, editable=False)
-    # For reading the names of new files. Each may be blank.
-    name_pattern = models.CharField(max_length=200, blank=True)
-    date_order = models.CharField(max_length=12, blank=True, choices=[(o, o) for o in ORDERS])
-    zone = models.CharField(max_length=64, blank=True)
-
-    objects = Kept.from_queryset(CollectionSet)()
-    everything = models.Manager["Collection"]()
-
-    class Meta:
-        ordering = ["name"]
-        constraints = [
-            models.UniqueConstraint(
-                fields=["name"], condition=Q(removed=None), name="one_collection_a_name"
-            )
-        ]
-
-    def __str__(self) -> str:
-        return self.name
-
-    def get_absolute_url(self) -> str:
-        return reverse("collection", args=[self.pk])
-
-
 @owns_files
 class Recording(Removable):
-    """One airing. An imported text is one too: it has no file, and its nth word is at time n."""
+    """One airing. Captions alone are one too, and so is a text, whose nth word is at time n."""
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="recordings")
     title = models.CharField(max_length=255)
@@ -140,6 +94,10 @@ class Recording(Removable):
         return not self.original
 
     @property
+    def has_times(self) -> bool:
+        return bool(self.original) or self.duration is not None
+
+    @property
     def sound(self) -> "Track":
         from transcription.audio import Track
 
@@ -160,6 +118,16 @@ class Recording(Removable):
             return []
         edits = ((edit.start, edit.end, edit.text) for edit in self.corrections.all())
         return corrected(unpack_words(self.transcript.words), edits)
+
+    def speakers_of(self, words: Hypothesis) -> "list[Speaker]":
+        """One for each word, or none if the recording has no turns."""
+        turns = self.listening.turns if hasattr(self, "listening") else []
+        numbers = speakers_of(words, turns)
+        return [self._speakers[number] for number in numbers]
+
+    @cached_property
+    def _speakers(self) -> "dict[int, Speaker]":
+        return {speaker.number: speaker for speaker in self.speakers.all()}
 
     def history(self) -> "list[Correction | StoryEdit]":
         """The latest first."""
@@ -203,7 +171,7 @@ class Segmentation(models.Model):
 
     transcript = models.OneToOneField(Transcript, models.CASCADE, related_name="segmentation")
     method = models.CharField(max_length=40)
-    # [start, confidence] of each story.
+    # [start, confidence] of each story, and then its title and its kind if it has them.
     openings = models.JSONField()
     # [time, cohesion] at each sentence.
     curve = models.JSONField(default=list)
@@ -229,6 +197,13 @@ class Story(models.Model):
     keywords = models.JSONField(default=list)
     # "people", "places" or "organisations" -> their names.
     names = models.JSONField(default=dict)
+    kind = models.CharField(
+        max_length=10, choices=[(k.value, k.value) for k in Kind], default=Kind.STORY.value
+    )
+    # A person has said what kind it is.
+    is_confirmed = models.BooleanField(default=False)
+    # Null until a job has looked.
+    topic = models.CharField(max_length=100, null=True, db_index=True)  # noqa: DJ001
 
     class Meta:
         ordering = ["start"]
@@ -240,52 +215,9 @@ class Story(models.Model):
         return f"{reverse('story', args=[self.recording_id])}?t={self.start:.3f}"
 
     @property
-    def seconds(self) -> Seconds:
-        return self.end - self.start
-
-
-class Edit(models.Model):
-    """Anchored by time, so that it outlives the transcript that it mends."""
-
-    author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True)
-    created = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        abstract = True
-
-
-class Correction(Edit):
-    """What a person says was said between two times."""
-
-    recording = models.ForeignKey(Recording, models.CASCADE, related_name="corrections")
-    start = models.FloatField()
-    end = models.FloatField()
-    text = models.TextField(blank=True, max_length=5000)
-    # The words that it replaced.
-    was = models.TextField(blank=True)
-
-    class Meta:
-        ordering = ["pk"]
-
-    def __str__(self) -> str:
-        return self.text
+    def is_news(self) -> bool:
+        return self.kind == Kind.STORY
 
     @property
-    def summary(self) -> str:
-        if self.was == self.text:
-            return f"Checked “{self.text}”"
-        return f"Corrected “{self.was or '…'}” to “{self.text}”"
-
-
-class StoryEdit(Edit):
-    """The stories of one stretch, as a person says they are. See `story_edits`."""
-
-    recording = models.ForeignKey(Recording, models.CASCADE, related_name="story_edits")
-    # [start, title or ""] of each.
-    openings = models.JSONField()
-    # Where the next story starts. Null at the recording's end.
-    end = models.FloatField(null=True)
-    summary = models.TextField()
-
-    def __str__(self) -> str:
-        return self.summary
+    def seconds(self) -> Seconds:
+        return self.end - self.start

@@ -1,0 +1,81 @@
+"""Look over a collection's repeated sounds, and say what they are."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import Count, Min, Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from bnsite.accounts.roles import admin_only
+from bnsite.archive.access import collection_for, recording_for
+from bnsite.archive.editing import EditError
+from bnsite.archive.forms import ExampleForm, RepeatForm
+from bnsite.archive.marking import label_repeat, mark_example
+from bnsite.archive.models import Repeat, Spot, Story
+from bnsite.forms import cleaned
+
+PAGE = 30
+
+
+@admin_only
+@require_safe
+def repeats(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = collection_for(request, pk)
+    own = aired().filter(collection=collection).order_by("is_confirmed", "-airings", "pk")
+    page = Paginator(own, PAGE).get_page(request.GET.get("page"))
+    spots = Spot.objects.select_related("recording").in_bulk([one.example for one in page])
+    stories = Story.objects.filter(
+        recording__in=[spot.recording_id for spot in spots.values()]
+    ).only("recording", "title", "start", "end")
+    rows = [
+        (
+            one,
+            spot,
+            next(
+                (
+                    s
+                    for s in stories
+                    if s.recording_id == spot.recording_id and s.end > (spot.start + spot.end) / 2
+                ),
+                None,
+            ),
+        )
+        for one in page
+        for spot in [spots[one.example]]
+    ]
+    context = {"collection": collection, "rows": rows, "kinds": Repeat.Kind.choices}
+    steps = {"previous": page.number - 1, "next": page.has_next() and page.number + 1}
+    return render(request, "archive/repeats.html", context | steps)
+
+
+@admin_only
+@require_POST
+def label(request: HttpRequest, pk: int) -> HttpResponse:
+    repeat = get_object_or_404(Repeat, pk=pk, collection__removed=None)
+    label_repeat(repeat, cleaned(RepeatForm(request.POST))["kind"])
+    messages.success(request, "Saved. The whole collection is searched for it.")
+    return redirect("repeats", repeat.collection_id)
+
+
+@admin_only
+@require_POST
+def mark(request: HttpRequest, pk: int) -> HttpResponse:
+    recording = recording_for(request, pk)
+    try:
+        mark_example(recording, **cleaned(ExampleForm(request.POST)))
+    except EditError as error:
+        messages.error(request, f"Nothing was saved. {error}")
+        return redirect(recording)
+    return redirect("repeats", recording.collection_id)
+
+
+def aired() -> QuerySet[Any]:
+    """Each repeat that has airings, with their number and the id of the first."""
+    kept = Q(spots__recording__removed=None)
+    counted = Repeat.objects.annotate(
+        airings=Count("spots", filter=kept), example=Min("spots__pk", filter=kept)
+    )
+    return counted.filter(airings__gt=0, collection__removed=None).defer("peaks")

@@ -1,0 +1,54 @@
+"""Turn a collection's domain text into articles that stories can be linked to."""
+
+import heapq
+import re
+from collections.abc import Iterator
+from datetime import date
+from itertools import islice
+
+import numpy as np
+
+from bnsite.articles.models import Article
+from bnsite.language_models.models import Text
+from bnsite.storage import local_copy
+from segmentation.embeddings import PASSAGE, embed_stories, family_of
+from transcription.lm.articles import Article as Written
+from transcription.lm.articles import read_articles
+
+# Of one file. The newest are taken.
+MOST_ARTICLES = 20_000
+LONGEST = 20_000
+FEWEST_WORDS, TITLE_WORDS = 20, 12
+AT_ONCE = 128
+_MARKUP = re.compile(
+    r"</?(?:p|br|a|b|i|em|strong|div|span|h\d|ul|li|img)\b[^<>]{0,500}>|[\0\ud800-\udfff]"
+)
+
+
+def read_in(text: Text) -> Iterator[float]:
+    """Those that are not in yet. After each batch, yield the share that is done."""
+    done = set(text.articles.values_list("number", flat=True))
+    with local_copy(text.file) as path:
+        every = (_article(text, n, one) for n, one in enumerate(read_articles(path, text.name)))
+        usable = (one for one in every if len(one.text.split(maxsplit=FEWEST_WORDS)) > FEWEST_WORDS)
+        newest = heapq.nlargest(
+            MOST_ARTICLES, usable, lambda one: (one.date or date.min, one.number)
+        )
+    waiting = (one for one in newest if one.number not in done)
+    while batch := list(islice(waiting, AT_ONCE)):
+        # News says what happened first.
+        leads = [f"{one.title} {one.text}".split()[:PASSAGE] for one in batch]
+        for one, vector in zip(batch, embed_stories(leads, family_of(text.language)), strict=True):
+            one.vector = vector.astype(np.float16).tobytes()
+        Article.objects.bulk_create(batch, ignore_conflicts=True)
+        done.update(one.number for one in batch)
+        yield len(done) / len(newest)
+
+
+def _article(source: Text, number: int, written: Written) -> Article:
+    title, text = (
+        _MARKUP.sub(" ", part[:LONGEST]).strip()
+        for part in (written.title, written.text.removeprefix(written.title))
+    )
+    title = title or " ".join(text.split(maxsplit=TITLE_WORDS)[:TITLE_WORDS]) + "…"
+    return Article(source=source, number=number, title=title[:255], date=written.day, text=text)

@@ -1,0 +1,144 @@
+"""Models that turn a moment of speech into a unit vector, which is near others of that voice."""
+
+import io
+import logging
+import os
+import zipfile
+from functools import cache
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.fft import rfft
+
+from transcription.audio import RATE, Samples
+from transcription.cache import built_once, cache_path
+from transcription.errors import ModelError, loading
+from transcription.runtime.network import Blueprint, Blueprints, has_cuda, load_networks
+
+log = logging.getLogger(__name__)
+
+RESEMBLYZER, TITANET = "resemblyzer", "nvidia/speakerverification_en_titanet_large"
+# The package needs a compiler, so only its weights are taken, from its makers' own wheel.
+WHEEL = (
+    "https://files.pythonhosted.org/packages/d9/b5/"
+    "d897d5de5b2123a1ad5d32e8e007d83f76582f5c32c60992577263bd7c7e/"
+    "Resemblyzer-0.1.4-py3-none-any.whl"
+)
+WHEEL_SHA256 = "8f12eb2f1a9982d32e8db7856de754709b59c93a77bcf0ff536584b619a9dd1f"
+
+
+class VoiceEncoder(Protocol):
+    name: str
+    # The cosine at which two means of many windows are one voice: in a recording, and between two.
+    same_here: float
+    same_elsewhere: float
+
+    def __call__(self, windows: Samples) -> np.ndarray:
+        """A row for each row of samples."""
+
+
+@cache
+def voice_encoder() -> VoiceEncoder:
+    """A named model is never replaced. On a processor, TitaNet costs more than recognition."""
+    if named := os.environ.get("BNSITE_SPEAKER_MODEL"):
+        return _load(named)
+    if has_cuda():
+        try:
+            return _load(TITANET)
+        except ModelError as error:
+            log.warning("Passed over: %s", error)
+    return _load(RESEMBLYZER)
+
+
+def _load(name: str) -> VoiceEncoder:
+    with loading(name):
+        return Resemblyzer() if name == RESEMBLYZER else NemoSpeakerModel(name)
+
+
+class Resemblyzer:
+    """A small LSTM over linear mel spectra, trained with the GE2E loss."""
+
+    name, same_here, same_elsewhere = RESEMBLYZER, 0.83, 0.88
+    WINDOW, HOP, BANDS = 400, 160, 40
+    # What it was trained at: -30 dB.
+    LEVEL = 0.0316
+
+    def __init__(self) -> None:
+        self._folder = built_once(cache_path("models", self.name, WHEEL_SHA256), self._fetch)
+        self._filters = np.load(self._folder / "filters.npy")
+        self._taper = np.hanning(self.WINDOW + 1)[:-1].astype(np.float32)
+        (self._network,) = load_networks(self._folder, ["encoder"], self._blueprints)
+
+    def __call__(self, windows: Samples) -> np.ndarray:
+        (vectors,), _ = self._network([self._spectra(windows)])
+        return _unit(vectors)
+
+    def _spectra(self, windows: Samples) -> Samples:
+        frames = sliding_window_view(windows, self.WINDOW, 1)[:, :: self.HOP]
+        power = np.abs(rfft(frames * self._taper)) ** 2
+        gains = self.LEVEL**2 / (np.square(windows).mean(1) + 1e-10)
+        # Not `@`: a threaded BLAS would go on spinning beside the network.
+        return np.einsum("wtf,mf->wtm", power, self._filters) * gains[:, None, None]
+
+    def _fetch(self, folder: Path) -> None:
+        import pooch
+        from librosa.filters import mel
+
+        log.info("Fetching %s.", self.name)
+        pooch.get_logger().setLevel(logging.WARNING)
+        wheel = Path(pooch.retrieve(WHEEL, WHEEL_SHA256, path=folder))
+        with zipfile.ZipFile(io.BytesIO(wheel.read_bytes())) as archive:
+            (folder / "weights.pt").write_bytes(archive.read("resemblyzer/pretrained.pt"))
+        wheel.unlink()
+        np.save(folder / "filters.npy", mel(sr=RATE, n_fft=self.WINDOW, n_mels=self.BANDS))
+
+    def _blueprints(self) -> Blueprints:
+        import torch
+
+        from transcription.audio import read_audio
+
+        class Encoder(torch.nn.Module):
+            def __init__(self) -> None:
+                super().__init__()
+                self.lstm = torch.nn.LSTM(Resemblyzer.BANDS, 256, 3, batch_first=True)
+                self.linear = torch.nn.Linear(256, 256)
+
+            def forward(self, spectra: torch.Tensor) -> tuple[torch.Tensor]:
+                return (self.linear(self.lstm(spectra)[0][:, -1]).relu(),)
+
+        module = Encoder().eval()
+        saved = torch.load(self._folder / "weights.pt", "cpu", weights_only=True)["model_state"]
+        module.load_state_dict({name: saved[name] for name in module.state_dict()})
+        speech = next(read_audio(Path(__file__).parents[1] / "recognisers/sample.opus"))
+        example = torch.tensor(self._spectra(speech[: 2 * RATE].reshape(2, -1)))
+        return {"encoder": Blueprint(module, [example], [(-1, -1, self.BANDS)], 1, 1)}
+
+
+class NemoSpeakerModel:
+    """TitaNet, or any of NeMo's speaker models, from the hub or a .nemo file."""
+
+    # NeMo's own verification takes two voices for one at 0.4. Neither has been measured here.
+    same_here, same_elsewhere = 0.5, 0.6
+
+    def __init__(self, name: str) -> None:
+        from transcription.recognisers.download import locate
+        from transcription.runtime.libraries import quiet_nemo
+
+        self.name, self._device = name, "cuda" if has_cuda() else "cpu"
+        family = quiet_nemo().models.EncDecSpeakerLabelModel
+        self._model: Any = family.restore_from(locate(name)[1], map_location=self._device).eval()
+
+    def __call__(self, windows: Samples) -> np.ndarray:
+        import torch
+
+        signal = torch.tensor(windows, device=self._device)
+        lengths = torch.full(signal.shape[:1], signal.shape[1], device=self._device)
+        with torch.no_grad():
+            _, vectors = self._model.forward(input_signal=signal, input_signal_length=lengths)
+        return _unit(vectors.float().cpu().numpy())
+
+
+def _unit(vectors: np.ndarray) -> np.ndarray:
+    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
