@@ -3,19 +3,24 @@
 import os
 import random
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 
 import numpy as np
+from scipy import signal
 from scipy.optimize import linear_sum_assignment
 
 from benchmarks import mixes
 from benchmarks.common import options
 from segmentation.metrics import BoundaryCounts, match_boundaries
 from tests.support import media
+from tests.support.speaker_model import speaker_model
 from transcription.audio import RATE
+from transcription.listening.listener import Listener
 from transcription.listening.repeats import Library, Repeat, new_repeats
-from transcription.listening.voice_encoders import voice_encoder
+from transcription.listening.voice_encoders import NemoSpeakerModel, voice_encoder
+from transcription.voice import detect_voice
 
 COLLAR, STEP = 0.25, 0.01
 # The settings were chosen with HALF=0, on the first seven stories.
@@ -126,7 +131,45 @@ def jingles(data, every):
         print(f"{name}: F within 1 s {counts.f:.2f}, {counts}, as {len(repeats)} sounds")
 
 
-PARTS = {"speakers": speakers, "voices": voices, "soundscape": soundscape, "jingles": jingles}
+def cost(data, every):
+    """Seconds for an hour of sound, which is compared with four others."""
+    whole = np.concatenate([story["samples"] for story in every])
+    voice = list(detect_voice(np.array_split(whole[: 600 * RATE], 60)))
+    for name, encoder in (
+        ("without voices", None),
+        ("Resemblyzer", voice_encoder()),
+        ("TitaNet-L, random weights", titanet()),
+    ):
+        began, listener = time.perf_counter(), Listener(encoder)
+        list(listener.overhear(voice))
+        listener.finish(None)
+        print(f"{name}: {6 * (time.perf_counter() - began):.1f} s")
+    # An hour of each, none of it repeated: the stories at five speeds.
+    own, *others = (
+        mixes.heard(signal.resample_poly(whole, 20 + n, 19).astype("f4")).fingerprint
+        for n in range(5)
+    )
+    began = time.perf_counter()
+    found = new_repeats(own, others, [])
+    print(
+        f"repeats: {time.perf_counter() - began:.1f} s, {len(found)} found; "
+        f"{len(own.pack()) / 1e6:.2f} MB"
+    )
+
+
+def titanet():
+    blocks = [(1024, 1, 3), (1024, 3, 7), (1024, 3, 11), (1024, 3, 15), (3072, 1, 1)]
+    with tempfile.TemporaryDirectory() as folder:
+        return NemoSpeakerModel(speaker_model(Path(folder), blocks, 192))
+
+
+PARTS = {
+    "cost": cost,
+    "speakers": speakers,
+    "voices": voices,
+    "soundscape": soundscape,
+    "jingles": jingles,
+}
 
 if __name__ == "__main__":
     asked = options(__doc__, PARTS)

@@ -1,22 +1,29 @@
-"""Time the results page over HTTP, on a generated archive of 100,000 stories."""
+"""Search on a generated archive: over HTTP, against PostgreSQL, and by twenty people at once."""
 
-import http.client
+import json
 import os
 import random
 import re
-import sys
+import threading
 import time
-from urllib.parse import urlencode, urlsplit
+import zlib
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
-import django
+import httpx
 import numpy as np
+import psycopg
 
 from benchmarks import archive
 from benchmarks.common import options
+from tests.support.services import postgres
 from tests.support.site import Site
-from transcription.cache import cache_root
 
-STORIES, EACH = 100_000, 200
+STORIES, EACH = int(os.environ.get("STORIES", 300_000)), 100
+# Nothing was tuned on the queries of this seed.
+SEED = int(os.environ.get("SEED", 2))
+KEYWORDS = ("one keyword", "two keywords", "a name")
+FACETS = ("collection", "channel", "programme", "topic", "month")
 
 
 def queries(data, seed):
@@ -37,6 +44,8 @@ def queries(data, seed):
 
     return {
         "one word": lambda: running(1)[0],
+        "one keyword": lambda: long_words(1),
+        "a name": lambda: draw.choice(names[:3000]),
         "two keywords": lambda: long_words(2),
         "three running words": lambda: " ".join(running(3)),
         "a misspelt name": misspelt,
@@ -46,50 +55,154 @@ def queries(data, seed):
     }
 
 
-def prepared(data):
-    """The archive's folder, and the cookie of a journalist who sees two thirds of it."""
-    folder = cache_root() / "benchmarks" / f"archive-{STORIES}"
-    os.environ.update(BNSITE_DATA=str(folder / "data"), DJANGO_SETTINGS_MODULE="bnsite.settings")
-    django.setup()
-    from django.contrib.auth.models import User
-    from django.test import Client
-
-    from bnsite.archive.models import Collection
-    from bnsite.management.base import migrate
-    from bnsite.search import index
-
-    migrate()
-    if not Collection.objects.exists():
-        archive.build(data, STORIES)
-    began = time.perf_counter()
-    index.catch_up()
-    print(f"{index.searcher().num_docs:,} stories, indexed in {time.perf_counter() - began:.0f} s")
-    client = Client()
-    client.force_login(User.objects.get_or_create(username="journalist")[0])
-    return folder, client.cookies.output(attrs=[], header="", sep=";").strip()
-
-
-def main():
-    data = options(__doc__).data
-    folder, cookie = prepared(data)
+@contextmanager
+def serving(folder):
+    """A site, and a journalist who sees two thirds of it."""
+    cookie = archive.cookie_of("journalist")
     with Site(folder, "--no-demo") as site:
-        connection = http.client.HTTPConnection(urlsplit(site.address).netloc)
+        yield site, httpx.Client(base_url=site.address, headers={"Cookie": cookie}, timeout=60)
 
-        def milliseconds(typed):
-            began = time.perf_counter()
-            connection.request("GET", f"/?{urlencode({'q': typed})}", headers={"Cookie": cookie})
-            response = connection.getresponse()
-            response.read()
-            if response.status != 200:
-                sys.exit(f"{typed}: status {response.status}")
-            return 1000 * (time.perf_counter() - began)
+
+def milliseconds(work, *arguments):
+    began = time.perf_counter()
+    work(*arguments)
+    return 1000 * (time.perf_counter() - began)
+
+
+def spread(times):
+    return "median {:.0f} ms, 95th percentile {:.0f} ms".format(*np.percentile(times, [50, 95]))
+
+
+def results_page(data, folder):
+    with serving(folder) as (_, client):
+
+        def ask(typed):
+            client.get("/", params={"q": typed}).raise_for_status()
 
         for make in [*queries(data, 0).values()] * 10:
-            milliseconds(make())
-        for kind, make in queries(data, int(os.environ.get("SEED", 2))).items():
-            median, high = np.percentile([milliseconds(make()) for _ in range(EACH)], [50, 95])
-            print(f"{kind}: median {median:.0f} ms, 95th percentile {high:.0f} ms")
+            ask(make())
+        for kind, make in queries(data, SEED).items():
+            print(f"{kind}: {spread([milliseconds(ask, make()) for _ in range(EACH)])}")
 
+
+def against_postgres(data, folder):
+    """Each side ranks, counts, and gives twenty stories and the same facets, with no HTTP."""
+    from bnsite.archive.models import Recording
+    from bnsite.search.facets import facets
+    from bnsite.search.results import Results
+    from bnsite.search.scope import Scope, Search
+
+    def ours(typed):
+        results = Results(Search(typed), Scope(None))
+        return results.page(), facets(results)
+
+    counts = ", ".join(
+        f"(select json_agg(f) from (select {name}, count(*) from found group by 1 order "
+        f"by 2 desc limit 8) f)"
+        for name in FACETS
+    )
+    query = f"""
+        with found as materialized (
+            select id, ts_rank(terms, q) as rank, {", ".join(FACETS)}
+            from story, plainto_tsquery('english', %s) q where terms @@ q)
+        select (select count(*) from found), {counts},
+            (select json_agg(f) from (select id from found order by rank desc limit 20) f)"""
+    with (
+        postgres(
+            "shared_buffers=4GB", "work_mem=256MB", "maintenance_work_mem=1GB", "jit=off"
+        ) as url,
+        psycopg.connect(url, autocommit=True) as link,
+    ):
+        link.execute(
+            f"create table story (id int, {' text, '.join(FACETS)} text, terms tsvector) "
+            f"with (toast_tuple_target = 8160)"
+        )
+        link.execute(
+            f"create unlogged table raw (id int, {' text, '.join(FACETS)} text, words text)"
+        )
+        with link.cursor().copy("copy raw from stdin") as copy:
+            for one in (
+                Recording.objects.select_related("transcript")
+                .prefetch_related("stories")
+                .iterator(100)
+            ):
+                texts = json.loads(zlib.decompress(one.transcript.words))["text"]
+                for story in one.stories.all():
+                    words = " ".join(
+                        texts[round(story.start / archive.PACE) : round(story.end / archive.PACE)]
+                    )
+                    copy.write_row(
+                        [
+                            story.pk,
+                            one.collection_id,
+                            one.channel,
+                            one.programme,
+                            story.topic,
+                            f"{one.date:%Y-%m}",
+                            words,
+                        ]
+                    )
+        link.execute(
+            f"insert into story select id, {', '.join(FACETS)}, to_tsvector('english', "
+            f"words) from raw"
+        )
+        link.execute("create index on story using gin (terms)")
+        link.execute("vacuum analyze story")
+        sides = ours, lambda typed: link.execute(query, [typed], prepare=False).fetchone()
+        for kind in KEYWORDS:
+            make = queries(data, SEED)[kind]
+            asked = [make() for _ in range(EACH)]
+            # Each query is run twice, and the second is timed, so that both sides are warm.
+            mine, theirs = (
+                np.array([[milliseconds(side, one) for _ in range(2)][1] for one in asked])
+                for side in sides
+            )
+            print(
+                f"{kind}: {spread(mine)}; PostgreSQL {spread(theirs)}; "
+                f"{theirs.sum() / mine.sum():.1f}x in all"
+            )
+
+
+def crowd(data, folder):
+    """Each asks again after a second or two, while a worker transcribes."""
+    from bnsite.archive.models import Collection
+
+    def person(seed):
+        makers, draw, times = list(queries(data, seed).values()), random.Random(seed), []
+        barrier.wait()
+        until = time.monotonic() + 30
+        while time.monotonic() < until:
+            time.sleep(draw.uniform(1, 2))
+            response = client.get("/", params={"q": draw.choice(makers)()})
+            times.append((response.status_code, 1000 * response.elapsed.total_seconds()))
+        return times
+
+    barrier = threading.Barrier(20)
+    with serving(folder) as (site, client), ThreadPoolExecutor(20) as pool:
+        client.get("/", params={"q": "lighthouse"})
+        site.run(
+            "import",
+            *data.glob("speech/voa-stories/*.mp3"),
+            "--collection",
+            "Load",
+            "--language",
+            "en",
+        )
+        statuses, times = zip(
+            *(one for own in pool.map(person, range(20)) for one in own), strict=True
+        )
+        done = site.log.read_text().count("Transcription of")
+    Collection.objects.filter(name="Load").delete()
+    print(
+        f"{len(times)} searches, {sum(s != 200 for s in statuses)} errors, "
+        f"{spread(times)}; {done} recordings done"
+    )
+
+
+PARTS = {"page": results_page, "postgres": against_postgres, "crowd": crowd}
 
 if __name__ == "__main__":
-    main()
+    chosen = options(__doc__, PARTS)
+    prepared = archive.prepared(chosen.data, STORIES)
+    for part in chosen.only:
+        PARTS[part](chosen.data, prepared)

@@ -1,51 +1,130 @@
-"""`bnsite transcribe` against faster-whisper, each as a whole process, and its peak memory."""
+"""Whole processes against their peers, the site against the command, and peak memory."""
 
 import json
 import sys
 import tempfile
+import time
+from functools import partial
 from pathlib import Path
 from statistics import median
 
 import av
+import httpx
 import numpy as np
 
 from benchmarks.common import WAV2VEC2, WHISPER, english_errors, manifest, options, run, wer
+from tests.support.site import Site
 from transcription.audio import RATE, read_audio, stated_duration
 from transcription.cache import built_once, cache_path
 
 OURS = (sys.executable, "-m", "bnsite", "transcribe", "--language", "en", "--format", "json")
+HERE = Path(__file__).parent
 
 
-def peer_command() -> tuple[object, ...]:
+def faster_whisper(model: str) -> tuple[object, ...]:
     def convert(folder: Path) -> None:
         converter = Path(sys.executable).with_name("ct2-transformers-converter")
         settings = ("--quantization", "int8", "--copy_files", "tokenizer.json", "--force")
-        run(converter, "--model", WHISPER, "--output_dir", folder, *settings)
+        run(converter, "--model", model, "--output_dir", folder, *settings)
 
-    folder = built_once(cache_path("benchmarks", "faster-whisper"), convert)
-    return sys.executable, Path(__file__).with_name("faster_whisper_peer.py"), folder
+    folder = built_once(cache_path("benchmarks", "faster-whisper", model), convert)
+    return sys.executable, HERE / "faster_whisper_peer.py", folder
 
 
-def speed(data: Path) -> None:
-    stories = manifest(data / "speech/voa-stories")
-    commands = {"bnsite": (*OURS, "--model", WHISPER), "faster-whisper": peer_command()}
+def side_by_side(
+    data: Path, ours: tuple, theirs: tuple, repeats: int, first_story: int = 7
+) -> None:
+    """A minute, five minutes, and the VOA stories from one on."""
+    stories = manifest(data / "speech/voa-stories")[first_story:]
     inputs = [
-        ([data / "speech/voa60-video.mp4"], 3),
-        ([data / "speech/voa-newscast-2023-10-02.mp3"], 3),
+        ([data / "speech/voa60-video.mp4"], repeats),
+        ([data / "speech/voa-newscast-2023-10-02.mp3"], repeats),
         ([story["path"] for story in stories], 1),
     ]
-    for command in commands.values():
+    for command in (ours, theirs):
         run(*command, *inputs[0][0])
-    for files, repeats in inputs:
-        audio = sum(map(stated_duration, files))
-        turns = [[run(*command, *files) for command in commands.values()] for _ in range(repeats)]
-        ours, theirs = (median(turn[n].seconds for turn in turns) for n in (0, 1))
-        print(f"{audio:.0f} s of audio: {ours:.1f} s against {theirs:.1f} s, {theirs / ours:.2f}x")
-    for name, done in zip(commands, turns[0], strict=True):
+    for files, count in inputs:
+        turns = [[run(*command, *files) for command in (ours, theirs)] for _ in range(count)]
+        mine, other = (median(turn[n].seconds for turn in turns) for n in (0, 1))
+        minutes = sum(map(stated_duration, files)) / 60
+        print(
+            f"  {minutes:.0f} min: {mine:.1f} s against {other:.1f} s, {other / mine:.2f}x",
+            flush=True,
+        )
+    for name, done in zip(("bnsite", "the peer"), turns[0], strict=True):
         results = map(json.loads, done.output.splitlines())
         texts = [" ".join(word["text"] for word in result["words"]) for result in results]
-        errors = list(map(english_errors, [story["text"] for story in stories], texts))
-        print(f"{name}: WER {wer(errors):.2f}; on the later seven {wer(errors[7:]):.2f}")
+        print(f"  {name}: WER {wer(map(english_errors, [s['text'] for s in stories], texts)):.2f}")
+
+
+def whisper(model: str, data: Path, repeats: int = 1, first_story: int = 7) -> None:
+    side_by_side(data, (*OURS, "--model", model), faster_whisper(model), repeats, first_story)
+
+
+def without_bf16(data: Path) -> None:
+    """Both are held to AVX2, as on a laptop or an older server."""
+    held = {"ONEDNN_MAX_CPU_ISA": "AVX2", "CT2_FORCE_CPU_ISA": "AVX2", "BNSITE_PRECISION": "f32"}
+    env = ("env", *(f"{name}={value}" for name, value in held.items()))
+    side_by_side(data, (*env, *OURS, "--model", WHISPER), (*env, *faster_whisper(WHISPER)), 1, 11)
+
+
+def both_texts(data: Path) -> tuple[object, ...]:
+    generic, domain = (data / f"text/en-{role}.txt.gz" for role in ("generic", "domain"))
+    return "--model", WAV2VEC2, "--generic-text", generic, "--domain-text", domain
+
+
+def wav2vec2(data: Path) -> None:
+    side_by_side(
+        data,
+        (*OURS, *both_texts(data)),
+        (sys.executable, HERE / "transformers_peer.py", WAV2VEC2),
+        1,
+        11,
+    )
+
+
+def through_the_site(data: Path) -> None:
+    """From the upload's start until a search finds it, and until the last job on it has ended."""
+    stories = manifest(data / "speech/voa-stories")[7:]
+    with tempfile.TemporaryDirectory() as folder, Site(Path(folder, "site"), "--no-demo") as site:
+        write_wav(
+            long := Path(folder, "long.wav"),
+            np.concatenate([b for s in stories for b in read_audio(s["path"])]),
+        )
+        api = httpx.Client(
+            base_url=f"{site.address}/api/v1/", headers={"Authorization": f"Bearer {site.token()}"}
+        )
+        about = {"name": "News", "language": "en", "model": WHISPER}
+        collection = {"collection": api.post("collections/", json=about).json()["id"]}
+        files = data / "speech/voa60-video.mp4", data / "speech/voa-newscast-2023-10-02.mp3", long
+        for path in files:
+            before, began = api.get("search/").json()["count"], time.perf_counter()
+            api.post(
+                "uploads/whole/", data=collection, files={"files": (path.name, path.read_bytes())}
+            )
+            # The log is watched first, since searching again and again would slow the worker.
+            site.wait_for(f"Transcription of {path.stem} is done")
+            while api.get("search/").json()["count"] == before:
+                time.sleep(0.25)
+            found = time.perf_counter() - began
+            while any(
+                api.get("jobs/", params={"state": one}).json()["count"]
+                for one in ("waiting", "running")
+            ):
+                time.sleep(0.25)
+            done = time.perf_counter() - began
+            # The first loads the models.
+            if path != files[0]:
+                plain, voiced = (
+                    run(*OURS, "--model", WHISPER, *more, path).seconds
+                    for more in ((), ["--speakers"])
+                )
+                print(
+                    f"  {stated_duration(path) / 60:.0f} min: searchable in {found:.1f} "
+                    f"s, done in {done:.1f} s; the command "
+                    f"takes {plain:.1f} s ({plain / found:.2f}x), or {voiced:.1f} s with "
+                    f"speakers ({voiced / found:.2f}x)"
+                )
 
 
 def memory(data: Path, *settings: object) -> None:
@@ -73,18 +152,18 @@ def write_wav(path: Path, samples: np.ndarray) -> None:
             output.mux(stream.encode(frame))
 
 
-def ctc_memory(data: Path) -> None:
-    generic, domain = (data / f"text/en-{role}.txt.gz" for role in ("generic", "domain"))
-    memory(data, "--model", WAV2VEC2, "--generic-text", generic, "--domain-text", domain)
-
-
 PARTS = {
-    "speed": speed,
+    "base": partial(whisper, WHISPER, repeats=3, first_story=0),
+    "small": partial(whisper, "openai/whisper-small"),
+    "avx2": without_bf16,
+    "wav2vec2": wav2vec2,
+    "site": through_the_site,
     "memory": lambda data: memory(data, "--model", WHISPER),
-    "ctc-memory": ctc_memory,
+    "ctc-memory": lambda data: memory(data, *both_texts(data)),
 }
 
 if __name__ == "__main__":
     chosen = options(__doc__, PARTS)
     for part in chosen.only:
+        print(part, flush=True)
         PARTS[part](chosen.data)

@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 
-from benchmarks.common import options, rows
+from benchmarks.common import manifest, options, rows
 from segmentation.embeddings import PASSAGE, SAME_EVENT, embed_stories
 from segmentation.topics.general import general_topics
 from segmentation.topics.learnt import TopicModel, learn_topics, term_counts
@@ -67,7 +67,7 @@ def general(data):
 
 
 def links(data):
-    """Each story's second half is its article, and the BBC's, of 2004 and 2005, are other events."""
+    """A story's second half stands for its article. The BBC's are of other events."""
     stories = [row["text"].split() for row in manifest(data / "speech/voa-stories")]
     aired = embed_stories([own[: len(own) // 2] for own in stories], "english")
     own = embed_stories([own[len(own) // 2 :][:PASSAGE] for own in stories], "english")

@@ -1,5 +1,6 @@
 """The `bnsite` command. Commands that need no database run without loading Django."""
 
+import gc
 import io
 import os
 import sys
@@ -30,6 +31,9 @@ usage: bnsite COMMAND [options]
 
 
 def main() -> None:
+    # A transcript is very many small objects, and at the default the collector takes a third of the
+    # time.
+    gc.set_threshold(100_000, 10, 50)
     command = sys.argv[1] if len(sys.argv) > 1 else "--help"
     if command in ("-h", "--help"):
         print(USAGE)

@@ -4,7 +4,7 @@ import html
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, zip_longest
 from operator import itemgetter
 from pathlib import PurePath
@@ -124,7 +124,7 @@ def _subtitles(result: Result) -> "list[Subtitle]":
 
     words, turns = list(result.words), result.turns
     for n, name in turns.items():
-        words[n] = replace(words[n], text=f"[{name}] {words[n].text}")
+        words[n] = words[n]._replace(text=f"[{name}] {words[n].text}")
     openings = [*turns, *(story.first_word for story in result.stories)]
     return subtitles(words, get_language(result.language), openings)
 

@@ -5,7 +5,7 @@ in exactly one chunk: nothing overlaps, so no word is heard twice.
 """
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +50,7 @@ class Timeline:
         shift = shifts[min(int((word.start + word.end) / 2 / FRAME_SECONDS), len(shifts) - 1)]
         first, last = np.searchsorted(shifts, [shift, shift + 1]) * FRAME_SECONDS
         start, end = np.clip([word.start, word.end], first, last) + shift * FRAME_SECONDS
-        return replace(word, start=round(float(start), 3), end=round(float(end), 3))
+        return word._replace(start=round(float(start), 3), end=round(float(end), 3))
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,6 @@
 """Write words as a reader expects them: sentences, capitals, digits and whole compounds."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import pairwise
 from math import log
 
@@ -35,8 +34,8 @@ def make_readable(words: Hypothesis, knowledge: Knowledge) -> Hypothesis:
     for first, last in pairwise([0, *ends]):
         phrase = _written(words[first:last], knowledge)
         if marks[first - 1] == ".":
-            phrase[0] = replace(phrase[0], text=phrase[0].text[:1].upper() + phrase[0].text[1:])
-        phrase[-1] = replace(phrase[-1], text=phrase[-1].text.rstrip(".,") + marks[last - 1])
+            phrase[0] = phrase[0]._replace(text=phrase[0].text[:1].upper() + phrase[0].text[1:])
+        phrase[-1] = phrase[-1]._replace(text=phrase[-1].text.rstrip(".,") + marks[last - 1])
         readable += phrase
     return readable
 
@@ -60,7 +59,7 @@ def join_compounds(words: Hypothesis, knowledge: Knowledge) -> Hypothesis:
                 joined.append(word)
             else:
                 whole = merged([joined[-1], word], joined[-1].text + separator + word.text)
-                joined[-1] = replace(whole, origin=Origin.REPAIRED)
+                joined[-1] = whole._replace(origin=Origin.REPAIRED)
     return joined
 
 

@@ -6,7 +6,7 @@ with a cost for opening a gap, so that a cut or an ad-lib goes as a whole.
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import groupby, pairwise
 
 import numpy as np
@@ -86,7 +86,7 @@ def align_script(script: Hypothesis, heard: Hypothesis, language: Language) -> A
     models = {written[row].word: heard[said[column].word].text for row, column in pairs.items()}
     is_shouted = sum(map(str.isupper, texts)) > sum(map(str.islower, texts)) * 4
     read = (
-        replace(word, text=_cased_like(word.text, models.get(n, ""))) if is_shouted else word
+        word._replace(text=_cased_like(word.text, models.get(n, ""))) if is_shouted else word
         for n, word in enumerate(words)
         if spoken[n]
     )

@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import accumulate
 from math import inf
 
@@ -98,6 +98,6 @@ def _short_enough(words: Hypothesis) -> Iterator[Word]:
         parts = [word.text] if len(word.text) <= LINE else textwrap.wrap(word.text, LINE)
         step = (word.end - word.start) / len(parts)
         for n, part in enumerate(parts):
-            yield replace(
-                word, text=part, start=word.start + n * step, end=word.start + (n + 1) * step
+            yield word._replace(
+                text=part, start=word.start + n * step, end=word.start + (n + 1) * step
             )

@@ -1,6 +1,6 @@
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import NamedTuple
 
 Seconds = float
 SHORTEST_WORD: Seconds = 0.02
@@ -13,8 +13,9 @@ class Origin(StrEnum):
     CORRECTED = "corrected"
 
 
-@dataclass(frozen=True, slots=True)
-class Word:
+# A tuple, since a long recording has very many, and a frozen dataclass is four times slower to
+# make.
+class Word(NamedTuple):
     text: str
     start: Seconds
     end: Seconds
@@ -31,7 +32,7 @@ def in_strict_order(words: Hypothesis) -> Hypothesis:
     for word in words:
         start = round(max(word.start, ordered[-1].end if ordered else 0), 3)
         end = round(max(word.end, start + SHORTEST_WORD), 3)
-        ordered.append(replace(word, start=start, end=end))
+        ordered.append(word._replace(start=start, end=end))
     return ordered
 
 

@@ -1,4 +1,3 @@
-from dataclasses import asdict
 from itertools import zip_longest
 from typing import Any
 
@@ -39,6 +38,7 @@ from bnsite.pipeline.forms import EditForm
 from bnsite.pipeline.views.collections import give_captions
 from bnsite.search.related import related_stories
 from bnsite.search.scope import Scope
+from transcription.words import Word
 
 ANYONE = [permissions.IsAuthenticated]
 Number, Text = serializers.FloatField, serializers.CharField
@@ -169,7 +169,8 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
         """With people's corrections."""
         found = self.get_object()
         pairs = zip_longest(found.words, map(str, found.speakers_of(found.words)))
-        return Response([asdict(word) | {"speaker": speaker} for word, speaker in pairs])
+        names = *Word._fields, "speaker"
+        return Response([dict(zip(names, (*word, who), strict=True)) for word, who in pairs])
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(["GET"], True)

@@ -2,7 +2,8 @@
 
 import json
 import zlib
-from itertools import accumulate
+
+import numpy as np
 
 from transcription.words import Hypothesis, Origin, Word
 
@@ -25,10 +26,14 @@ def pack_words(words: Hypothesis) -> bytes:
 def unpack_words(packed: bytes | memoryview) -> Hypothesis:
     columns = json.loads(zlib.decompress(packed))
     origins = {origin.value: origin for origin in Origin}
-    rest = (columns[name] for name in ("text", "length", "permille", "origin"))
-    return [
-        Word(text, start / 1000, (start + length) / 1000, permille / 1000, origins[origin])
-        for start, text, length, permille, origin in zip(
-            accumulate(columns["delay"]), *rest, strict=True
+    starts = np.cumsum(columns["delay"])
+    numbers = (
+        np.divide(own, 1000).tolist()
+        for own in (starts, starts + columns["length"], columns["permille"])
+    )
+    return list(
+        map(
+            Word._make,
+            zip(columns["text"], *numbers, map(origins.get, columns["origin"]), strict=True),
         )
-    ]
+    )

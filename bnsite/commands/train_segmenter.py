@@ -6,6 +6,7 @@ BNSITE_FUSION_WEIGHTS makes bnsite use the result in place of the weights that i
 import argparse
 import json
 from pathlib import Path
+from typing import Any
 
 from segmentation.kinds import Kind
 from transcription.errors import TextError
@@ -70,8 +71,9 @@ def _rows(path: Path) -> list[Row]:
     for number, line in enumerate(read_lines(path), 1):
         try:
             match row := json.loads(line) if line.strip() else None:
-                case {"segments": [*texts]} if texts and all(map(str.strip, texts)):
-                    if kinds := row.get("kinds"):
+                case {"segments": [*texts], **rest} if texts and all(map(str.strip, texts)):
+                    kinds: Any = rest.get("kinds")
+                    if kinds:
                         programme_of(texts, kinds)
                     rows.append((texts, kinds))
                 case _ if row is not None:

@@ -102,6 +102,8 @@ def name(attempt: Attempt) -> None:
             recordings_changed.send(Recording, recordings=[recording.pk for recording in batch])
         done, after = done + len(batch), batch[-1].pk
         attempt.note_progress()
+        if done < total:
+            attempt.lower_to(Job.Priority.LAST)
         attempt.make_way()
     attempt.finish()
 

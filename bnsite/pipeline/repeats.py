@@ -80,6 +80,8 @@ def _compare(new: Peaks, collection: Collection, every: QuerySet[Peaks]) -> None
     library = library_of(found)
     for pk, fingerprint in ({new.pk: own} | others).items() if found else ():
         _search(pk, fingerprint, found, library)
+    # A tune can repeat its bars within one airing.
+    Repeat.objects.filter(pk__in=[one.pk for one in found if one.spots.count() < 2]).delete()
     Repeat.objects.filter(pk__in=[one.pk for one in found if _is_wordless(one)]).update(
         kind=Repeat.Kind.JINGLE
     )

@@ -34,7 +34,11 @@ def choose_model(collection: Collection, language: str) -> Choice:
 
 def language_of(recording: Recording) -> str:
     collection = recording.collection
-    known = collection.language or recording.language
+    # Captions may be a translation.
+    is_of_captions = (
+        recording.original and recording.transcript and recording.transcript.system == "captions"
+    )
+    known = collection.language or ("" if is_of_captions else recording.language)
     if not known and not recording.original:
         return guess_language(recording.captions.script.words())
     return known or detect_language(recording.sound, collection.model or None)

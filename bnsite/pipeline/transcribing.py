@@ -1,6 +1,5 @@
 """A recording's job, stage by stage: words, sounds and stories."""
 
-import logging
 from collections.abc import Mapping
 
 from bnsite.archive.models import Captions, Recording, Segmentation, Transcript
@@ -9,7 +8,6 @@ from bnsite.archive.packing import pack_words
 from bnsite.archive.playback import prepare_playback
 from bnsite.evaluation.models import Reference
 from bnsite.pipeline.attempt import Attempt
-from bnsite.pipeline.enrichment import mentions_in
 from bnsite.pipeline.listening import events_of, keep_heard, listener_for
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.passes import acoustic_pass
@@ -18,14 +16,11 @@ from bnsite.pipeline.setup import choose_model, language_of, provenance, transcr
 from segmentation.nouns import cluster_nouns
 from segmentation.sentences import split_sentences
 from segmentation.stories import segment
-from transcription.errors import ModelError
 from transcription.languages import get_language
 from transcription.listening.listener import Listener
 from transcription.reading.embedded import embedded_captions
 from transcription.script_alignment import align_script
 from transcription.words import Hypothesis, Seconds, in_strict_order
-
-log = logging.getLogger(__name__)
 
 # A script of which less than this was spoken belongs to something else.
 LEAST_SPOKEN = 0.2
@@ -59,7 +54,7 @@ def transcribe(attempt: Attempt) -> None:
     found = _segmentation(transcript, words, collection.segmenter or None, events_of(recording))
     with attempt.finishing():
         publish(found)
-        # As urgent as a backfill at least, whose later recordings are cut at the jingles it finds.
+        enqueue(Job.Kind.NAME, collection, priority=Job.Priority.ASKED_FOR)
         enqueue(Job.Kind.REPEATS, collection)
         tuning = Reference.objects.filter(recording=recording, purpose=Reference.Purpose.TUNING)
         if attempt.job.kind == Job.Kind.TRANSCRIBE and tuning.exists():
@@ -117,17 +112,11 @@ def _segmentation(
 ) -> Segmentation:
     language = get_language(transcript.language)
     found, sentences = segment(words, language, method, events), split_sentences(words, language)
-    try:
-        mentions = mentions_in(words, language.code)
-    except ModelError as error:
-        log.warning("The stories get no lists of names. %s", error)
-        mentions = []
     return Segmentation(
         transcript=transcript,
         method=found.method,
         openings=[(story.start, story.confidence, "", story.kind) for story in found.stories],
         curve=found.curve,
-        mentions=mentions,
         nouns=[
             {"form": cluster.form, "counts": list(cluster.counts.items())}
             for cluster in cluster_nouns(sentences, language)

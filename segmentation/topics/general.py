@@ -24,7 +24,8 @@ TOPICS = {
     "economy, business and finance": """a company reports its quarterly profits and sales;
         shares rise and fall on the stock market; inflation, interest rates and economic growth;
         a takeover bid or merger between firms; oil prices, trade, exports and the dollar;
-        banks, mortgages and house prices; a firm's debts, investors and bankruptcy""",
+        banks, mortgages and house prices; a firm's debts, investors and bankruptcy;
+        farmers, crops and the harvest; building railways, roads, airports and factories""",
     "education": """schools, teachers and pupils; university students and tuition fees;
         exam results and the curriculum""",
     "environment": """climate change and carbon emissions; pollution of air, rivers and seas;

@@ -5,9 +5,9 @@ import re
 import pytest
 from django.contrib.auth.models import User
 from django.core.files.base import ContentFile
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
-from django.urls import get_resolver
+from django.test.utils import CaptureQueriesContext
 
 from bnsite.accounts.models import issue_token
 from bnsite.accounts.roles import set_role
@@ -20,6 +20,7 @@ from bnsite.pipeline.models import Job, Sheet, Upload
 from bnsite.pipeline.worker import run_jobs
 from bnsite.search import index
 from tests.support.responses import body
+from tests.support.routes import routes
 from transcription.reading.scripts import Script, Utterance
 
 SECRET = "Zanzibar"
@@ -58,14 +59,6 @@ OWNERS = {
     "topics": "topics",
 }
 ASKED = "?q=zanzibr&query=storm&start=0&end=1&format=json"
-
-
-def routes(patterns=None, prefix="/"):
-    for one in get_resolver().url_patterns if patterns is None else patterns:
-        if hasattr(one, "url_patterns"):
-            yield from routes(one.url_patterns, prefix + str(one.pattern))
-        else:
-            yield prefix + str(one.pattern), one.name
 
 
 def among(names, name):
@@ -214,3 +207,38 @@ def test_an_outsider_learns_nothing_and_changes_nothing(secrets, role):
         assert SECRET.lower() not in text.lower(), (method, route)
         if "<int:pk>" in route:
             assert status in (403, 404, 405), (method, route, status)
+
+
+def test_no_page_makes_more_queries_when_there_is_more_of_everything(secrets, transcribed, admin):
+    def counts():
+        index.catch_up()
+        found = {}
+        for route, _ in routes():
+            with CaptureQueriesContext(connection) as queries:
+                admin.get(
+                    address(route, secrets) + "?q=storm&query=storm&start=0&end=1&format=json"
+                )
+            found[route] = len(queries)
+        return found
+
+    counts()
+    few, collection = counts(), Collection.objects.get(name=SECRET)
+    for n in range(4):
+        user = User.objects.create_user(f"user {n}")
+        own = Collection.objects.create(name=f"Other {n}", language="en")
+        for into in (own, collection):
+            recording = transcribed("A storm hit.", "A storm passed.", into=into, date="2024-03-04")
+            Reference.objects.create(recording=recording, stored=Script("", "txt", []).to_json())
+            into.repeats.create(length=1).spots.create(recording=recording, start=0, end=1)
+            Upload.objects.create(collection=into, name="a", size=1, state="duplicate", message="b")
+            Job.objects.create(
+                kind="transcribe", collection=into, recording=recording, priority=1, state="done"
+            )
+        Correction.objects.create(
+            recording_id=secrets["recording"], start=0, end=1, text="A", author=user
+        )
+
+    # Some lists were empty, and cost one query more now that they are not.
+    assert {
+        route: (few[route], count) for route, count in counts().items() if count > few[route] + 2
+    } == {}

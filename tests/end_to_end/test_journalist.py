@@ -109,3 +109,17 @@ def test_a_bookmark_leads_back_to_its_story_and_on_to_related_ones(page):
     page.locator(".results h2 a").click()
 
     expect(page.locator(".results li")).to_contain_text(["5 March 2024"])
+
+
+def test_a_voice_is_named_in_one_bulletin_and_suggested_in_another(page, site):
+    page.goto("/recordings/2/")
+
+    page.get_by_role("button", name="Speaker 2").click()
+    page.get_by_label("Who is speaking?").fill("Jon Aldane")
+    page.get_by_role("button", name="Save the name").click()
+
+    expect(page.get_by_role("button", name="Jon Aldane")).to_be_visible()
+    site.wait_for("Voices of .* is done")
+    page.goto("/?q=speaker:aldane")
+    page.get_by_role("link", name="Jon Aldane (suggested)").click()
+    expect(page.get_by_role("heading", name="Apple growers")).to_be_visible()

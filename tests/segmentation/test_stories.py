@@ -1,4 +1,3 @@
-from dataclasses import replace
 from itertools import accumulate
 
 import pytest
@@ -72,7 +71,7 @@ def test_a_greeting_in_a_recording_joins_its_story(english):
 def test_a_pause_and_music_each_make_a_boundary_surer(english):
     words = spoken(f"{STORIES[1]} {STORIES[8]} {STORIES[7]}")
     at = len(STORIES[1].split())
-    paused = words[:at] + [replace(w, start=w.start + 1, end=w.end + 1) for w in words[at:]]
+    paused = words[:at] + [w._replace(start=w.start + 1, end=w.end + 1) for w in words[at:]]
 
     plain = segment(words, english).stories[1].confidence
 

@@ -78,7 +78,7 @@ class Redis:
 
 
 @contextmanager
-def postgres():
+def postgres(*settings):
     programs = Path(
         shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
     ).parent
@@ -113,6 +113,7 @@ def postgres():
             "-k",
             folder,
             "-F",
+            *(f"--{one}" for one in settings),
             **options,
         ):
             url = f"postgres://postgres@127.0.0.1:{port}/postgres"

@@ -5,16 +5,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from omegaconf import OmegaConf
 from scipy import signal
 
 from tests.support import media
+from tests.support.speaker_model import speaker_model
 from transcription.audio import RATE
+from transcription.listening.fingerprints import PEAK, Fingerprint
 from transcription.listening.listener import Listener, events_in
 from transcription.listening.repeats import Library, Repeat, new_repeats
 from transcription.listening.turns import speakers_of
 from transcription.listening.voice_encoders import NemoSpeakerModel, voice_encoder
-from transcription.runtime.libraries import quiet_nemo
 from transcription.words import Word
 
 
@@ -67,38 +67,9 @@ def test_silence_has_no_speakers_and_no_fingerprint(hear):
 
 
 def test_a_nemo_speaker_model_runs_from_its_file(hear, tmp_path):
-    modules = "nemo.collections.asr.modules"
-    block = {
-        "filters": 16,
-        "repeat": 1,
-        "kernel": [3],
-        "stride": [1],
-        "dilation": [1],
-        "dropout": 0.0,
-        "residual": False,
-    }
-    config = {
-        "preprocessor": {"_target_": f"{modules}.AudioToMelSpectrogramPreprocessor"},
-        "encoder": {
-            "_target_": f"{modules}.ConvASREncoder",
-            "feat_in": 64,
-            "activation": "relu",
-            "jasper": [block],
-        },
-        "decoder": {
-            "_target_": f"{modules}.SpeakerDecoder",
-            "feat_in": 16,
-            "num_classes": 2,
-            "emb_sizes": 8,
-        },
-    }
-    quiet_nemo().models.EncDecSpeakerLabelModel(OmegaConf.create(config)).save_to(
-        str(tmp_path / "a.nemo")
-    )
+    encoder = NemoSpeakerModel(speaker_model(tmp_path, [(16, 1, 3)], 8))
 
-    found = hear(
-        cut("monday-morning", 0, 10), encoder=NemoSpeakerModel(str(tmp_path / "a.nemo"))
-    ).speakers
+    found = hear(cut("monday-morning", 0, 10), encoder=encoder).speakers
 
     assert np.linalg.norm(found.voiceprints, axis=1) == pytest.approx(1, abs=1e-3)
     assert found.voiceprints.shape[1] == 8 and found.turns[-1].end > 9
@@ -148,6 +119,20 @@ def test_a_sting_is_found_by_repeating_and_then_under_a_voice(hear):
     ]
     assert library.airings_in(hear(media.audio("tuesday-evening")).fingerprint) == []
     assert new_repeats(second, [first], [(start, end)]) == []
+
+
+def test_a_repeat_is_found_hours_into_a_recording():
+    draw = np.random.default_rng(0)
+    frames = np.sort(draw.integers(0, 300_000, 30_000))
+    sound = np.sort(draw.integers(0, 150, 150)), draw.integers(8, 256, 150)
+    frames = np.concatenate([frames, sound[0] + 124_950, sound[0] + 200_000])
+    bins = np.concatenate([draw.integers(8, 256, 30_000), sound[1], sound[1]])
+    whole = Fingerprint(np.sort(np.rec.fromarrays([frames, bins], PEAK), order="frame"))
+
+    ((start, end),) = new_repeats(whole, [], [])
+
+    airings = Library([Repeat(1, whole.between(start, end), end - start)]).airings_in(whole)
+    assert [airing[1] for airing in airings] == pytest.approx([3998.4, 6400], abs=0.5)
 
 
 @given(

@@ -83,6 +83,7 @@ def _merged(sums: np.ndarray, counts: np.ndarray, least: float) -> np.ndarray:
     sizes, labels = counts.astype(np.float32), np.arange(len(sums))
     means = sums / sizes[:, None]
     likeness = means @ means.T
+    likeness = np.maximum(likeness, likeness.T)  # Rounding must not leave a round with no pair.
     np.fill_diagonal(likeness, -np.inf)
     # Two that are each other's nearest join whatever the order, so a round takes every such pair.
     while likeness.max() >= least:

@@ -51,6 +51,10 @@ class Fingerprint:
     def unpack(cls, packed: bytes | memoryview) -> "Fingerprint":
         return cls(np.frombuffer(packed, PEAK))
 
+    @property
+    def length(self) -> Seconds:
+        return float(self.peaks["frame"].max(initial=0) * FRAME_SECONDS)
+
     def pack(self) -> bytes:
         return self.peaks.astype(PEAK).tobytes()
 

@@ -1,11 +1,11 @@
 """What a recording shares with others, and where it airs the sounds that are known to repeat."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from transcription.listening.fingerprints import LONGEST_GAP, PEAK, Fingerprint
+from transcription.listening.fingerprints import LONGEST_GAP, PEAK, Fingerprint, Match
 from transcription.voice import FRAME_SECONDS
 from transcription.words import Seconds
 
@@ -14,6 +14,8 @@ LEAST_SHARE = 0.4
 # What is longer is a programme or a report that is shown again.
 LONGEST: Seconds = 125
 SHORT: Seconds = 8
+# Pairs that agree by chance grow with the square of the length, so this much is compared at a time.
+PIECE = 4000
 # Between the sounds in a library's one fingerprint, so that no match runs from one to the next.
 APART: Seconds = 2 * LONGEST_GAP
 Span = tuple[Seconds, Seconds]
@@ -39,7 +41,7 @@ class Library:
     def airings_in(self, recording: Fingerprint) -> list[tuple[int, Seconds, Seconds]]:
         """(id, start, end) of each. Music can match itself a bar out, so the best match wins."""
         found = []
-        for match in self._whole.matches_in(recording):
+        for match in _matches(self._whole, recording):
             number = int(np.searchsorted(self._starts, match.start, "right")) - 1
             repeat, start = self._repeats[number], self._starts[number] + match.shift
             if match.end - match.start >= LEAST_SHARE * repeat.length:
@@ -74,12 +76,16 @@ def new_repeats(
 
 
 def _shared_spans(recording: Fingerprint, others: Iterable[Fingerprint]) -> list[Span]:
-    spans = [m[:2] for other in others for m in recording.matches_in(other)]
-    spans += [
-        (match.start + shift, match.end + shift)
-        for match in recording.matches_in(recording)
-        for shift in (0, match.shift)
-    ]
+    spans, others = [], list(others)
+    for start, own in _pieces(recording):
+        before = [recording.between(start - PIECE, start)] if start else []
+        for other in [*before, *(_piece_at(start, other) for other in others)]:
+            spans += [(start + match.start, start + match.end) for match in own.matches_in(other)]
+        spans += [
+            (start + match.start + shift, start + match.end + shift)
+            for match in own.matches_in(own)
+            for shift in (0, match.shift)
+        ]
     # A voice hides another part of a sound each time, so spans that overlap are one.
     united: list[Span] = []
     for start, end in sorted(span for span in spans if span[1] - span[0] <= LONGEST):
@@ -88,6 +94,22 @@ def _shared_spans(recording: Fingerprint, others: Iterable[Fingerprint]) -> list
             end = max(end, earlier)
         united.append((start, end))
     return united
+
+
+def _matches(sought: Fingerprint, recording: Fingerprint) -> Iterator[Match]:
+    for start, own in _pieces(recording):
+        yield from (match._replace(shift=match.shift + start) for match in sought.matches_in(own))
+
+
+def _pieces(whole: Fingerprint) -> Iterator[tuple[Seconds, Fingerprint]]:
+    """Each overlaps the next by the longest repeat."""
+    return ((start, _piece_at(start, whole)) for start in range(0, int(whole.length) + 1, PIECE))
+
+
+def _piece_at(start: Seconds, whole: Fingerprint) -> Fingerprint:
+    """A shorter recording is gone through again from its beginning."""
+    start %= PIECE * (whole.length // PIECE + 1)
+    return whole if whole.length < PIECE else whole.between(start, start + PIECE + LONGEST)
 
 
 def overlap(span: Sequence[Seconds], other: Sequence[Seconds]) -> float:

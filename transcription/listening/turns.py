@@ -4,6 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from itertools import pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 from transcription.words import Seconds, Word
@@ -24,11 +25,16 @@ def speakers_of(words: Sequence[Word], turns: Sequence[Sequence[float]]) -> list
     """A word belongs to the turn that its middle is in or nearest to. Empty without turns."""
     if not (turns and words):
         return []
+    # Only the turns around these words, which may be one story of very many.
+    first, last = (
+        bisect_left(turns, time, key=itemgetter(0)) for time in (words[0].start, words[-1].end)
+    )
+    turns = turns[max(first - 1, 0) : last + 1]
     edges = [(before[1] + after[0]) / 2 for before, after in pairwise(turns)]
     firsts = [0, *(_first_word_after(edge, words) for edge in edges), len(words)]
     speakers: list[int] = []
-    for turn, last in zip(turns, firsts[1:], strict=True):
-        speakers += [int(turn[2])] * (last - len(speakers))
+    for turn, end in zip(turns, firsts[1:], strict=True):
+        speakers += [int(turn[2])] * (end - len(speakers))
     return speakers
 
 

@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
-from scipy.fft import rfft
 
 from transcription.audio import RATE, Samples
 from transcription.cache import built_once, cache_path
 from transcription.errors import ModelError, loading
 from transcription.runtime.network import Blueprint, Blueprints, has_cuda, load_networks
+from transcription.spectra import WINDOW, mel_power
 
 log = logging.getLogger(__name__)
 
@@ -61,14 +60,13 @@ class Resemblyzer:
     """A small LSTM over linear mel spectra, trained with the GE2E loss."""
 
     name, same_here, same_elsewhere = RESEMBLYZER, 0.83, 0.88
-    WINDOW, HOP, BANDS = 400, 160, 40
+    BANDS = 40
     # What it was trained at: -30 dB.
     LEVEL = 0.0316
 
     def __init__(self) -> None:
         self._folder = built_once(cache_path("models", self.name, WHEEL_SHA256), self._fetch)
         self._filters = np.load(self._folder / "filters.npy")
-        self._taper = np.hanning(self.WINDOW + 1)[:-1].astype(np.float32)
         (self._network,) = load_networks(self._folder, ["encoder"], self._blueprints)
 
     def __call__(self, windows: Samples) -> np.ndarray:
@@ -76,11 +74,8 @@ class Resemblyzer:
         return _unit(vectors)
 
     def _spectra(self, windows: Samples) -> Samples:
-        frames = sliding_window_view(windows, self.WINDOW, 1)[:, :: self.HOP]
-        power = np.abs(rfft(frames * self._taper)) ** 2
         gains = self.LEVEL**2 / (np.square(windows).mean(1) + 1e-10)
-        # Not `@`: a threaded BLAS would go on spinning beside the network.
-        return np.einsum("wtf,mf->wtm", power, self._filters) * gains[:, None, None]
+        return mel_power(windows, self._filters) * gains[:, None, None]
 
     def _fetch(self, folder: Path) -> None:
         import pooch
@@ -92,7 +87,7 @@ class Resemblyzer:
         with zipfile.ZipFile(io.BytesIO(wheel.read_bytes())) as archive:
             (folder / "weights.pt").write_bytes(archive.read("resemblyzer/pretrained.pt"))
         wheel.unlink()
-        np.save(folder / "filters.npy", mel(sr=RATE, n_fft=self.WINDOW, n_mels=self.BANDS))
+        np.save(folder / "filters.npy", mel(sr=RATE, n_fft=WINDOW, n_mels=self.BANDS))
 
     def _blueprints(self) -> Blueprints:
         import torch

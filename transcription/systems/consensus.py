@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from math import exp
 
 from transcription.hearing import best_reading, texts_of, words_of
@@ -54,4 +53,4 @@ def _safest(slot: Slot, posteriors: list[float], weight: Callable[[str], float])
         )
 
     word = min(slot, key=risk)
-    return replace(word, confidence=min(1, shares[key_of(word)])) if word else None
+    return word._replace(confidence=min(1, shares[key_of(word)])) if word else None

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, pairwise, product
 from math import inf
 
@@ -47,7 +47,7 @@ class Repairer:
             len(reading) or 1
         )
         return tuple(
-            Arc(arc.start, arc.end, replace(arc.word, origin=Origin.REPAIRED), arc.acoustic + gain)
+            Arc(arc.start, arc.end, arc.word._replace(origin=Origin.REPAIRED), arc.acoustic + gain)
             for arc in reading
             if arc.word
         )

@@ -1,7 +1,6 @@
 """ROVER (Fiscus 1997), with the vote that NIST's tool calls avgconf."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from math import exp, inf
 from statistics import fmean
 
@@ -34,7 +33,7 @@ def with_posteriors(nbest: NBest) -> Hypothesis:
         shared = (mass for mass, own in zip(masses, texts, strict=True) if word.text in own)
         return sum(shared) / sum(masses)
 
-    return [replace(word, confidence=posterior(word)) for word in words_of(nbest[0].reading)]
+    return [word._replace(confidence=posterior(word)) for word in words_of(nbest[0].reading)]
 
 
 def rover(
@@ -56,8 +55,7 @@ def _vote(slot: Slot, frequency_weight: float, empty_confidence: float) -> Word 
     winners = [word for word in max(parties(slot).values(), key=score) if word]
     if not winners:
         return None
-    return replace(
-        winners[0],
+    return winners[0]._replace(
         start=fmean(word.start for word in winners),
         end=fmean(word.end for word in winners),
         confidence=fmean(word.confidence for word in winners),

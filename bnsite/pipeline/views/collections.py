@@ -44,9 +44,7 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
     shown = [recording.pk for recording in page]
     own = Job.objects.filter(recording__in=shown).exclude(kind=Job.Kind.FILM)
     jobs = {job.recording_id: job for job in own.order_by("pk")}
-    stories = (
-        Story.objects.filter(recording__in=shown, kind="story").order_by().values_list("recording")
-    )
+    stories = Story.objects.filter(recording__in=shown).order_by().values_list("recording")
     counts = dict(stories.annotate(Count("pk")))
     context = {
         "collection": found,

@@ -95,7 +95,7 @@ class WhisperHearing(Hearing):
         )
 
     def arrays(self) -> dict[str, np.ndarray]:
-        words = [astuple(word)[:4] for word in self.words]
+        words = [word[:4] for word in self.words]
         document = json.dumps([words, [astuple(fork) for fork in self.forks]])
         return {"json": np.frombuffer(document.encode(), np.uint8)}
 
@@ -107,7 +107,7 @@ class WhisperHearing(Hearing):
 
     def followed_by(self, other: "WhisperHearing", timeline: Timeline) -> "WhisperHearing":
         delay, count = self.timeline.seconds, len(self.words)
-        words = [replace(w, start=w.start + delay, end=w.end + delay) for w in other.words]
+        words = [w._replace(start=w.start + delay, end=w.end + delay) for w in other.words]
         forks = [replace(f, first=f.first + count, last=f.last + count) for f in other.forks]
         return WhisperHearing(timeline, self.words + words, [*self.forks, *forks])
 
