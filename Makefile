@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test test-newsroom lint lock
+.PHONY: run test test-newsroom lint bench lock
 
 run: $(INSTALLED)
 	exec $(BIN)/bnsite serve $(ARGS)
@@ -20,6 +20,15 @@ lint: $(INSTALLED)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# docs/benchmarks.md says what the DATA folder holds. The last needs PostgreSQL's programs.
+bench: $(INSTALLED)
+	$(if $(DATA),,$(error Name the data folder, as in `make bench DATA=../data`))
+	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev,bench]'
+	$(BIN)/python -m benchmarks.speed $(DATA) --only base small avx2 wav2vec2 site
+	$(BIN)/python -m benchmarks.fastconformer $(DATA)
+	$(BIN)/python -m benchmarks.encoders $(DATA)
+	$(BIN)/python -m benchmarks.search $(DATA) --only postgres
 
 # The lock constrains rather than lists, because torch needs other packages on each platform.
 $(INSTALLED): pyproject.toml requirements.lock

@@ -15,7 +15,8 @@ from transcription.recognisers.catalogue import load_recogniser
 from transcription.transcriber import chunks_of
 
 
-def main(data: Path, folder: Path) -> None:
+def random_model(data: Path, folder: Path) -> tuple:
+    """The model, and the path of its file."""
     sentences = list(islice(read_lines(data / "text/en-domain.txt.gz"), 3000))
     torch.manual_seed(0)
     model = fastconformer.build(folder, sentences, 1024, layers=17, width=512, channels=256).eval()
@@ -23,7 +24,12 @@ def main(data: Path, folder: Path) -> None:
     model.ctc_decoder.decoder_layers[0].bias.data[-1] = 1.5
     model.change_decoding_strategy(decoder_type="ctc")
     model.save_to(str(folder / "random.nemo"))
-    ours = load_recogniser(str(folder / "random.nemo"))
+    return model, str(folder / "random.nemo")
+
+
+def main(data: Path, folder: Path) -> None:
+    model, path = random_model(data, folder)
+    ours = load_recogniser(path)
     stories = manifest(data / "speech/voa-stories")[:3]
     chunks = [chunk for story in stories for chunk in chunks_of(story["path"], ours.longest_chunk)]
     speech = sum(chunk.timeline.seconds for chunk in chunks)

@@ -1,12 +1,10 @@
 """Search on a generated archive: over HTTP, against PostgreSQL, and by twenty people at once."""
 
-import json
 import os
 import random
 import re
 import threading
 import time
-import zlib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -18,12 +16,13 @@ from benchmarks import archive
 from benchmarks.common import options
 from tests.support.services import postgres
 from tests.support.site import Site
+from transcription.words import text_of
 
 STORIES, EACH = int(os.environ.get("STORIES", 300_000)), 100
 # Nothing was tuned on the queries of this seed.
 SEED = int(os.environ.get("SEED", 2))
 KEYWORDS = ("one keyword", "two keywords", "a name")
-FACETS = ("collection", "channel", "programme", "topic", "month")
+FACETS = ("collection", "channel", "programme", "language", "topic", "month")
 
 
 def queries(data, seed):
@@ -70,7 +69,7 @@ def milliseconds(work, *arguments):
 
 
 def spread(times):
-    return "median {:.0f} ms, 95th percentile {:.0f} ms".format(*np.percentile(times, [50, 95]))
+    return "median {:.1f} ms, 95th percentile {:.1f} ms".format(*np.percentile(times, [50, 95]))
 
 
 def results_page(data, folder):
@@ -85,82 +84,79 @@ def results_page(data, folder):
             print(f"{kind}: {spread([milliseconds(ask, make()) for _ in range(EACH)])}")
 
 
-def against_postgres(data, folder):
-    """Each side ranks, counts, and gives twenty stories and the same facets, with no HTTP."""
+def fill_postgres(link):
+    """One table, with the facets' columns beside the terms, so that no query needs a join."""
     from bnsite.archive.models import Recording
+
+    columns = f"id int, {' text, '.join(FACETS)} text, speakers text[], names text[]"
+    link.execute(f"create table story ({columns}, terms tsvector) with (toast_tuple_target = 8160)")
+    link.execute(f"create unlogged table raw ({columns}, words text)")
+    whole = Recording.objects.select_related("transcript", "listening").prefetch_related(
+        "stories", "speakers"
+    )
+    with link.cursor().copy("copy raw from stdin") as copy:
+        for one in whole.iterator(100):
+            for story, words in one.stories_with_words():
+                labels = (
+                    one.collection_id,
+                    one.channel,
+                    one.programme,
+                    one.language,
+                    story.topic,
+                    f"{one.date:%Y-%m}",
+                )
+                speakers = list({str(own) for own in one.speakers_of(words) if own.name})
+                copy.write_row([story.pk, *labels, speakers, story.names["people"], text_of(words)])
+    link.execute(
+        f"insert into story select id, {', '.join(FACETS)}, speakers, names, "
+        f"to_tsvector('english', words) from raw"
+    )
+    link.execute("create index on story using gin (terms)")
+    link.execute("vacuum analyze story")
+
+
+def against_postgres(data, folder):
+    """Each side counts, ranks, and gives twenty stories and the same eight facets. No snippets."""
     from bnsite.search.facets import facets
     from bnsite.search.results import Results
     from bnsite.search.scope import Scope, Search
 
     def ours(typed):
         results = Results(Search(typed), Scope(None))
-        return results.page(), facets(results)
+        return results.exact(20), facets(results)
 
     counts = ", ".join(
         f"(select json_agg(f) from (select {name}, count(*) from found group by 1 order "
         f"by 2 desc limit 8) f)"
-        for name in FACETS
+        for name in (*FACETS, "unnest(speakers)", "unnest(names)")
     )
     query = f"""
         with found as materialized (
-            select id, ts_rank(terms, q) as rank, {", ".join(FACETS)}
+            select id, ts_rank(terms, q) as rank, {", ".join(FACETS)}, speakers, names
             from story, plainto_tsquery('english', %s) q where terms @@ q)
         select (select count(*) from found), {counts},
             (select json_agg(f) from (select id from found order by rank desc limit 20) f)"""
-    with (
-        postgres(
-            "shared_buffers=4GB", "work_mem=256MB", "maintenance_work_mem=1GB", "jit=off"
-        ) as url,
-        psycopg.connect(url, autocommit=True) as link,
-    ):
-        link.execute(
-            f"create table story (id int, {' text, '.join(FACETS)} text, terms tsvector) "
-            f"with (toast_tuple_target = 8160)"
-        )
-        link.execute(
-            f"create unlogged table raw (id int, {' text, '.join(FACETS)} text, words text)"
-        )
-        with link.cursor().copy("copy raw from stdin") as copy:
-            for one in (
-                Recording.objects.select_related("transcript")
-                .prefetch_related("stories")
-                .iterator(100)
-            ):
-                texts = json.loads(zlib.decompress(one.transcript.words))["text"]
-                for story in one.stories.all():
-                    words = " ".join(
-                        texts[round(story.start / archive.PACE) : round(story.end / archive.PACE)]
-                    )
-                    copy.write_row(
-                        [
-                            story.pk,
-                            one.collection_id,
-                            one.channel,
-                            one.programme,
-                            story.topic,
-                            f"{one.date:%Y-%m}",
-                            words,
-                        ]
-                    )
-        link.execute(
-            f"insert into story select id, {', '.join(FACETS)}, to_tsvector('english', "
-            f"words) from raw"
-        )
-        link.execute("create index on story using gin (terms)")
-        link.execute("vacuum analyze story")
+    settings = "shared_buffers=4GB", "work_mem=256MB", "maintenance_work_mem=1GB", "jit=off"
+    with postgres(*settings) as url, psycopg.connect(url, autocommit=True) as link:
+        fill_postgres(link)
         sides = ours, lambda typed: link.execute(query, [typed], prepare=False).fetchone()
+        totals = np.zeros(2)
         for kind in KEYWORDS:
             make = queries(data, SEED)[kind]
             asked = [make() for _ in range(EACH)]
             # Each query is run twice, and the second is timed, so that both sides are warm.
-            mine, theirs = (
-                np.array([[milliseconds(side, one) for _ in range(2)][1] for one in asked])
-                for side in sides
+            mine, theirs = times = np.array(
+                [
+                    [[milliseconds(side, one) for _ in range(2)][1] for one in asked]
+                    for side in sides
+                ]
             )
+            totals += times.sum(1)
             print(
                 f"{kind}: {spread(mine)}; PostgreSQL {spread(theirs)}; "
                 f"{theirs.sum() / mine.sum():.1f}x in all"
             )
+        print(f"All three: {totals[1] / totals[0]:.1f}x")
 
 
 def crowd(data, folder):

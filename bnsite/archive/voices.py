@@ -32,7 +32,7 @@ def name_speaker(speaker: Speaker, name: str) -> None:
 
 
 def names_in_use(collection: Collection) -> list[str]:
-    return sorted(set(_named(collection).values_list("name", flat=True)))
+    return list(_named(collection).order_by("name").values_list("name", flat=True).distinct())
 
 
 def suggest_names(

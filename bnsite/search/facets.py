@@ -6,8 +6,12 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Any
 
+from tantivy import Query
+
 from bnsite.dates import spell_airing
+from bnsite.search.documents import SCHEMA
 from bnsite.search.results import Results
+from bnsite.search.scope import only
 from transcription.languages.names import language_name
 
 TITLES = {
@@ -47,17 +51,17 @@ def facets(results: Results) -> dict[str, list[Value]]:
     return {title: own for title, own in values.items() if own}
 
 
-def _terms(field: str, size: int, **options: Any) -> dict[str, Any]:
-    return {"terms": {"field": field, "size": size, **options}}
+def _terms(field: str, size: int) -> dict[str, Any]:
+    return {"terms": {"field": field, "size": size}}
 
 
 def _exact_counts(results: Results, field: str, found: dict[str, Any]) -> dict[Any, int]:
     """Each segment of the index reports only its own commonest, so a sum can fall short."""
-    if found.get("doc_count_error_upper_bound") and field != "collection":
-        keys = [bucket["key"] for bucket in found["buckets"]]
-        again = _terms(field, len(keys), include=keys)
-        found = results.scope.aggregate(results.query, again=again)["again"]
-    return {bucket["key"]: bucket["doc_count"] for bucket in found["buckets"]}
+    counts = {bucket["key"]: bucket["doc_count"] for bucket in found["buckets"]}
+    if not found.get("doc_count_error_upper_bound") or field == "collection":
+        return counts
+    terms = {key: Query.term_query(SCHEMA, field, key, "basic") for key in counts}
+    return {key: results.scope.count(only(results.query, term)) for key, term in terms.items()}
 
 
 def _label(results: Results, field: str, key: Any) -> str:

@@ -1,5 +1,6 @@
 """A search's answer: the exact matches, and after them the similar stories."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
@@ -142,3 +143,5 @@ class Results:
 def warm_up() -> None:
     """Load the dictionaries and the model now, so that the first search does not wait for them."""
     Results(Search("twenty lighthouses"), Scope(None, patience=-1)).similar  # noqa: B018
+    # They stay for good, and the collector would stall a search each time that it walked them.
+    gc.freeze()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePath
 
 from bnsite.json_lines import Row, rows_in
+from bnsite.labels import usual_spellings
 from transcription.errors import InputError, TextError
 from transcription.reading.files import LARGEST
 from transcription.reading.tables import read_table
@@ -19,7 +20,7 @@ MOST_TOPICS, FEWEST_EXAMPLES = 100, 5
 
 def read_examples(path: Path, name: str) -> tuple[list[str], list[str]]:
     """The texts and their topics. Raises TextError."""
-    texts, topics, spellings = [], [], dict[str, str]()
+    texts, typed = [], []
     for row in _rows(path, name):
         # The first of each field's names that the row has.
         text, topic, title = (
@@ -27,8 +28,8 @@ def read_examples(path: Path, name: str) -> tuple[list[str], list[str]]:
             for field, ways in HEADINGS.items()
         )
         texts.append(f"{row.string(title)}\n{row.string(text, required=True)}")
-        label = " ".join(row.string(topic, 100, required=True).replace('"', " ").split())
-        topics.append(spellings.setdefault(label.casefold(), label))
+        typed.append(" ".join(row.string(topic, 100, required=True).replace('"', " ").split()))
+    topics = list(map(usual_spellings(typed).__getitem__, typed))
     counts = Counter(topics)
     if not 2 <= len(counts) <= MOST_TOPICS:
         raise TextError(f"{name} must have from 2 to {MOST_TOPICS} topics, and has {len(counts)}.")

@@ -80,6 +80,12 @@ def test_a_workbooks_own_dates_are_read_from_every_sheet(recordings, apply, tmp_
     assert airings() == WANTED
 
 
+def test_a_channel_that_is_typed_in_two_ways_is_one(recordings, apply):
+    apply("File,Channel\na.mp3,ETV\nb.mp3,etv\n")
+
+    assert Recording.objects.filter(channel="ETV").count() == 2
+
+
 def test_a_merged_cell_holds_for_each_of_its_rows(recordings, apply, tmp_path):
     book = openpyxl.Workbook()
     for row in ([], [None, "File", "Channel"], [None, "a.mp3", "ETV"], [None, "b.mp3"]):

@@ -125,14 +125,14 @@ def test_a_repeat_is_found_hours_into_a_recording():
     draw = np.random.default_rng(0)
     frames = np.sort(draw.integers(0, 300_000, 30_000))
     sound = np.sort(draw.integers(0, 150, 150)), draw.integers(8, 256, 150)
-    frames = np.concatenate([frames, sound[0] + 124_950, sound[0] + 200_000])
-    bins = np.concatenate([draw.integers(8, 256, 30_000), sound[1], sound[1]])
+    frames = np.concatenate([frames, *(sound[0] + at for at in (100_000, 200_000, 249_950))])
+    bins = np.concatenate([draw.integers(8, 256, 30_000), *[sound[1]] * 3])
     whole = Fingerprint(np.sort(np.rec.fromarrays([frames, bins], PEAK), order="frame"))
 
-    ((start, end),) = new_repeats(whole, [], [])
+    start, end = new_repeats(whole, [], [])[0]
 
     airings = Library([Repeat(1, whole.between(start, end), end - start)]).airings_in(whole)
-    assert [airing[1] for airing in airings] == pytest.approx([3998.4, 6400], abs=0.5)
+    assert [airing[1] for airing in airings] == pytest.approx([3200, 6400, 7998.4], abs=0.5)
 
 
 @given(

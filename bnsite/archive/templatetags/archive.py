@@ -8,11 +8,12 @@ from django.utils.safestring import SafeString, mark_safe
 from bnsite import formats
 from bnsite.archive.models import Recording, Speaker
 from transcription.languages import names
-from transcription.words import Hypothesis, Origin, Seconds, Word
+from transcription.words import Hypothesis, Origin, Seconds
 
 register = template.Library()
 
 DOUBTFUL = 0.5
+LOOKS = {origin: f' class="{origin}"' for origin in (Origin.REPAIRED, Origin.CORRECTED)}
 CONDITIONS = {
     "telephone": "telephone speech",
     "music": "speech over music",
@@ -80,13 +81,10 @@ def sound_bands(recording: Recording) -> SafeString:
 @register.filter
 def timed_spans(words: Hypothesis) -> SafeString:
     # Not a template loop, which takes a second over three hours of words.
-    return mark_safe(" ".join(map(_span, words)))
-
-
-def _span(word: Word) -> str:
-    if word.origin in (Origin.REPAIRED, Origin.CORRECTED):
-        look = f' class="{word.origin}"'
-    else:
-        look = ' class="doubtful"' if word.confidence < DOUBTFUL else ""
-    times = f'data-start="{word.start:.3f}" data-end="{word.end:.3f}"'
-    return f"<span {times}{look}>{escape(word.text)}</span>"
+    spans = [
+        f'<span data-start="{start:.3f}" data-end="{end:.3f}"'
+        + (LOOKS.get(origin) or ' class="doubtful"' * (confidence < DOUBTFUL))
+        + f">{text if text.isalpha() else escape(text)}</span>"
+        for text, start, end, confidence, origin in words
+    ]
+    return mark_safe(" ".join(spans))

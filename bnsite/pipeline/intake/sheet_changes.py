@@ -11,6 +11,7 @@ from bnsite.archive.models import Collection, Recording
 from bnsite.archive.naming import RecordingNames, tails
 from bnsite.archive.operations import recordings_changed
 from bnsite.dates import AmbiguousDateError, DateError, Order, order_shown_by, read_time, read_zone
+from bnsite.labels import usual_spellings
 from bnsite.pipeline.intake.details import (
     LONGEST,
     Details,
@@ -63,6 +64,11 @@ def changes_in(collection: Collection, rows: Rows, hints: Hints) -> list[Change]
     order = hints.order or order_shown_by(cells.get("date", "") for _, cells in rows)
     changes = [_read(line, cells, order, hints) for line, cells in rows]
     names, recordings = RecordingNames(collection), collection.recordings.in_bulk()
+    for name in ("channel", "programme"):
+        typed = [change.details for change in changes if change.details.get(name)]
+        usual = usual_spellings(details[name] for details in typed)
+        for details in typed:
+            details[name] = usual[details[name]]
     # A file that was passed over as a duplicate may turn out to be another airing.
     skipped = collection.uploads.filter(
         state=Upload.State.DUPLICATE, recording__in=collection.recordings.all()
