@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from functools import partial
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def unpack_words(packed: bytes | memoryview) -> Hypothesis:
     )
     return list(
         map(
-            Word._make,
+            partial(tuple.__new__, Word),
             zip(columns["text"], *numbers, map(origins.get, columns["origin"]), strict=True),
         )
     )

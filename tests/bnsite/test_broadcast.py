@@ -160,6 +160,17 @@ def test_a_track_of_captions_needs_no_recognition_where_it_is_trusted(upload, tm
     )
 
 
+def test_other_captions_of_the_same_name_replace_nothing(upload, collection):
+    other = SRT.replace("June", "July")
+
+    (recording,) = upload(("a.en.srt", SRT), ("a.fr.srt", other), ("a.srt", other))
+
+    assert recording.words[-1].text == "June."
+    assert [
+        one.message[:30] for one in collection.uploads.filter(state="refused").order_by("pk")
+    ] == ["Its name says that it is in an", "Its recording already follows "]
+
+
 def test_a_script_with_no_recording_is_refused_with_the_cause(upload, collection):
     assert upload(("evening.txt", "Good evening.")) == []
     assert collection.uploads.get().message.startswith("No recording here is called evening")

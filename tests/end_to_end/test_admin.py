@@ -15,7 +15,7 @@ def new_collection(page, name):
 def test_a_folder_and_its_spreadsheet_arrive_in_spite_of_a_lost_connection(page, tmp_path):
     # Three slices.
     media.write(tmp_path / "quiet night.wav", media.silence(100), rate=96000)
-    (tmp_path / "notes.doc").write_text("Not sound. " * 50)
+    (tmp_path / "notes.dat").write_text("Not sound. " * 50)
     (tmp_path / "list.csv").write_text("File;Date;Channel\nquiet night.wav;03/04/2024;ETV\n")
     new_collection(page, "Tapes")
     offsets, turns = [], itertools.count()
@@ -31,7 +31,7 @@ def test_a_folder_and_its_spreadsheet_arrive_in_spite_of_a_lost_connection(page,
     page.get_by_label("Or a folder").set_input_files(tmp_path)
 
     expect(page.get_by_text("No speech was found")).to_be_visible(timeout=PATIENCE)
-    expect(page.get_by_text("notes.doc: The file is not audio or video")).to_be_visible(
+    expect(page.get_by_text("notes.dat: The file is not audio or video")).to_be_visible(
         timeout=PATIENCE
     )
     page.unroute("**/slice/*")

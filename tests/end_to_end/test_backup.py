@@ -6,6 +6,7 @@ from tests.support.media import MATERIAL
 from tests.support.services import free_ports, is_newsroom, new_archive
 from tests.support.site import bnsite
 
+pytestmark = pytest.mark.slow
 QUERIES = ["ferry", "okonsky OR puffins", "oconsky", "boats", '"radio velmora"', "the"]
 
 

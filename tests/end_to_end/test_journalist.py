@@ -122,4 +122,4 @@ def test_a_voice_is_named_in_one_bulletin_and_suggested_in_another(page, site):
     site.wait_for("Voices of .* is done")
     page.goto("/?q=speaker:aldane")
     page.get_by_role("link", name="Jon Aldane (suggested)").click()
-    expect(page.get_by_role("heading", name="Apple growers")).to_be_visible()
+    expect(page.get_by_role("heading", name="The central bank")).to_be_visible()

@@ -20,6 +20,7 @@ def rows(folder, query):
         return database.execute(query).fetchall()
 
 
+@pytest.mark.slow
 def test_the_demo_survives_a_killed_worker_and_ctrl_c_stops_everything(tmp_path):
     with Site(tmp_path, alone=True) as site:
         assert site.address.startswith("http://127.0.0.1:")

@@ -1,6 +1,5 @@
 from html import escape
-from itertools import groupby, zip_longest
-from operator import itemgetter
+from itertools import groupby, islice
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
@@ -57,8 +56,8 @@ def curve_points(curve: list[tuple[Seconds, float]]) -> str:
 
 @register.filter
 def in_turns(words: Hypothesis, recording: Recording) -> list[tuple[Speaker | None, Hypothesis]]:
-    pairs = zip_longest(recording.speakers_of(words), words)
-    return [(one, [word for _, word in own]) for one, own in groupby(pairs, itemgetter(0))]
+    rest, runs = iter(words), (list(run) for _, run in groupby(recording.speakers_of(words), id))
+    return [(run[0], list(islice(rest, len(run)))) for run in runs] or [(None, words)]
 
 
 @register.filter

@@ -12,11 +12,23 @@ from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import enqueue
 from transcription.errors import InputError
 from transcription.languages.names import language_code
-from transcription.reading.files import read_scripts
+from transcription.reading.files import UNREAD, read_scripts
 from transcription.reading.scripts import Script
 from transcription.scoring.pairing import stem_of
 
-SUFFIXES = {".srt", ".vtt", ".sbv", ".ttml", ".dfxp", ".ass", ".ssa", ".txt"}
+SUFFIXES = {
+    ".srt",
+    ".vtt",
+    ".sbv",
+    ".ttml",
+    ".dfxp",
+    ".ass",
+    ".ssa",
+    ".xml",
+    ".trs",
+    ".txt",
+    *UNREAD,
+}
 
 
 def is_captions(name: str) -> bool:
@@ -27,7 +39,12 @@ def take_captions(
     collection: Collection, name: str, path: Path, details: Details, priority: int
 ) -> tuple[Recording, bool]:
     """The recording, and whether this changes it. Without one, timed captions become one."""
-    script = script_in(path, name)
+    script, tag = (
+        script_in(path, name),
+        language_code(PurePosixPath(PurePosixPath(name).stem).suffix[1:]),
+    )
+    if tag and collection.language not in ("", tag):
+        raise InputError("its name says that it is in another language than the collection")
     with transaction.atomic():
         Collection.everything.select_for_update(no_key=True).get(pk=collection.pk)
         if not (recordings := _named(collection, name)):
@@ -38,6 +55,13 @@ def take_captions(
                 )
             fields = {"title": PurePosixPath(name).stem[:255]} | details
             recordings = [collection.recordings.create(filename=name, duration=end, **fields)]
+        others = Captions.objects.filter(recording__in=recordings)
+        if other := next((one for one in others if not is_same_path(one.name, name)), None):
+            if other.script.text == script.text:
+                return recordings[0], False
+            raise InputError(
+                f"its recording already follows {other}; to replace that, use the recording's page"
+            )
         changes = [attach(one, name, script, priority) for one in recordings]
     return recordings[0], any(changes)
 
@@ -93,4 +117,7 @@ def _fits(captions: str, media: str) -> bool:
     own, other = PurePosixPath(captions).with_suffix(""), PurePosixPath(media)
     is_tagged = own.suffix.lower() == other.suffix.lower() or language_code(own.suffix[1:])
     ways = {own, own.with_suffix("") if is_tagged else own}
-    return any(is_same_path(str(way), str(other.with_suffix(""))) for way in ways)
+    bare = other.with_suffix("")
+    if is_captions(media) and language_code(bare.suffix[1:]):
+        bare = bare.with_suffix("")
+    return any(is_same_path(str(way), str(bare)) for way in ways)
