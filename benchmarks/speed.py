@@ -1,6 +1,7 @@
 """Whole processes against their peers, the site against the command, and peak memory."""
 
 import json
+import subprocess
 import sys
 import tempfile
 import time
@@ -11,9 +12,10 @@ from statistics import median
 import av
 import httpx
 import numpy as np
+import psutil
 
 from benchmarks.common import WAV2VEC2, WHISPER, english_errors, manifest, options, run, wer
-from tests.support.site import Site
+from tests.support.site import BNSITE, Site, environment
 from transcription.audio import RATE, read_audio, stated_duration
 from transcription.cache import built_once, cache_path
 
@@ -62,8 +64,9 @@ def whisper(model: str, data: Path, repeats: int = 1, first_story: int = 7) -> N
 
 
 def without_bf16(data: Path) -> None:
-    """Both are held to AVX2, as on a laptop or an older server."""
+    """Both are held to AVX2, with neither bfloat16 nor VNNI, as on an older server."""
     held = {"ONEDNN_MAX_CPU_ISA": "AVX2", "CT2_FORCE_CPU_ISA": "AVX2", "BNSITE_PRECISION": "f32"}
+    held["BNSITE_CACHE"] = str(cache_path("benchmarks", "avx2"))
     env = ("env", *(f"{name}={value}" for name, value in held.items()))
     side_by_side(data, (*env, *OURS, "--model", WHISPER), (*env, *faster_whisper(WHISPER)), 1, 11)
 
@@ -127,6 +130,44 @@ def through_the_site(data: Path) -> None:
                 )
 
 
+def workers(data: Path) -> None:
+    """One worker on one core, one on two, and two with a core each."""
+    files = [story["path"] for story in manifest(data / "speech/voa-stories")[8:]]
+    for cores in (["0"], ["0,1"], ["0", "1"]):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            Site(Path(folder), "--no-demo", "--no-worker") as site,
+        ):
+            site.run("import", *files, "--collection", "News", "--language", "en")
+            began = time.perf_counter()
+            own = [
+                subprocess.Popen(
+                    ["taskset", "-c", one, *BNSITE, "worker"],
+                    env=environment(site.folder / "data"),
+                    stderr=site.log.open("a"),
+                )
+                for one in cores
+            ]
+            site.wait_for(f"(?s)(Transcription of \\S+ is done.*){{{len(files)}}}")
+            print(
+                f"  On cores {cores}: "
+                f"{sum(map(stated_duration, files)) / (time.perf_counter() - began):.0f} "
+                f"times real time"
+            )
+            print(
+                f"  {psutil.Process(own[0].pid).memory_info().rss / 1e6:.0f} MB a worker; "
+                f"the site {psutil.Process(site.process.pid).memory_info().rss / 1e6:.0f} MB"
+            )
+            kept = run("du", "-sk", site.folder / "data/media/keptpass").output.split()[0]
+            print(
+                f"  {int(kept) / 1000 / sum(map(stated_duration, files)) * 3600:.1f} MB "
+                f"of kept passes an hour"
+            )
+            for worker in own:
+                worker.terminate()
+                worker.wait()
+
+
 def memory(data: Path, *settings: object) -> None:
     stories = manifest(data / "speech/voa-stories")
     speech = np.concatenate([block for story in stories for block in read_audio(story["path"])])
@@ -158,6 +199,7 @@ PARTS = {
     "avx2": without_bf16,
     "wav2vec2": wav2vec2,
     "site": through_the_site,
+    "workers": workers,
     "memory": lambda data: memory(data, "--model", WHISPER),
     "ctc-memory": lambda data: memory(data, *both_texts(data)),
 }

@@ -14,6 +14,8 @@ from transcription.runtime.network import Blueprints, Network, State
 log = logging.getLogger(__name__)
 
 REJECTION = "rejected.txt"
+# Marks networks whose activations must not be rounded to eight bits on the fly.
+UNROUNDED = "unrounded"
 
 
 def best_precision() -> str:
@@ -32,8 +34,11 @@ def load_compiled(
         from transcription.runtime.conversion import convert_and_check
 
         log.info("Compiling the model for this processor. This happens once.")
-        if fault := convert_and_check(blueprints(), draft, precision):
-            (draft / REJECTION).write_text(fault)
+        if convert_and_check(plans := blueprints(), draft, precision):
+            # OpenVINO can choose that rounding where it then has no kernel for it.
+            (draft / UNROUNDED).touch()
+            if fault := convert_and_check(plans, draft, precision):
+                (draft / REJECTION).write_text(fault)
 
     release = ov.get_version().split("-")[0].replace(".", "-")
     compiled = built_once(folder / f"openvino-{release}-{precision}", build)
@@ -50,6 +55,8 @@ class CompiledNetwork:
             # Each new input length adds kernels to this cache, so it bounds memory too.
             "CPU_RUNTIME_CACHE_CAPACITY": 500,
         }
+        if path.with_name(UNROUNDED).exists():
+            settings["DYNAMIC_QUANTIZATION_GROUP_SIZE"] = 0
         model = ov.Core().compile_model(path, "CPU", settings)
         self._outputs = sum(not port.any_name.startswith("next_state") for port in model.outputs)
         # Two requests take turns, so that one call's state can be the next call's input uncopied.
