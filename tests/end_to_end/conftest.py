@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.browser import PATIENCE
+from tests.support.browser import NOTE_SEEKS, PATIENCE
 from tests.support.site import Site
 
 
@@ -26,6 +26,7 @@ def _window(program, site):
         browser = driver.chromium.launch(executable_path=browser_path)
         rights = ["clipboard-read", "clipboard-write"]
         page = browser.new_context(base_url=site.address, permissions=rights).new_page()
+        page.add_init_script(NOTE_SEEKS)
         page.faults, page.frames_heard = [], []
         ours = (site.address, "data:", "blob:")
         page.on("pageerror", lambda error: page.faults.append(error))

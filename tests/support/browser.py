@@ -1,6 +1,13 @@
 PATIENCE = 240_000
 
+# `played` cannot tell: after a seek made before the metadata came, Chromium counts it from 0.
+NOTE_SEEKS = "addEventListener('seeking', ({target: t}) => (t.soughtTo = t.currentTime), true)"
+
 
 def time_when_playing(page):
-    page.wait_for_function("() => document.querySelector('audio').played.length > 0")
-    return page.evaluate("() => document.querySelector('audio').played.start(0)")
+    """Where the player began, once it is moving on from there."""
+    page.wait_for_function("""() => {
+        const { seeking, currentTime, soughtTo = 0 } = document.querySelector('audio');
+        return !seeking && currentTime > soughtTo + 0.01;
+    }""")
+    return page.evaluate("() => document.querySelector('audio').soughtTo ?? 0")
