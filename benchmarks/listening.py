@@ -23,8 +23,8 @@ from transcription.listening.voice_encoders import NemoSpeakerModel, voice_encod
 from transcription.voice import detect_voice
 
 COLLAR, STEP = 0.25, 0.01
-# The settings were chosen with HALF=0, on the first seven stories.
-HALF = int(os.environ.get("HALF", 1))
+# HALF=0 takes the first seven stories. The settings were chosen on mixes of both, with SEED=0.
+HALF, SEED = (int(os.environ.get(name, 1)) for name in ("HALF", "SEED"))
 
 
 def diarisation_error(truth, turns):
@@ -43,7 +43,7 @@ def diarisation_error(truth, turns):
 
 
 def speakers(data, every):
-    own, draw = every[7 * HALF :][:7], random.Random(HALF)
+    own, draw = every[7 * HALF :][:7], random.Random(HALF + 100 * SEED)
     sets = {
         "one story": [([story], 600) for story in own],
         "two to four stories, 2 min": [(draw.sample(own, 2 + n % 3), 120) for n in range(12)],
@@ -52,7 +52,7 @@ def speakers(data, every):
     }
     for name, cases in sets.items():
         errors, counts = np.zeros(2), []
-        for seed, (chosen, seconds) in enumerate(cases):
+        for seed, (chosen, seconds) in enumerate(cases, 100 * SEED):
             samples, truth = mixes.conversation(chosen, seconds, seed)
             found = mixes.heard(samples, voice_encoder()).speakers
             errors += diarisation_error(truth, found.turns)
@@ -60,11 +60,16 @@ def speakers(data, every):
         print(f"{name}: DER {errors[0] / errors[1]:.1%}; speakers found/true {' '.join(counts)}")
 
 
+def main_voice(found):
+    starts, ends, numbers = np.array(found.turns).T
+    return found.voiceprints[np.bincount(numbers.astype(int), ends - starts).argmax() - 1]
+
+
 def voices(data, every):
     encoder = voice_encoder()
     for seconds in (10, 30, 600):
         own = [mixes.heard(story["samples"][: seconds * RATE], encoder) for story in every]
-        prints = [one.speakers.voiceprints[0] for one in own]
+        prints = [main_voice(one.speakers) for one in own]
         pairs = Counter(
             (
                 every[a]["reader"] == every[b]["reader"],
@@ -100,7 +105,7 @@ def soundscape(data, every):
 
 def jingles(data, every):
     """Each bulletin is an MP3 with three stings. None is given: they are found by repeating."""
-    sting, draw = mixes.samples_of(data / "noise/sting.opus"), random.Random(HALF)
+    sting, draw = mixes.samples_of(data / "noise/sting.opus"), random.Random(HALF + 100 * SEED)
     loud = sting[: 3 * RATE]
     for name, below in (
         ("between words", 0),
@@ -122,8 +127,7 @@ def jingles(data, every):
             truths.append([at / RATE for at in places])
         repeats, counts = [], BoundaryCounts()
         for n, own in enumerate(prints):
-            known = [airing[1:] for airing in Library(repeats).airings_in(own)]
-            for start, end in new_repeats(own, prints[:n], known):
+            for start, end in new_repeats(own, prints[:n][-4:], Library(repeats)):
                 repeats.append(Repeat(len(repeats), own.between(start, end), end - start))
         for own, truth in zip(prints, truths, strict=True):
             found = [start for _, start, _ in Library(repeats).airings_in(own)]
@@ -150,7 +154,7 @@ def cost(data, every):
         for n in range(5)
     )
     began = time.perf_counter()
-    found = new_repeats(own, others, [])
+    found = new_repeats(own, others, Library([]))
     print(
         f"repeats: {time.perf_counter() - began:.1f} s, {len(found)} found; "
         f"{len(own.pack()) / 1e6:.2f} MB"

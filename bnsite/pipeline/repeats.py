@@ -62,7 +62,8 @@ def library_of(known: Sequence[Repeat]) -> repeats.Library:
 
 def _compare(new: Peaks, collection: Collection, every: QuerySet[Peaks]) -> None:
     own, known = Fingerprint.unpack(new.packed), usual_repeats(collection.repeats.all())
-    spots = _search(new.pk, own, known, library_of(known))
+    usual = library_of(known)
+    _search(new.pk, own, known, usual)
     # The latest of its own programme are likeliest to share its sounds.
     earlier = every.filter(is_compared=True).order_by("-pk")
     alike = earlier.filter(
@@ -72,7 +73,7 @@ def _compare(new: Peaks, collection: Collection, every: QuerySet[Peaks]) -> None
     others = {
         row.pk: Fingerprint.unpack(row.packed) for row in list(dict.fromkeys(rows))[:NEIGHBOURS]
     }
-    spans = repeats.new_repeats(own, others.values(), [(spot.start, spot.end) for spot in spots])
+    spans = repeats.new_repeats(own, list(others.values()), usual)
     found = Repeat.objects.bulk_create(
         Repeat(collection=collection, peaks=own.between(start, end).pack(), length=end - start)
         for start, end in spans
@@ -88,9 +89,7 @@ def _compare(new: Peaks, collection: Collection, every: QuerySet[Peaks]) -> None
     Peaks.objects.filter(pk=new.pk).update(is_compared=True)
 
 
-def _search(
-    pk: int, own: Fingerprint, sought: Sequence[Repeat], library: repeats.Library
-) -> list[Spot]:
+def _search(pk: int, own: Fingerprint, sought: Sequence[Repeat], library: repeats.Library) -> None:
     spots = [
         Spot(recording_id=pk, repeat_id=one, start=a, end=b)
         for one, a, b in library.airings_in(own)
@@ -107,7 +106,6 @@ def _search(
             Spot.objects.bulk_create(spots)
             if Spot.objects.filter(recording=pk, repeat__is_confirmed=True).exists():
                 redraw(pk)
-    return spots
 
 
 def _is_wordless(repeat: Repeat) -> bool:

@@ -110,7 +110,7 @@ def test_a_sting_is_found_by_repeating_and_then_under_a_voice(hear):
     speech = cut("tuesday-morning", 5, 25)
     speech[12 * RATE :][: len(sting)] += sting
 
-    ((start, end),) = new_repeats(second, [first], [])
+    ((start, end),) = new_repeats(second, [first], Library([]))
     library = Library([Repeat(7, second.between(start, end), end - start)])
 
     assert (start, end) == pytest.approx((3, 7), abs=0.6)
@@ -118,7 +118,19 @@ def test_a_sting_is_found_by_repeating_and_then_under_a_voice(hear):
         (7, pytest.approx(12, abs=0.6), pytest.approx(16, abs=0.6))
     ]
     assert library.airings_in(hear(media.audio("tuesday-evening")).fingerprint) == []
-    assert new_repeats(second, [first], [(start, end)]) == []
+    assert new_repeats(second, [first], library) == []
+
+
+def test_a_known_sound_that_is_missed_once_does_not_become_a_second_sound():
+    draw = np.random.default_rng(0)
+    peaks = np.rec.fromarrays([np.arange(120), draw.integers(8, 256, 120)], PEAK)
+    # Two voices each leave another half of it.
+    whole, one, other = (Fingerprint(own) for own in (peaks, peaks[::2], peaks[1::2]))
+    library = Library([Repeat(1, one, whole.length)])
+
+    assert library.airings_in(whole) and not library.airings_in(other)
+    assert len(new_repeats(other, [whole], Library([]))) == 1
+    assert new_repeats(other, [whole], library) == []
 
 
 def test_a_repeat_is_found_hours_into_a_recording():
@@ -129,7 +141,7 @@ def test_a_repeat_is_found_hours_into_a_recording():
     bins = np.concatenate([draw.integers(8, 256, 30_000), *[sound[1]] * 3])
     whole = Fingerprint(np.sort(np.rec.fromarrays([frames, bins], PEAK), order="frame"))
 
-    start, end = new_repeats(whole, [], [])[0]
+    start, end = new_repeats(whole, [], Library([]))[0]
 
     airings = Library([Repeat(1, whole.between(start, end), end - start)]).airings_in(whole)
     assert [airing[1] for airing in airings] == pytest.approx([3200, 6400, 7998.4], abs=0.5)

@@ -1,6 +1,6 @@
 """What a recording shares with others, and where it airs the sounds that are known to repeat."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -59,24 +59,38 @@ class Library:
 
 
 def new_repeats(
-    recording: Fingerprint, others: Iterable[Fingerprint], known: Sequence[Span]
+    recording: Fingerprint, others: Sequence[Fingerprint], known: Library
 ) -> list[Span]:
-    """The stretches, beside the `known` ones, that come again in it or in one of the others."""
-    known, found = list(known), []
+    """The stretches, beside the `known` sounds, that come again in it or in one of the others."""
+    taken = [airing[1:] for airing in known.airings_in(recording)]
+    found: list[tuple[Span, Repeat]] = []
     # The longest is the clearest example of its sound.
     for span in sorted(_shared_spans(recording, others), key=lambda span: span[0] - span[1]):
         # Under a voice only a part of a short sound is heard, and each time another.
         wider = span[0] - LONGEST_GAP / 2, span[1] + LONGEST_GAP / 2
         most = LEAST_SHARE if span[1] - span[0] > SHORT else 0
-        if sum(overlap(wider, other) for other in known) <= most:
-            found.append(span)
-            repeat = Repeat(0, recording.between(*span), span[1] - span[0])
-            known += [airing[1:] for airing in Library([repeat]).airings_in(recording)]
-    return sorted(found)
+        if sum(overlap(wider, other) for other in taken) <= most:
+            repeat = Repeat(len(found), recording.between(*span), span[1] - span[0])
+            found.append((span, repeat))
+            taken += [airing[1:] for airing in Library([repeat]).airings_in(recording)]
+    twins = _twins(Library([repeat for _, repeat in found]), known, [recording, *others])
+    return sorted(span for span, repeat in found if repeat.id not in twins)
 
 
-def _shared_spans(recording: Fingerprint, others: Iterable[Fingerprint]) -> list[Span]:
-    spans, others = [], list(others)
+def _twins(new: Library, known: Library, recordings: Sequence[Fingerprint]) -> set[int]:
+    """The new sounds that air just where a known one does. They are airings that it missed."""
+    twins = set()
+    for recording in recordings:
+        airings = new.airings_in(recording)
+        for _, *other in known.airings_in(recording) if airings else ():
+            twins |= {
+                pk for pk, *span in airings if min(overlap(span, other), overlap(other, span)) > 0.5
+            }
+    return twins
+
+
+def _shared_spans(recording: Fingerprint, others: Sequence[Fingerprint]) -> list[Span]:
+    spans = []
     for start, own in _pieces(recording):
         before = [recording.between(start - PIECE, start)] if start else []
         for other in [*before, *(_piece_at(start, other) for other in others)]:

@@ -59,7 +59,7 @@ def _load(name: str) -> VoiceEncoder:
 class Resemblyzer:
     """A small LSTM over linear mel spectra, trained with the GE2E loss."""
 
-    name, same_here, same_elsewhere = RESEMBLYZER, 0.83, 0.88
+    name, same_here, same_elsewhere = RESEMBLYZER, 0.85, 0.88
     BANDS = 40
     # What it was trained at: -30 dB.
     LEVEL = 0.0316
