@@ -38,7 +38,6 @@ from bnsite.pipeline.forms import EditForm
 from bnsite.pipeline.views.collections import give_captions
 from bnsite.search.related import related_stories
 from bnsite.search.scope import Scope
-from transcription.words import Word
 
 ANYONE = [permissions.IsAuthenticated]
 Number, Text = serializers.FloatField, serializers.CharField
@@ -169,8 +168,19 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
         """With people's corrections."""
         found = self.get_object()
         pairs = zip_longest(found.words, map(str, found.speakers_of(found.words)))
-        names = *Word._fields, "speaker"
-        return Response([dict(zip(names, (*word, who), strict=True)) for word, who in pairs])
+        return Response(
+            [
+                {
+                    "text": text,
+                    "start": start,
+                    "end": end,
+                    "confidence": confidence,
+                    "origin": origin,
+                    "speaker": speaker,
+                }
+                for (text, start, end, confidence, origin), speaker in pairs
+            ]
+        )
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
     @action(["GET"], True)

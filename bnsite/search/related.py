@@ -33,8 +33,5 @@ def stories_near(vector: np.ndarray, language: str, scope: Scope, allowed: Query
     low = scope.standing(LOW)
     nearest = likeness.nearest(scope, without(visible, low) if low else visible, MOST_RELATED)
     cosines = likeness.of(nearest)
-    stories = Story.objects.filter(
-        recording__collection__in=scope.collections, recording__removed=None
-    )
-    found = stories.select_related("recording__collection").in_bulk(nearest)
+    found = scope.stories(nearest)
     return [found[pk] for pk in nearest if pk in found and cosines.get(pk, 0) >= SAME_EVENT]

@@ -125,14 +125,7 @@ class Results:
         return exact_matches(content.analysis, self._patterns(content.language))
 
     def hits(self, found: Sequence[tuple[Content, list[Match], list[str]]]) -> list[Hit]:
-        # The index may be a moment behind, so the database has the last word on who sees what.
-        visible = Story.objects.filter(
-            recording__collection__in=self.scope.collections, recording__removed=None
-        )
-        whole = visible.select_related("recording__collection").defer(
-            "recording__collection__glossary"
-        )
-        stories = whole.in_bulk([content.story for content, _, _ in found])
+        stories = self.scope.stories([content.story for content, _, _ in found])
         return [
             Hit(stories[content.story], find_snippets(content, matches), reasons)
             for content, matches, reasons in found

@@ -9,7 +9,7 @@ from typing import Any
 from tantivy import DocAddress, FieldType, Occur, Query
 
 from bnsite.accounts.roles import Person
-from bnsite.archive.models import Collection
+from bnsite.archive.models import Collection, Story
 from bnsite.search import index
 from bnsite.search.documents import SCHEMA, Content
 
@@ -46,6 +46,16 @@ class Scope:
     @cached_property
     def languages(self) -> list[str]:
         return sorted(code for code, _ in self.searcher.terms_with_prefix("language", ""))
+
+    def stories(self, ids: Iterable[int]) -> dict[int, Story]:
+        """The index may be a moment behind, so the database has the last word on who sees what."""
+        whole = Story.objects.select_related("recording__collection")
+        # Not a filter: given many ids, SQLite would go through every story of the collections.
+        return {
+            pk: story
+            for pk, story in whole.defer("recording__collection__glossary").in_bulk(ids).items()
+            if story.recording.collection_id in self.collections and not story.recording.removed
+        }
 
     def filters(self, search: Search) -> list[Query]:
         ids = [pk for pk in self.collections if search.collection in (None, pk)]

@@ -78,6 +78,13 @@ def sound_bands(recording: Recording) -> SafeString:
 
 
 @register.filter
+def hit_marks(hits: list[tuple[Seconds, Seconds]]) -> SafeString:
+    """Along the bottom of the timeline."""
+    marks = (f'<path class="hit" data-hit="{at:.3f}" d="M{at:.3f} 0.8V1"/>' for at, _ in hits)
+    return mark_safe("".join(marks))
+
+
+@register.filter
 def timed_spans(words: Hypothesis) -> SafeString:
     # Not a template loop, which takes a second over three hours of words.
     spans = [
