@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bnsite.api.forms import filled, shape_of
-from bnsite.api.recordings import ArticleSerializer, StorySerializer
+from bnsite.api.stories import ArticleSerializer, StorySerializer
 from bnsite.archive.editing import EditError
 from bnsite.archive.forms import ExampleForm, RepeatForm
 from bnsite.archive.marking import label_repeat, mark_example

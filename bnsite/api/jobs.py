@@ -30,18 +30,21 @@ class JobSerializer(serializers.ModelSerializer[Job]):
     class Meta:
         model = Job
         fields = [
-            *(
-                "id",
-                "kind",
-                "collection",
-                "recording",
-                "comparison",
-                "upload",
-                "priority",
-                "state",
-                "status",
-            ),
-            *("stage", "progress", "speed", "seconds_left", "error", "changed"),
+            "id",
+            "kind",
+            "collection",
+            "recording",
+            "comparison",
+            "upload",
+            "priority",
+            "state",
+            "status",
+            "stage",
+            "progress",
+            "speed",
+            "seconds_left",
+            "error",
+            "changed",
         ]
 
 

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 
 from bnsite.api.access import AdminsChange
 from bnsite.api.collections import Count
-from bnsite.api.forms import BINARY, filled, shape, shape_of, strings
+from bnsite.api.forms import BINARY, filled, shape, shape_of
 from bnsite.archive.editing import EditError
 from bnsite.archive.forms import (
     ClipForm,
@@ -26,18 +26,14 @@ from bnsite.archive.forms import (
     StretchForm,
 )
 from bnsite.archive.merging import ConflictError
-from bnsite.archive.models import Recording, Story
+from bnsite.archive.models import Recording
 from bnsite.archive.operations import apply, correct, locked
 from bnsite.archive.views import reading, taking
 from bnsite.archive.voices import name_speaker
-from bnsite.articles.links import articles_about
-from bnsite.articles.models import Article
 from bnsite.pipeline.bin import discard
 from bnsite.pipeline.editing import edit_recordings
 from bnsite.pipeline.forms import EditForm
 from bnsite.pipeline.views.collections import give_captions
-from bnsite.search.related import related_stories
-from bnsite.search.scope import Scope
 
 ANYONE = [permissions.IsAuthenticated]
 Number, Text = serializers.FloatField, serializers.CharField
@@ -72,58 +68,27 @@ class RecordingSerializer(serializers.ModelSerializer[Recording]):
     class Meta:
         model = Recording
         fields = [
-            *(
-                "id",
-                "collection",
-                "title",
-                "date",
-                "time",
-                "zone",
-                "channel",
-                "programme",
-                "language",
-                "duration",
-            ),
-            *(
-                "is_text",
-                "source_id",
-                "filename",
-                "checksum",
-                "size",
-                "media_type",
-                "doubtful_date",
-                "flaw",
-                "uploaded",
-                "published",
-            ),
-        ]
-
-
-class StorySerializer(serializers.ModelSerializer[Story]):
-    keywords = strings()
-    names = serializers.DictField(child=strings())
-
-    class Meta:
-        model = Story
-        fields = [
             "id",
-            "recording",
+            "collection",
             "title",
-            "start",
-            "end",
-            "confidence",
-            "keywords",
-            "names",
-            "kind",
-            "is_confirmed",
-            "topic",
+            "date",
+            "time",
+            "zone",
+            "channel",
+            "programme",
+            "language",
+            "duration",
+            "is_text",
+            "source_id",
+            "filename",
+            "checksum",
+            "size",
+            "media_type",
+            "doubtful_date",
+            "flaw",
+            "uploaded",
+            "published",
         ]
-
-
-class ArticleSerializer(serializers.ModelSerializer[Article]):
-    class Meta:
-        model = Article
-        fields = ["id", "title", "date", "text"]
 
 
 class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
@@ -286,28 +251,3 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
     @staticmethod
     def _edit(recordings: Any, form: EditForm) -> int:
         return edit_recordings(recordings, form.details, form.cleaned_data["collection"])
-
-
-class Stories(viewsets.ReadOnlyModelViewSet[Story]):
-    """A story's id changes with its edges. To keep hold of one, keep its recording and a time."""
-
-    queryset, serializer_class = Story.objects.none(), StorySerializer
-    filterset_fields = ["recording", "recording__collection"]
-
-    def get_queryset(self) -> QuerySet[Story]:
-        visible = Recording.objects.visible_to(self.request.user)
-        return Story.objects.filter(recording__in=visible).order_by("recording_id", "start")
-
-    @extend_schema(responses=StorySerializer(many=True), filters=False)
-    @action(["GET"], True, pagination_class=None)
-    def related(self, request: Request, pk: int) -> Response:
-        found = related_stories(self.get_object(), Scope(request.user))
-        return Response(self.get_serializer(found, many=True).data)
-
-    @extend_schema(responses=ArticleSerializer(many=True), filters=False)
-    @action(["GET"], True, pagination_class=None)
-    def articles(self, request: Request, pk: int) -> Response:
-        """About the same event."""
-        return Response(
-            ArticleSerializer(articles_about(self.get_object(), request.user), many=True).data
-        )

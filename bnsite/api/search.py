@@ -9,7 +9,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bnsite.api.forms import BINARY, shape, shape_of, strings, valid
-from bnsite.api.recordings import RecordingSerializer, StorySerializer
+from bnsite.api.recordings import RecordingSerializer
+from bnsite.api.stories import StorySerializer
 from bnsite.search import views
 from bnsite.search.facets import facets
 from bnsite.search.forms import SearchForm, TrendForm

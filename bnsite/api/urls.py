@@ -15,13 +15,14 @@ from bnsite.api import (
     people,
     recordings,
     search,
+    stories,
     texts,
 )
 
 VIEWS: dict[str, Any] = {
     "collections": collections.Collections,
     "recordings": recordings.Recordings,
-    "stories": recordings.Stories,
+    "stories": stories.Stories,
     "articles": broadcast.Articles,
     "repeats": broadcast.Repeats,
     "topics": broadcast.TopicSets,
