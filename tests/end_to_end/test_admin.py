@@ -9,7 +9,8 @@ from tests.support.browser import PATIENCE
 def new_collection(page, name):
     page.goto("/collections/")
     page.get_by_label("Name:", exact=True).fill(name)
-    page.get_by_role("button", name="Create").click()
+    with page.expect_navigation():
+        page.get_by_role("button", name="Create").click()
 
 
 def test_a_folder_and_its_spreadsheet_arrive_in_spite_of_a_lost_connection(page, tmp_path):

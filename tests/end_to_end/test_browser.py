@@ -17,7 +17,8 @@ def test_a_hit_plays_from_within_a_second_of_its_words(page):
     said_at = media.phrase_spans("tuesday-evening")[4][0] / RATE
     page.goto("/")
     page.get_by_label("Words to find").fill("hours of talks")
-    page.keyboard.press("Enter")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
 
     page.locator(".snippet").first.click()
 

@@ -25,7 +25,8 @@ def test_a_bar_leads_to_a_recording_its_aligned_words_and_the_sound_of_an_error(
     expect(report.get_by_role("link", name="wav2vec2-base-960h time-rescoring")).to_be_visible()
 
     drawn(report, "wer").locator(".point").nth(11).click(force=True)
-    report.locator("tbody a").first.click()
+    with report.expect_navigation():
+        report.locator("tbody a").first.click()
     error = report.locator(".aligned button").last
     error.click()
 

@@ -28,7 +28,8 @@ def test_from_a_half_remembered_name_to_a_checked_quotation_and_a_clip(page):
     page.get_by_label("Words to find").fill("Marta Oconsky")
     page.get_by_label("From").fill("2024-03-01")
     page.get_by_label("To", exact=True).fill("2024-05-31")
-    page.keyboard.press("Enter")
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
     expect(page.locator(".suggestion")).to_contain_text("Marta Okonsky")
     expect(page.locator(".why").first).to_contain_text("“Okonsky” sounds like “Oconsky”")
 
