@@ -2,8 +2,9 @@ import shutil
 
 import pytest
 from django.core.management import call_command
+from django.utils import timezone
 
-from bnsite.archive.models import Collection
+from bnsite.archive.models import Collection, Recording
 from tests.support.searching import search, titles
 
 RAILWAY = "Speed cameras are " + "quite " * 40 + "new. The high-speed railway opened today."
@@ -16,6 +17,17 @@ def test_each_story_is_one_result_that_plays_from_its_best_match(transcribed):
 
     assert [text for text, matched in hit.snippets[0].words if matched] == ["high-speed", "railway"]
     assert hit.snippets[0].start == 3 + RAILWAY.split().index("high-speed")
+
+
+@pytest.mark.parametrize("change", ["removed", "collection"])
+def test_a_story_that_is_out_of_reach_is_not_shown_by_an_index_that_is_behind(transcribed, change):
+    transcribed("Puffins are nesting.")
+    results = search("puffins")
+
+    values = {"removed": timezone.now(), "collection": Collection.objects.create(name="Legal")}
+    Recording.objects.update(**{change: values[change]})
+
+    assert (results.total, results.page()) == (1, [])
 
 
 def test_words_together_rank_above_words_apart(transcribed):
