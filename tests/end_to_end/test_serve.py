@@ -1,4 +1,5 @@
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from urllib.request import urlopen
 import psutil
 import pytest
 
-from tests.support.site import Site
+from tests.support.site import BNSITE, Site, environment
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -78,3 +79,16 @@ def test_an_installed_copy_serves_outside_the_checkout(tmp_path, source):
 
         assert b"Log in" in urlopen(site.address).read()
         assert b"--accent" in urlopen(f"{site.address}/static/site.css").read()
+
+
+def test_ctrl_c_is_heard_as_soon_as_it_is_offered_even_in_the_background(tmp_path):
+    as_a_background_job = "sh", "-c", 'trap "" INT; exec "$@"', "sh"
+    command = [*as_a_background_job, *BNSITE, "serve", "--port", "0", "--no-demo", "--no-worker"]
+    with subprocess.Popen(command, env=environment(tmp_path), stdout=subprocess.PIPE) as server:
+        try:
+            next(line for line in server.stdout if b"Ctrl-C" in line)
+            server.send_signal(signal.SIGINT)
+
+            assert server.wait(10) == 0
+        finally:
+            server.kill()

@@ -2,7 +2,6 @@ import signal
 import socket
 import tempfile
 from argparse import ArgumentParser
-from contextlib import suppress
 from typing import Any
 
 import uvicorn
@@ -47,9 +46,11 @@ class Command(SiteCommand):
             "bnsite.asgi:application", lifespan="off", log_config=None, timeout_graceful_shutdown=1
         )
         config.load()
-        # Uvicorn raises the signal again once it has stopped, and the worker must still be ended.
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        with suppress(KeyboardInterrupt), supervising(not options["no_worker"]):
+        server = uvicorn.Server(config)
+        # Uvicorn listens for these only while it runs, and raises them again once it has stopped.
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, server.handle_exit)
+        with supervising(not options["no_worker"]):
             address = f"[{host}]" if ":" in host else host
             self.stdout.write(
                 f"\nbnsite is running. Ctrl-C stops it.\n\n"
@@ -58,4 +59,4 @@ class Command(SiteCommand):
                 f"  Data:      {settings.DATA}\n\n"
             )
             self.stdout.flush()
-            uvicorn.Server(config).run([listener])
+            server.run([listener])
