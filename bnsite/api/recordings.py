@@ -152,14 +152,13 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
     def sounds(self, request: Request, pk: int) -> Response:
         """Its speech, music, noise and silence; its speakers and their turns; and its repeats."""
         found = self.get_object()
-        heard = getattr(found, "listening", None)
         rows = {
             "stretches": ("start", "end", "sound", "condition"),
             "turns": ("start", "end", "speaker"),
         }
         return Response(
             {
-                name: [dict(zip(keys, row, strict=True)) for row in getattr(heard, name, ())]
+                name: [dict(zip(keys, row, strict=True)) for row in getattr(found, name)]
                 for name, keys in rows.items()
             }
             | {

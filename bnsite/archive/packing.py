@@ -1,7 +1,8 @@
-"""A transcript's words as one value: zlib over JSON columns, with times in milliseconds."""
+"""Words and vectors, as the database holds them."""
 
 import json
 import zlib
+from collections.abc import Iterable
 from functools import partial
 
 import numpy as np
@@ -12,6 +13,7 @@ VERSION = 1
 
 
 def pack_words(words: Hypothesis) -> bytes:
+    """zlib over JSON columns, with times in milliseconds."""
     starts = [round(word.start * 1000) for word in words]
     columns = {
         "version": VERSION,
@@ -38,3 +40,11 @@ def unpack_words(packed: bytes | memoryview) -> Hypothesis:
             zip(columns["text"], *numbers, map(origins.get, columns["origin"]), strict=True),
         )
     )
+
+
+def pack_vector(vector: np.ndarray) -> bytes:
+    return vector.astype(np.float16).tobytes()
+
+
+def unpack_vectors(packed: Iterable[bytes | memoryview]) -> np.ndarray:
+    return np.array([np.frombuffer(one, np.float16) for one in packed], np.float32)

@@ -12,6 +12,7 @@ from django.dispatch import Signal
 
 from bnsite.archive.models import Collection, Recording, Speaker
 from bnsite.archive.operations import recordings_changed
+from bnsite.archive.packing import unpack_vectors
 
 if TYPE_CHECKING:
     from transcription.listening.voice_encoders import VoiceEncoder
@@ -70,4 +71,4 @@ def _named(collection: Collection) -> QuerySet[Speaker]:
 
 
 def _prints(speakers: list[Speaker]) -> np.ndarray:
-    return np.array([np.frombuffer(one.voiceprint, np.float16) for one in speakers], np.float32)
+    return unpack_vectors(one.voiceprint for one in speakers)

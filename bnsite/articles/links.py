@@ -9,6 +9,7 @@ from tantivy import Query
 
 from bnsite.accounts.roles import Person
 from bnsite.archive.models import Collection, Story
+from bnsite.archive.packing import unpack_vectors
 from bnsite.articles.models import Article
 from bnsite.language_models.models import Text
 from bnsite.search.related import MOST_RELATED, stories_near, vector_of
@@ -50,7 +51,7 @@ def stories_about(article: Article, user: Person) -> list[Story]:
         reach = timedelta(DAYS)
         near = between(max(day, date.min + reach) - reach, min(day, date.max - reach) + reach)
         allowed = any_of([near, without(allowed, between(None, None))])
-    vector = np.frombuffer(article.vector, np.float16).astype(np.float32)
+    (vector,) = unpack_vectors([article.vector])
     return stories_near(vector, article.source.language, Scope(user), allowed)
 
 
@@ -65,5 +66,5 @@ def _table(text: int, size: int, last: int) -> tuple[np.ndarray, np.ndarray, np.
     return (
         np.array([pk for pk, _, _ in rows]),
         np.array([day.toordinal() if day else 0 for _, day, _ in rows]),
-        np.array([np.frombuffer(vector, np.float16) for *_, vector in rows], np.float32),
+        unpack_vectors(vector for *_, vector in rows),
     )

@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from datetime import date
 from itertools import islice
 
-import numpy as np
-
+from bnsite.archive.packing import pack_vector
 from bnsite.articles.models import Article
 from bnsite.language_models.models import Text
 from bnsite.storage import local_copy
@@ -39,7 +38,7 @@ def read_in(text: Text) -> Iterator[float]:
         # News says what happened first.
         leads = [f"{one.title} {one.text}".split()[:PASSAGE] for one in batch]
         for one, vector in zip(batch, embed_stories(leads, family_of(text.language)), strict=True):
-            one.vector = vector.astype(np.float16).tobytes()
+            one.vector = pack_vector(vector)
         Article.objects.bulk_create(batch, ignore_conflicts=True)
         done.update(one.number for one in batch)
         yield len(done) / len(newest)

@@ -5,6 +5,7 @@ from django.views.decorators.http import require_safe
 
 from bnsite.archive.access import collection_for
 from bnsite.articles.links import articles_for, stories_about
+from bnsite.paging import steps_from
 
 PAGE = 50
 
@@ -14,10 +15,8 @@ def articles(request: HttpRequest, pk: int) -> HttpResponse:
     collection, typed = collection_for(request, pk), request.GET.get("find", "").replace("\0", "")
     own = articles_for(request.user).filter(source__collection=collection, title__icontains=typed)
     page = Paginator(own.only("title", "date"), PAGE).get_page(request.GET.get("page"))
-    steps = {"previous": page.number - 1, "next": page.has_next() and page.number + 1}
-    return render(
-        request, "articles/articles.html", {"collection": collection, "page": page} | steps
-    )
+    context = {"collection": collection, "page": page, **steps_from(page)}
+    return render(request, "articles/articles.html", context)
 
 
 @require_safe

@@ -10,6 +10,7 @@ from bnsite.archive.access import recording_for
 from bnsite.desk import keeping
 from bnsite.desk.models import BookmarkList, SavedSearch, new_secret
 from bnsite.forms import cleaned
+from bnsite.paging import steps_from
 from bnsite.search.scope import Scope
 
 PAGE = 50
@@ -57,8 +58,7 @@ def bookmark_list(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "list": own,
         "bookmarks": page,
-        "previous": page.number - 1,
-        "next": page.has_next() and page.number + 1,
+        **steps_from(page),
     }
     return render(request, "desk/list.html", context)
 

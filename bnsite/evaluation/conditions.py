@@ -8,9 +8,10 @@ from transcription.scoring.pairing import Pair
 
 def with_conditions(alignments: list[list[Pair]], recording: Recording) -> list[list[Pair]]:
     """One system's times place the reference's words, so that all are grouped alike."""
-    stretches = recording.listening.stretches if hasattr(recording, "listening") else []
     spoken = [
-        (start, f"{condition} (estimated)") for start, _, _, condition in stretches if condition
+        (start, f"{condition} (estimated)")
+        for start, _, _, condition in recording.stretches
+        if condition
     ]
     timed = max(
         ([(p.place, p.time) for p in own if p.time is not None] for own in alignments), key=len

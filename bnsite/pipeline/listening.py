@@ -2,10 +2,10 @@
 
 import logging
 
-import numpy as np
 from django.db import transaction
 
 from bnsite.archive.models import Listening, Peaks, Recording, Repeat, Speaker
+from bnsite.archive.packing import pack_vector
 from bnsite.archive.voices import suggest_names
 from bnsite.pipeline.repeats import library_of, usual_repeats
 from transcription.errors import ModelError
@@ -36,7 +36,7 @@ def keep_heard(recording: Recording, heard: Heard) -> None:
     Listening.objects.update_or_create(recording=recording, defaults=fields)
     Peaks.objects.get_or_create(recording=recording, defaults={"packed": heard.fingerprint.pack()})
     speakers = (
-        Speaker(recording=recording, number=n, voiceprint=one.astype(np.float16).tobytes())
+        Speaker(recording=recording, number=n, voiceprint=pack_vector(one))
         for n, one in enumerate(prints, 1)
     )
     if Speaker.objects.bulk_create(speakers, ignore_conflicts=True):

@@ -94,14 +94,11 @@ def _search(pk: int, own: Fingerprint, sought: Sequence[Repeat], library: repeat
         Spot(recording_id=pk, repeat_id=one, start=a, end=b)
         for one, a, b in library.airings_in(own)
     ]
+    if not spots:
+        return
     with transaction.atomic():
         # It may have been removed or moved meanwhile.
-        here = (
-            Recording.objects.select_for_update().filter(pk=pk, collection=sought[0].collection_id)
-            if sought
-            else None
-        )
-        if here and spots:
+        if Recording.objects.select_for_update().filter(pk=pk, collection=sought[0].collection_id):
             Spot.objects.filter(recording=pk, repeat__in=sought).delete()
             Spot.objects.bulk_create(spots)
             if Spot.objects.filter(recording=pk, repeat__is_confirmed=True).exists():

@@ -44,7 +44,7 @@ def transcribe(attempt: Attempt) -> None:
         words, transcript.system = in_strict_order(script), "captions"
     else:
         words = _recognise(attempt, transcript, listener)
-        words = _following(captions, words, transcript) if captions else words
+        words = _following(captions, script, words, transcript) if captions else words
     transcript.words = pack_words(words)
     if listener:
         attempt.report("Telling the voices apart", 1)
@@ -92,9 +92,11 @@ def _captions_of(recording: Recording, language: str) -> Captions | None:
     return Captions(stored=track.to_json()) if track else None
 
 
-def _following(captions: Captions, heard: Hypothesis, transcript: Transcript) -> Hypothesis:
+def _following(
+    captions: Captions, script: Hypothesis, heard: Hypothesis, transcript: Transcript
+) -> Hypothesis:
     """The script's words where they were spoken, and the recogniser's elsewhere."""
-    found = align_script(captions.script.words(), heard, get_language(transcript.language))
+    found = align_script(script, heard, get_language(transcript.language))
     share = sum(found.spoken) / max(len(found.spoken), 1)
     if share < LEAST_SPOKEN and len(found.ad_libs) > (1 - LEAST_SPOKEN) * len(heard):
         flaw = f"Hardly any of {captions} is spoken here, so only recognised words are used."

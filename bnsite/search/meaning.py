@@ -13,6 +13,7 @@ import numpy as np
 from django.db import transaction
 
 from bnsite.archive.models import Collection, Recording, Story
+from bnsite.archive.packing import pack_vector
 from bnsite.search.models import Meaning, log_changes
 from segmentation.embeddings import EMBEDDERS, embed, embed_stories, family_of
 from transcription.cache import built_once, cache_path
@@ -44,7 +45,7 @@ def embed_new_stories(collection: Collection) -> Iterator[tuple[int, int]]:
                     own = families.setdefault(family_of(recording.language), {})
                     own[story.pk] = title + [word.text for word in words]
         vectors = {
-            pk: vector.astype(np.float16).tobytes()
+            pk: pack_vector(vector)
             for family, stories in families.items()
             for pk, vector in zip(
                 stories, embed_stories(list(stories.values()), family), strict=True
@@ -52,7 +53,10 @@ def embed_new_stories(collection: Collection) -> Iterator[tuple[int, int]]:
         }
         with transaction.atomic():
             remaining = Story.objects.select_for_update().filter(pk__in=vectors).order_by("pk")
-            meanings = [Meaning(pk, vectors[pk]) for pk in remaining.values_list("pk", flat=True)]
+            meanings = [
+                Meaning(story_id=pk, vector=vectors[pk])
+                for pk in remaining.values_list("pk", flat=True)
+            ]
             Meaning.objects.bulk_create(meanings, ignore_conflicts=True)
             log_changes(set(ids.values()))
         done, before = done + len(ids), min(ids)

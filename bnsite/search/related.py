@@ -4,6 +4,7 @@ import numpy as np
 from tantivy import Query
 
 from bnsite.archive.models import Story
+from bnsite.archive.packing import unpack_vectors
 from bnsite.search.documents import LOW
 from bnsite.search.models import Meaning
 from bnsite.search.nearest import Likeness
@@ -22,7 +23,7 @@ def related_stories(story: Story, scope: Scope) -> list[Story]:
 
 def vector_of(story: Story) -> np.ndarray | None:
     meaning = Meaning.objects.filter(story=story).first()
-    return np.frombuffer(meaning.vector, np.float16).astype(np.float32) if meaning else None
+    return unpack_vectors([meaning.vector])[0] if meaning else None
 
 
 def stories_near(vector: np.ndarray, language: str, scope: Scope, allowed: Query) -> list[Story]:

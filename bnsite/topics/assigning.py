@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import Case, Value, When
 
 from bnsite.archive.models import Collection, Recording, Story
+from bnsite.archive.packing import unpack_vectors
 from bnsite.search.models import log_changes
 from bnsite.storage import local_copy
 from bnsite.topics.examples import read_examples
@@ -57,8 +58,7 @@ def assign_topics(collection: Collection) -> Iterator[None]:
                     [texts.get(pk, "") for pk in ids], get_language(code)
                 )
             else:
-                rows = np.array([np.frombuffer(own, np.float16) for own in vectors], np.float32)
-                found = general_topics(rows, family_of(code))
+                found = general_topics(unpack_vectors(vectors), family_of(code))
             for pk, topic in zip(ids, found, strict=True):
                 by_topic[topic].append(pk)
         with transaction.atomic():

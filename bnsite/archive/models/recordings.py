@@ -2,7 +2,7 @@ from bisect import bisect_left
 from functools import cached_property
 from itertools import chain, pairwise
 from operator import attrgetter
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from django.db import models
 from django.db.models import Q
@@ -119,11 +119,17 @@ class Recording(Removable):
         edits = ((edit.start, edit.end, edit.text) for edit in self.corrections.all())
         return corrected(unpack_words(self.transcript.words), edits)
 
+    @property
+    def stretches(self) -> list[Any]:
+        return self.listening.stretches if hasattr(self, "listening") else []
+
+    @property
+    def turns(self) -> list[Any]:
+        return self.listening.turns if hasattr(self, "listening") else []
+
     def speakers_of(self, words: Hypothesis) -> "list[Speaker]":
         """One for each word, or none if the recording has no turns."""
-        turns = self.listening.turns if hasattr(self, "listening") else []
-        numbers = speakers_of(words, turns)
-        return [self._speakers[number] for number in numbers]
+        return [self._speakers[number] for number in speakers_of(words, self.turns)]
 
     @cached_property
     def _speakers(self) -> "dict[int, Speaker]":

@@ -64,9 +64,7 @@ def in_turns(words: Hypothesis, recording: Recording) -> list[tuple[Speaker | No
 def sound_bands(recording: Recording) -> SafeString:
     """Along the top of the timeline. Clean speech is left blank."""
     bands = []
-    for start, end, sound, condition in getattr(
-        getattr(recording, "listening", None), "stretches", ()
-    ):
+    for start, end, sound, condition in recording.stretches:
         if (look := condition or sound) != "clean":
             title = f"{formats.timecode(start)} {CONDITIONS.get(condition, sound)}"
             shape = (

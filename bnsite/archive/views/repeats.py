@@ -16,6 +16,7 @@ from bnsite.archive.forms import ExampleForm, RepeatForm
 from bnsite.archive.marking import label_repeat, mark_example
 from bnsite.archive.models import Repeat, Spot, Story
 from bnsite.forms import cleaned
+from bnsite.paging import steps_from
 
 PAGE = 30
 
@@ -30,25 +31,19 @@ def repeats(request: HttpRequest, pk: int) -> HttpResponse:
     stories = Story.objects.filter(
         recording__in=[spot.recording_id for spot in spots.values()]
     ).only("recording", "title", "start", "end")
-    rows = [
-        (
-            one,
-            spot,
-            next(
-                (
-                    s
-                    for s in stories
-                    if s.recording_id == spot.recording_id and s.end > (spot.start + spot.end) / 2
-                ),
-                None,
-            ),
-        )
-        for one in page
-        for spot in [spots[one.example]]
-    ]
-    context = {"collection": collection, "rows": rows, "kinds": Repeat.Kind.choices}
-    steps = {"previous": page.number - 1, "next": page.has_next() and page.number + 1}
-    return render(request, "archive/repeats.html", context | steps)
+
+    def story_of(spot: Spot) -> Story | None:
+        own = (story for story in stories if story.recording_id == spot.recording_id)
+        return next((story for story in own if story.end > (spot.start + spot.end) / 2), None)
+
+    rows = [(one, spots[one.example], story_of(spots[one.example])) for one in page]
+    context = {
+        "collection": collection,
+        "rows": rows,
+        "kinds": Repeat.Kind.choices,
+        **steps_from(page),
+    }
+    return render(request, "archive/repeats.html", context)
 
 
 @admin_only

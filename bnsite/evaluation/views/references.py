@@ -13,6 +13,7 @@ from bnsite.archive.models import Collection
 from bnsite.evaluation.forms import UploadForm
 from bnsite.evaluation.models import BoundaryList, Draft, Output, Reference
 from bnsite.evaluation.uploads import accept, forget_positions, mark_as_checked
+from bnsite.paging import steps_from
 
 PAGE = 50
 
@@ -40,8 +41,7 @@ def references(request: HttpRequest, pk: int) -> HttpResponse:
         "collection": collection,
         "form": form,
         "recordings": page,
-        "previous": page.number - 1,
-        "next": page.has_next() and page.number + 1,
+        **steps_from(page),
     }
     return render(request, "evaluation/references.html", context)
 

@@ -17,6 +17,7 @@ from bnsite.evaluation.exports import report_page, report_rows
 from bnsite.evaluation.forms import ComparisonForm
 from bnsite.evaluation.models import Comparison
 from bnsite.forms import cleaned
+from bnsite.paging import steps_from
 from bnsite.removable import KEPT_FOR
 
 PAGE, COLUMNS = 50, 1500
@@ -43,8 +44,7 @@ def reports(request: HttpRequest) -> HttpResponse:
     context = {
         "collections": collections,
         "comparisons": page,
-        "previous": page.number - 1,
-        "next": page.has_next() and page.number + 1,
+        **steps_from(page),
     }
     return render(request, "evaluation/reports.html", context)
 
@@ -123,8 +123,7 @@ def alignment(request: HttpRequest, pk: int, recording: int) -> HttpResponse:
         context |= {
             "chosen": chosen,
             "columns": page,
-            "previous": page.number - 1,
-            "next": page.has_next() and page.number + 1,
+            **steps_from(page),
         }
     timelines = (figures["segmentation"] or {}).get("recordings", ())
     context["timeline"] = next((one for one in timelines if one["id"] == heard.pk), None)

@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from bnsite.accounts.roles import admin_only
+from bnsite.paging import steps_from
 from bnsite.pipeline import bin
 from bnsite.removable import KEPT_FOR
 
@@ -28,8 +29,7 @@ def contents(request: HttpRequest) -> HttpResponse:
             for thing in page
         ],
         "days": KEPT_FOR.days,
-        "previous": furthest.number - 1,
-        "next": furthest.has_next() and furthest.number + 1,
+        **steps_from(furthest),
     }
     return render(request, "pipeline/bin.html", context)
 

@@ -15,6 +15,7 @@ from bnsite.accounts.roles import admin_only
 from bnsite.archive.access import collection_for, recording_for
 from bnsite.archive.models import Captions, Collection, Recording, Story
 from bnsite.forms import cleaned
+from bnsite.paging import steps_from
 from bnsite.pipeline.bin import discard_recordings
 from bnsite.pipeline.editing import edit_recordings
 from bnsite.pipeline.forms import EditForm
@@ -49,8 +50,7 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
     context = {
         "collection": found,
         "count": page.paginator.count,
-        "previous": page.number - 1,
-        "next": page.has_next() and page.number + 1,
+        **steps_from(page),
         "rows": [(one, jobs.get(one.pk), counts.get(one.pk, 0)) for one in page],
         "largest_upload": settings.LARGEST_UPLOAD,
         "few": FEW,

@@ -10,6 +10,7 @@ from bnsite.archive.access import collection_for
 from bnsite.archive.models import Recording
 from bnsite.dates import ORDERS
 from bnsite.forms import cleaned
+from bnsite.paging import steps_from
 from bnsite.pipeline import queue
 from bnsite.pipeline.attention import needing_attention, queue_outlook
 from bnsite.pipeline.editing import settle_dates
@@ -55,8 +56,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         "outlook": queue_outlook(),
         "running": jobs.filter(state=Job.State.RUNNING).order_by("pk"),
         "waiting": page,
-        "previous": page.number - 1,
-        "next": page.has_next() and page.number + 1,
+        **steps_from(page),
         "ended": jobs.filter(state__in=[Job.State.DONE, Job.State.CANCELLED]).order_by("-changed")[
             :LATELY
         ],
