@@ -1,4 +1,5 @@
 import json
+import time
 
 import pytest
 
@@ -93,6 +94,15 @@ def test_a_damaged_backup_is_refused_and_the_next_backup_mends_it(backed_up, tmp
 
 def test_a_running_site_is_backed_up_with_its_reports_and_edits(site, page, tmp_path):
     site.wait_for("Comparison of .* is done")
+    # A job that ends after the backup would change the live index alone.
+    token, deadline = site.token("archivist"), time.monotonic() + 120
+    while any(
+        job["state"] in ("waiting", "running")
+        for job in site.get("/api/v1/jobs/", token)["results"]
+    ):
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
+    site.get("/api/v1/search/?q=ferry", token)
 
     site.run("backup", tmp_path / "copy")
     bnsite(tmp_path / "new", "restore", tmp_path / "copy")
