@@ -13,7 +13,7 @@ import django
 import numpy as np
 
 from benchmarks.common import rows, run
-from transcription.cache import cache_root
+from transcription.runtime.cache import cache_root
 
 STORIES_EACH, WORDS, PACE = 30, 300, 0.4
 CHANNELS = ["One", "Two", "World", "Radio North", "Radio South", "News 24"]

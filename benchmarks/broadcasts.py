@@ -13,7 +13,7 @@ from benchmarks.common import WAV2VEC2, WHISPER, english_errors, manifest, wer
 from benchmarks.mixes import samples_of
 from tests.support import media
 from transcription.audio import RATE
-from transcription.detection import detect_language
+from transcription.language_id.detection import detect_language
 from transcription.languages import get_language
 from transcription.recognisers.catalogue import load_recogniser
 from transcription.systems.evidence import Knowledge

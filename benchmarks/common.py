@@ -15,7 +15,7 @@ import numpy as np
 from whisper_normalizer.english import EnglishTextNormalizer
 
 from transcription.lm.articles import read_lines
-from transcription.wer import WordErrors, word_errors
+from transcription.scoring.wer import WordErrors, word_errors
 
 WHISPER, WAV2VEC2 = "openai/whisper-base", "facebook/wav2vec2-base-960h"
 _normalise = EnglishTextNormalizer()

@@ -114,7 +114,7 @@ def _compare(data):
     from bnsite.evaluation.plan import Plan
     from bnsite.management.base import migrate
     from bnsite.pipeline.worker import work
-    from transcription.reading.scripts import Script, Utterance
+    from transcription.formats.scripts import Script, Utterance
 
     def stored(words):
         return Script("", "txt", [Utterance([" ".join(words)])]).to_json()

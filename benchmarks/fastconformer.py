@@ -40,7 +40,7 @@ def main(data: Path, folder: Path) -> None:
         transcribe(chunks)
         return speech / (time.perf_counter() - began)
 
-    mine = speed(lambda some: [hearing.greedy for hearing in ours.hear(some, "en", False)])
+    mine = speed(lambda some: [output.greedy for output in ours.infer(some, "en", False)])
     theirs = speed(lambda some: model.transcribe([c.samples for c in some], verbose=False))
     print(f"{speech:.0f} s: {mine:.0f}x real time against {theirs:.0f}x, {mine / theirs:.2f}x")
 

@@ -15,11 +15,11 @@ from transcription.lm.builtin import builtin_model
 from transcription.lm.compounds import DASH, JOIN, SPACE
 from transcription.lm.model import LanguageModel
 from transcription.lm.training import model_from_file
-from transcription.readable import RELUCTANCE
 from transcription.recognisers.catalogue import load_recogniser
+from transcription.scoring.wer import word_errors
 from transcription.systems.evidence import Knowledge
+from transcription.systems.readable import RELUCTANCE
 from transcription.transcriber import Transcriber
-from transcription.wer import word_errors
 from transcription.words import text_of
 
 MODEL = "openai/whisper-small"

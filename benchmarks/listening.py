@@ -17,10 +17,10 @@ from segmentation.metrics import BoundaryCounts, match_boundaries
 from tests.support import media
 from tests.support.speaker_model import speaker_model
 from transcription.audio import RATE
-from transcription.listening.listener import Listener
-from transcription.listening.repeats import Library, Repeat, new_repeats
-from transcription.listening.voice_encoders import NemoSpeakerModel, voice_encoder
-from transcription.voice import detect_voice
+from transcription.audio.vad import detect_speech
+from transcription.diarisation.speaker_encoders import NemoSpeakerModel, speaker_encoder
+from transcription.sounds.analyser import AudioAnalyser
+from transcription.sounds.repeats import Library, Repeat, new_repeats
 
 COLLAR, STEP = 0.25, 0.01
 # HALF=0 takes the first seven stories. The settings were chosen on mixes of both, with SEED=0.
@@ -54,7 +54,7 @@ def speakers(data, every):
         errors, counts = np.zeros(2), []
         for seed, (chosen, seconds) in enumerate(cases, 100 * SEED):
             samples, truth = mixes.conversation(chosen, seconds, seed)
-            found = mixes.heard(samples, voice_encoder()).speakers
+            found = mixes.heard(samples, speaker_encoder()).speakers
             errors += diarisation_error(truth, found.turns)
             counts.append(f"{len(found.voiceprints)}/{len({turn[2] for turn in truth})}")
         print(f"{name}: DER {errors[0] / errors[1]:.1%}; speakers found/true {' '.join(counts)}")
@@ -66,7 +66,7 @@ def main_voice(found):
 
 
 def voices(data, every):
-    encoder = voice_encoder()
+    encoder = speaker_encoder()
     for seconds in (10, 30, 600):
         own = [mixes.heard(story["samples"][: seconds * RATE], encoder) for story in every]
         prints = [main_voice(one.speakers) for one in own]
@@ -138,15 +138,15 @@ def jingles(data, every):
 def cost(data, every):
     """Seconds for an hour of sound, which is compared with four others."""
     whole = np.concatenate([story["samples"] for story in every])
-    voice = list(detect_voice(np.array_split(whole[: 600 * RATE], 60)))
+    voice = list(detect_speech(np.array_split(whole[: 600 * RATE], 60)))
     for name, encoder in (
         ("without voices", None),
-        ("Resemblyzer", voice_encoder()),
+        ("Resemblyzer", speaker_encoder()),
         ("TitaNet-L, random weights", titanet()),
     ):
-        began, listener = time.perf_counter(), Listener(encoder)
-        list(listener.overhear(voice))
-        listener.finish(None)
+        began, analyser = time.perf_counter(), AudioAnalyser(encoder)
+        list(analyser.observe(voice))
+        analyser.finish(None)
         print(f"{name}: {6 * (time.perf_counter() - began):.1f} s")
     # An hour of each, none of it repeated: the stories at five speeds.
     own, *others = (

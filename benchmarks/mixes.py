@@ -8,8 +8,8 @@ from scipy import signal
 from benchmarks.common import manifest
 from transcription.audio import RATE
 from transcription.audio.mixing import read_audio
-from transcription.listening.listener import Listener
-from transcription.voice import detect_voice
+from transcription.audio.vad import detect_speech
+from transcription.sounds.analyser import AudioAnalyser
 
 
 def samples_of(path):
@@ -23,12 +23,12 @@ def stories(data):
 
 
 def heard(samples, encoder=None):
-    listener = Listener(encoder)
-    for _ in listener.overhear(
-        detect_voice(np.array_split(samples, len(samples) // (10 * RATE) + 1))
+    analyser = AudioAnalyser(encoder)
+    for _ in analyser.observe(
+        detect_speech(np.array_split(samples, len(samples) // (10 * RATE) + 1))
     ):
         pass
-    return listener.finish(None)
+    return analyser.finish(None)
 
 
 def conversation(own, seconds, seed):

@@ -11,9 +11,9 @@ import numpy as np
 from benchmarks.common import WAV2VEC2, WHISPER, manifest, options
 from transcription.languages import get_language
 from transcription.recognisers.catalogue import load_recogniser
-from transcription.script_alignment import align_script
 from transcription.systems.evidence import Knowledge
 from transcription.transcriber import Transcriber
+from transcription.transcripts.script_alignment import align_script
 from transcription.words import untimed
 
 ENGLISH = get_language("en")

@@ -8,9 +8,9 @@ import soundfile
 
 from transcription.audio import RATE
 from transcription.audio.mixing import read_audio
-from transcription.cache import built_once, cache_path
-from transcription.hearing import Hearing
-from transcription.kept import keeping, read_kept
+from transcription.recognisers.output import AcousticOutput
+from transcription.recognisers.saved_pass import read_pass, write_pass
+from transcription.runtime.cache import built_once, cache_path
 from transcription.transcriber import Transcriber
 
 
@@ -25,16 +25,16 @@ def with_babble(speech: np.ndarray, data: Path, decibels: float) -> np.ndarray:
 
 def kept_pass(
     transcriber: Transcriber, model: str, path: Path, data: Path, babble: float | None = None
-) -> list[list[Hearing]]:
+) -> list[list[AcousticOutput]]:
     def hear(folder: Path) -> None:
         heard = path
         if babble is not None:
             heard = folder / "noisy.wav"
             soundfile.write(heard, with_babble(samples_of([path]), data, babble), RATE, "FLOAT")
         with (folder / "pass.zip").open("wb") as file:
-            list(keeping(transcriber.hear(heard), file))
+            list(write_pass(transcriber.acoustic_pass(heard), file))
         (folder / "noisy.wav").unlink(missing_ok=True)
 
     key = cache_path("benchmarks", model, path.name, path.stat().st_size, babble)
     with (built_once(key, hear) / "pass.zip").open("rb") as file:
-        return list(read_kept(file, transcriber.recogniser))
+        return list(read_pass(file, transcriber.recogniser))

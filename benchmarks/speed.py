@@ -19,7 +19,7 @@ from tests.support.site import BNSITE, Site, environment
 from transcription.audio import RATE
 from transcription.audio.containers import stated_duration
 from transcription.audio.mixing import read_audio
-from transcription.cache import built_once, cache_path
+from transcription.runtime.cache import built_once, cache_path
 
 OURS = (sys.executable, "-m", "bnsite", "transcribe", "--language", "en", "--format", "json")
 HERE = Path(__file__).parent

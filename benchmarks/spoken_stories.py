@@ -16,9 +16,9 @@ from segmentation.methods import METHODS
 from segmentation.metrics import BoundaryCounts, match_boundaries
 from segmentation.stories import segment
 from transcription.audio import RATE
-from transcription.cache import built_once, cache_path
 from transcription.lm.builtin import builtin_model
 from transcription.recognisers.catalogue import load_recogniser
+from transcription.runtime.cache import built_once, cache_path
 from transcription.systems.evidence import Knowledge
 from transcription.transcriber import Transcriber
 from transcription.words import Hypothesis, untimed

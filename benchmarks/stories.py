@@ -21,7 +21,7 @@ from segmentation.methods.fusion.training import (
     bare,
     bulletins_of,
     example_of,
-    opening_of,
+    first_sentences,
     train,
     training_texts,
 )
@@ -82,7 +82,7 @@ def invented_breaks(data: Path) -> list[dict]:
         pairs = [
             pair
             for one in draw.sample(breaks, len(breaks))
-            for pair in ((opening_of(draw.choice(stories), 30), "story"), one)
+            for pair in ((first_sentences(draw.choice(stories), 30), "story"), one)
         ]
         found.append(
             {"segments": [text for text, _ in pairs], "kinds": [kind for _, kind in pairs]}

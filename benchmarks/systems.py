@@ -18,15 +18,15 @@ from benchmarks.common import (
 )
 from benchmarks.speech import kept_pass
 from segmentation.stories import story_starts
-from transcription.glossary import Glossary, parse_glossary
 from transcription.languages import get_language
 from transcription.lm.builtin import builtin_model
+from transcription.lm.glossary import Glossary, parse_glossary
 from transcription.lm.training import model_from_file
 from transcription.recognisers.catalogue import load_recogniser
+from transcription.scoring.wer import WordErrors, differences
 from transcription.systems.evidence import Evidence, Knowledge
 from transcription.systems.table import SYSTEMS
 from transcription.transcriber import Transcriber
-from transcription.wer import WordErrors, differences
 from transcription.words import text_of
 
 ENGLISH = get_language("en")
@@ -64,7 +64,9 @@ class Bench:
         knowledge = replace(self.knowledge, **changes)
         transcriber = Transcriber(self.recogniser, knowledge, system)
         return [
-            text_of(transcriber.weigh(replace(b, knowledge=knowledge) for b in batches).words)
+            text_of(
+                transcriber.decode_evidence(replace(b, knowledge=knowledge) for b in batches).words
+            )
             for batches in self.evidence
         ]
 

@@ -10,12 +10,12 @@ from pathlib import PurePath
 from typing import TYPE_CHECKING
 
 from transcription.languages.names import language_name
-from transcription.passages import Passage, gaps_by_story, passages
+from transcription.transcripts.passages import Passage, gaps_by_story, passages
 from transcription.words import Hypothesis, Seconds, Stretch, text_of
 
 if TYPE_CHECKING:
     from segmentation.stories import Story
-    from transcription.subtitles import Subtitle
+    from transcription.transcripts.subtitles import Subtitle
 
 
 @dataclass(frozen=True)
@@ -148,7 +148,7 @@ def as_ctm(result: Result) -> str:
 
 def _subtitles(result: Result) -> "list[Subtitle]":
     from transcription.languages import get_language
-    from transcription.subtitles import subtitles
+    from transcription.transcripts.subtitles import subtitles
 
     words, turns = list(result.words), result.turns
     languages = pairwise(["", *(word.language for word in words)])

@@ -7,12 +7,12 @@ from pathlib import Path, PurePath
 from typing import Any
 
 from transcription.errors import InputError
+from transcription.formats.files import is_xml, read_scripts
+from transcription.formats.json_formats import json_values, lowered
+from transcription.formats.scripts import fault
+from transcription.formats.tables import Table, heading_key, is_workbook, read_table
+from transcription.formats.text import text_lines
 from transcription.languages.base import without_accents
-from transcription.reading.files import is_xml, read_scripts
-from transcription.reading.json_formats import json_values, lowered
-from transcription.reading.scripts import fault
-from transcription.reading.tables import Table, heading_key, is_workbook, read_table
-from transcription.reading.text import text_lines
 
 SECONDS, WORDS, UNSTATED = "s", "w", ""
 FURTHEST = 10**7

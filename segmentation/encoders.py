@@ -8,9 +8,9 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Encoding, Tokenizer
 
-from transcription.cache import built_once
 from transcription.errors import loading
-from transcription.hub import from_pretrained, model_folder, pinned
+from transcription.runtime.cache import built_once
+from transcription.runtime.hub import from_pretrained, model_folder, pinned
 from transcription.runtime.libraries import quiet_transformers
 from transcription.runtime.network import Blueprint, Blueprints, check_finite, load_networks
 

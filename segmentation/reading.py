@@ -4,21 +4,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from transcription.errors import InputError
+from transcription.formats.clock import on_media_clock
+from transcription.formats.files import read_scripts
 from transcription.languages import MODULES
 from transcription.languages.base import bare_words
 from transcription.languages.names import language_code
-from transcription.reading.clock import on_media_clock
-from transcription.reading.files import read_scripts
 from transcription.words import Hypothesis, Seconds, text_of
 
 
 @dataclass(frozen=True)
-class Reading:
+class InputWords:
     words: Hypothesis
     language: str | None = None
 
 
-def read_words(path: Path, language: str | None = None, duration: Seconds | None = None) -> Reading:
+def read_words(
+    path: Path, language: str | None = None, duration: Seconds | None = None
+) -> InputWords:
     """Read one transcript. `duration` is that of its recording, if any. Raises InputError."""
     scripts = read_scripts(path, language=language)
     if len(scripts) > 1:
@@ -26,7 +28,7 @@ def read_words(path: Path, language: str | None = None, duration: Seconds | None
     if not scripts or not (scripts[0].utterances or scripts[0].is_word_timed):
         raise InputError("the file is empty")
     script = on_media_clock(scripts[0], duration)
-    return Reading(script.words(), language_code(script.language) if script.language else None)
+    return InputWords(script.words(), language_code(script.language) if script.language else None)
 
 
 def guess_language(words: Hypothesis) -> str:

@@ -1,6 +1,5 @@
 """Sentences: the only places where a story may start."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,11 +10,9 @@ from numpy.typing import NDArray
 
 from transcription.languages import Language
 from transcription.languages.base import bare_words
+from transcription.languages.sentence_ends import sentence_starts
 from transcription.words import Seconds, Word
 
-_SENTENCE_END = re.compile(r"[.?!…。？！][\"'”’»)\]]*$")
-_INITIALS = re.compile(r"(?:\w\.)+")
-_CLOSING = re.compile(r"[\"'”’»)\]]+")
 # A recogniser can forget its full stops. A longer run of words is cut where one is likeliest.
 LONGEST_SENTENCE = 120
 SHORTEST_GUESS, LONGEST_GUESS = 5, 18
@@ -38,7 +35,7 @@ def split_sentences(words: Sequence[Word], language: Language) -> list[Sentence]
     if not words:
         return []
     pauses = [0, *(after.start - before.end for before, after in pairwise(words))]
-    marked = [n for n in range(1, len(words)) if _starts_sentence(words, n, language)]
+    marked = sentence_starts(words, language)[1:]
     guessed = [
         first + cut
         for first, last in pairwise([0, *marked, len(words)])
@@ -50,21 +47,6 @@ def split_sentences(words: Sequence[Word], language: Language) -> list[Sentence]
     is_guess = set(guessed).__contains__
     spans = pairwise([0, *sorted(marked + guessed), len(words)])
     return [Sentence(a, words[a:b], pauses[a], is_guess(a)) for a, b in spans]
-
-
-def _starts_sentence(words: Sequence[Word], at: int, language: Language) -> bool:
-    before, text = words[at - 1].text, words[at].text
-    if words[at - 1].language != words[at].language:
-        return True
-    if _CLOSING.fullmatch(text):
-        return False
-    if _CLOSING.fullmatch(before) and at > 1:
-        before = words[at - 2].text
-    if not _SENTENCE_END.search(before):
-        return False
-    if _INITIALS.fullmatch(before) or before[:-1].capitalize() in language.abbreviations:
-        return text.istitle() and text.lower() in language.stop_words
-    return True
 
 
 def _end_odds(words: Sequence[Word], language: Language) -> NDArray[np.float64]:

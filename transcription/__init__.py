@@ -1,5 +1,5 @@
 """Turn a recording into timed words. Start at `transcription.transcriber.Transcriber`."""
 
-from transcription.privacy import switch_off_telemetry
+from transcription.runtime.privacy import switch_off_telemetry
 
 switch_off_telemetry()

@@ -1,16 +1,15 @@
 """What was made of a recording: its words, and what a reader must know besides."""
 
-import re
 from dataclasses import dataclass, field
 
-from transcription.gaps import LONGEST_GAP, gaps_in, shortened
-from transcription.hearing import FixedHearing, Hearing
+from transcription.audio.gaps import LONGEST_GAP, gaps_in, shortened
+from transcription.languages import Language, get_language
+from transcription.languages.sentence_ends import ends_sentence
+from transcription.recognisers.output import AcousticOutput, FixedOutput
 from transcription.words import Hypothesis, Seconds, Stretch, in_strict_order, within
 
 # Gaps that are closer than this are shown as one.
 JOINED: Seconds = 2
-# Shorter words may be abbreviations.
-_ENDS_SENTENCE = re.compile(r"\w{4}[.?!]$")
 
 
 @dataclass
@@ -26,32 +25,39 @@ class Recognition:
     faults: dict[str, str] = field(default_factory=dict)
     _language: str = ""
 
-    def add(self, hearing: Hearing, words: Hypothesis) -> None:
+    def add(self, output: AcousticOutput, words: Hypothesis, main: Language) -> None:
         """Take the next hearing, with the words that were chosen for it, on its own clock."""
-        timeline, language = hearing.timeline, ""
-        if isinstance(hearing, FixedHearing) and (language := hearing.language):
+        timeline, language = output.timeline, ""
+        if isinstance(output, FixedOutput) and (language := output.language):
             words = [word._replace(language=language) for word in words]
             start = self.foreign.pop().start if language == self._language else timeline.start
             self.foreign.append(Stretch(round(start, 3), round(timeline.end, 3), language))
-            if hearing.model:
-                self.models[language] = hearing.model
-            if hearing.fault:
-                self.faults[language] = hearing.fault
+            if output.model:
+                self.models[language] = output.model
+            if output.fault:
+                self.faults[language] = output.fault
         self._language = language
         # A recogniser that starts afresh does not know that a sentence has just ended.
-        if words and self.words and _ENDS_SENTENCE.search(self.words[-1].text):
+        if words and self.words and self._has_ended(words[0].text, main):
             text = words[0].text
             words = [
                 words[0]._replace(text=text.capitalize() if text.islower() else text),
                 *words[1:],
             ]
         gaps = gaps_in(words, timeline, language)
-        if isinstance(hearing, FixedHearing) and not (words or gaps):
+        if isinstance(output, FixedOutput) and not (words or gaps):
             # However short, it had words that were thrown out, or that no model could make.
             gaps = [Stretch(round(timeline.start, 3), round(timeline.end, 3), language)]
         self.words += in_strict_order(timeline.place([*map(shortened, words)] if gaps else words))
         for gap in gaps:
             self.gaps.append(gap._replace(start=self.gaps.pop().start) if self._joins(gap) else gap)
+
+    def _has_ended(self, following: str, main: Language) -> bool:
+        last = self.words[-1]
+        # Whisper ends a chunk with dots when it is cut off in the middle of a sentence.
+        if last.text.endswith(("...", "…")):
+            return False
+        return ends_sentence(last.text, following, get_language(last.language or main.code))
 
     def _joins(self, gap: Stretch) -> bool:
         """Whether the last gap is in the same language, and ends nearby with no word between."""

@@ -6,25 +6,25 @@ from itertools import groupby, islice
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from transcription.acoustic import AcousticModel, Heard
+from transcription.audio.chunks import Chunk, speech_chunks
 from transcription.audio.containers import Source
 from transcription.audio.mixing import read_audio
 from transcription.audio.tracks import programme_sound
-from transcription.chunks import Chunk, speech_chunks
+from transcription.audio.vad import FRAME_SECONDS, detect_speech
 from transcription.errors import TextError
-from transcription.foreign import ForeignSpeech
-from transcription.hearing import FixedHearing, Hearing
-from transcription.readable import as_written, join_compounds
+from transcription.language_id.foreign import ForeignSpeech
+from transcription.recognisers.acoustic_model import AcousticModel, ChunkOutput
 from transcription.recognisers.base import Recogniser
+from transcription.recognisers.output import AcousticOutput, FixedOutput
+from transcription.recognisers.retries import retried
 from transcription.recognition import Recognition
-from transcription.retries import retried
 from transcription.systems.evidence import Evidence, Knowledge
+from transcription.systems.readable import as_written, join_compounds
 from transcription.systems.table import SYSTEMS
-from transcription.voice import FRAME_SECONDS, detect_voice
 from transcription.words import Hypothesis, Seconds
 
 if TYPE_CHECKING:
-    from transcription.listening.listener import Listener
+    from transcription.sounds.analyser import AudioAnalyser
 
 # Told how far into the recording the work has come.
 Progress = Callable[[Seconds], object]
@@ -42,31 +42,39 @@ class Transcriber:
                 raise TextError(f"The {self.system} system needs {role} text, and was given none.")
 
     def transcribe(
-        self, path: Source, progress: Progress | None = None, listener: "Listener | None" = None
-    ) -> Hypothesis:
-        """The words of a recording. `recognise` also tells what has none."""
-        return self.recognise(path, progress, listener).words
-
-    def recognise(
-        self, path: Source, progress: Progress | None = None, listener: "Listener | None" = None
-    ) -> Recognition:
-        return self.decode(self.hear(path, self.system != "greedy", listener=listener), progress)
-
-    def hear(
         self,
         path: Source,
-        alternatives: bool = True,
+        progress: Progress | None = None,
+        analyser: "AudioAnalyser | None" = None,
+    ) -> Hypothesis:
+        """The words of a recording. `recognise` also tells what has none."""
+        return self.recognise(path, progress, analyser).words
+
+    def recognise(
+        self,
+        path: Source,
+        progress: Progress | None = None,
+        analyser: "AudioAnalyser | None" = None,
+    ) -> Recognition:
+        return self.decode(
+            self.acoustic_pass(path, self.system != "greedy", analyser=analyser), progress
+        )
+
+    def acoustic_pass(
+        self,
+        path: Source,
+        with_alternatives: bool = True,
         after: Seconds = 0,
-        listener: "Listener | None" = None,
-    ) -> Iterator[list[Hearing]]:
+        analyser: "AudioAnalyser | None" = None,
+    ) -> Iterator[list[AcousticOutput]]:
         """The acoustic pass, a batch at a time, from the chunk that follows a time."""
-        every = chunks_of(path, self.recogniser.longest_chunk, listener)
+        every = chunks_of(path, self.recogniser.longest_chunk, analyser)
         chunks = (
             chunk for chunk in every if chunk.timeline.frames[0] >= round(after / FRAME_SECONDS)
         )
-        model = AcousticModel(self.recogniser, self.knowledge.language.code, alternatives)
+        model = AcousticModel(self.recogniser, self.knowledge.language.code, with_alternatives)
         foreign_speech = ForeignSpeech(model)
-        held: list[Heard] = []
+        held: list[ChunkOutput] = []
         batch = list(islice(chunks, self.recogniser.batch_size))
         while batch:
             heard = held + model(batch)
@@ -81,32 +89,33 @@ class Transcriber:
 
     def decode(
         self,
-        batches: Iterable[list[Hearing]],
+        batches: Iterable[list[AcousticOutput]],
         progress: Progress | None = None,
-        rivals: Hypothesis | None = None,
+        alternatives: Hypothesis | None = None,
     ) -> Recognition:
-        """`rivals` is extended with the words that were nearly chosen."""
-        evidence = (Evidence(hearings, self.recogniser, self.knowledge) for hearings in batches)
-        return self.weigh(evidence, progress, rivals)
+        """`alternatives` is extended with the words that were nearly chosen."""
+        evidence = (Evidence(outputs, self.recogniser, self.knowledge) for outputs in batches)
+        return self.decode_evidence(evidence, progress, alternatives)
 
-    def weigh(
+    def decode_evidence(
         self,
         batches: Iterable[Evidence],
         progress: Progress | None = None,
-        rivals: Hypothesis | None = None,
+        alternatives: Hypothesis | None = None,
     ) -> Recognition:
         """As `decode`, from evidence that may remember its searches."""
         found = Recognition()
         for evidence in batches:
-            every = evidence.hearings
-            open_ones = [one for one in every if not isinstance(one, FixedHearing)]
-            evidence = replace(evidence, hearings=open_ones)
+            every = evidence.outputs
+            open_ones = [one for one in every if not isinstance(one, FixedOutput)]
+            evidence = replace(evidence, outputs=open_ones)
             chosen = SYSTEMS[self.system](evidence) if open_ones else []
             hypotheses = iter(chosen)
             for one in every:
-                found.add(one, [*one.words] if isinstance(one, FixedHearing) else next(hypotheses))
-            if rivals is not None:
-                rivals += evidence.rivals_of(chosen)
+                words = [*one.words] if isinstance(one, FixedOutput) else next(hypotheses)
+                found.add(one, words, self.knowledge.language)
+            if alternatives is not None:
+                alternatives += evidence.alternatives_to(chosen)
             if progress:
                 progress(every[-1].timeline.end)
         runs = groupby(found.words, attrgetter("language"))
@@ -120,10 +129,10 @@ class Transcriber:
 
 
 def chunks_of(
-    path: Source, longest: Seconds, listener: "Listener | None" = None
+    path: Source, longest: Seconds, analyser: "AudioAnalyser | None" = None
 ) -> Iterator[Chunk]:
-    voice = detect_voice(read_audio(programme_sound(path)))
-    return speech_chunks(listener.overhear(voice) if listener else voice, longest)
+    voice = detect_speech(read_audio(programme_sound(path)))
+    return speech_chunks(analyser.observe(voice) if analyser else voice, longest)
 
 
 def default_system(recogniser: Recogniser, knowledge: Knowledge) -> str:

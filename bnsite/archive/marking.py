@@ -29,8 +29,8 @@ def label_repeat(repeat: Repeat, kind: str) -> None:
 @transaction.atomic
 def mark_example(recording: Recording, start: Seconds, end: Seconds, kind: str) -> Repeat:
     """Raises EditError."""
-    from transcription.listening.fingerprints import FEWEST_PEAKS, SHORTEST, Fingerprint
-    from transcription.listening.repeats import LONGEST
+    from transcription.sounds.fingerprints import FEWEST_PEAKS, SHORTEST, Fingerprint
+    from transcription.sounds.repeats import LONGEST
 
     if not SHORTEST < end - start <= LONGEST:
         raise EditError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from bnsite.archive.models import Recording
 from bnsite.formats import timecode
 from transcription.languages.names import language_name
-from transcription.passages import Passage, passages
+from transcription.transcripts.passages import Passage, passages
 from transcription.words import Origin, Seconds, text_of, within
 
 OMITTED = "[…]"

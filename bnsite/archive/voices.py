@@ -15,7 +15,7 @@ from bnsite.archive.operations import recordings_changed
 from bnsite.archive.packing import unpack_vectors
 
 if TYPE_CHECKING:
-    from transcription.listening.voice_encoders import VoiceEncoder
+    from transcription.diarisation.speaker_encoders import SpeakerEncoder
 
 # Sent with the `collection` whose named voices have changed.
 voices_changed = Signal()
@@ -37,7 +37,7 @@ def names_in_use(collection: Collection) -> list[str]:
 
 
 def suggest_names(
-    collection: Collection, recordings: QuerySet[Recording], encoder: "VoiceEncoder"
+    collection: Collection, recordings: QuerySet[Recording], encoder: "SpeakerEncoder"
 ) -> Iterator[None]:
     """Only voiceprints of one model compare. Yields after each batch."""
     same_model = {"recording__listening__voice_model": encoder.name}

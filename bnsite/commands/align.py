@@ -32,10 +32,10 @@ def main(arguments: list[str]) -> int:
         from segmentation.reading import read_words
         from segmentation.stories import segment
         from transcription.audio.containers import stated_duration
-        from transcription.detection import detect_language
-        from transcription.passages import open_gaps
-        from transcription.reading.embedded import embedded_captions
-        from transcription.script_alignment import align_script
+        from transcription.formats.embedded import embedded_captions
+        from transcription.language_id.detection import detect_language
+        from transcription.transcripts.passages import open_gaps
+        from transcription.transcripts.script_alignment import align_script
         from transcription.words import in_languages
 
         duration = stated_duration(path := Path(file))

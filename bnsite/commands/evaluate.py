@@ -77,10 +77,10 @@ def main(arguments: list[str]) -> int:
 
 def _wer(options: argparse.Namespace) -> Figures:
     from segmentation.reading import guess_language
-    from transcription.reading.files import read_scripts
-    from transcription.scoring.network import Builder
+    from transcription.formats.files import read_scripts
+    from transcription.scoring.network import NetworkBuilder
     from transcription.scoring.pairing import aligned, count_errors, joined, pair_scripts
-    from transcription.wer import WordErrors
+    from transcription.scoring.wer import WordErrors
     from transcription.words import untimed
 
     references = _of(options.reference, lambda: read_scripts(options.reference))
@@ -97,7 +97,7 @@ def _wer(options: argparse.Namespace) -> Figures:
         )
         sample = untimed(" ".join(script.text[:3000] for script in references[:100]))
         language = next(filter(None, stated), None) or guess_language(sample)
-    build = Builder(name or own_normaliser(language), language or "")
+    build = NetworkBuilder(name or own_normaliser(language), language or "")
     if missing := [said.name for said, heard in pairs if heard is None]:
         print(
             f"The hypothesis lacks {len(missing)} of {len(pairs)}, such as {missing[0]}. "

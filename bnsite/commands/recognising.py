@@ -19,9 +19,9 @@ if TYPE_CHECKING:
 
 def load_transcriber(options: argparse.Namespace, code: str) -> "tuple[Choice, Transcriber]":
     from segmentation.stories import story_starts
-    from transcription.glossary import Glossary, read_glossary
     from transcription.languages import get_language
     from transcription.lm.builtin import builtin_model
+    from transcription.lm.glossary import Glossary, read_glossary
     from transcription.lm.training import model_from_file
     from transcription.recognisers.catalogue import choose_recogniser
     from transcription.systems.evidence import Knowledge

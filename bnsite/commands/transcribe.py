@@ -50,7 +50,7 @@ def main(arguments: list[str]) -> int:
     def work(file: str) -> str:
         from segmentation.stories import segment
         from transcription.audio.containers import stated_duration
-        from transcription.detection import detect_language
+        from transcription.language_id.detection import detect_language
 
         path = Path(file)
         target = options.output and options.output / f"{path.stem}.{options.format}"
@@ -92,12 +92,13 @@ def main(arguments: list[str]) -> int:
 def _with_speakers(
     transcriber: "Transcriber", sound: "Mix", progress: "Progress | None"
 ) -> "tuple[Recognition, list[str], dict[str, list[Seconds]]]":
-    from transcription.listening.listener import Listener, events_in
-    from transcription.listening.turns import speakers_of
-    from transcription.listening.voice_encoders import voice_encoder
+    from transcription.diarisation.speaker_encoders import speaker_encoder
+    from transcription.diarisation.turns import speakers_of
+    from transcription.sounds.analyser import AudioAnalyser, events_in
 
-    listener = Listener(voice_encoder())
+    listener = AudioAnalyser(speaker_encoder())
     found = transcriber.recognise(sound, progress, listener)
     heard = listener.finish(sound)
-    speakers = [f"Speaker {number}" for number in speakers_of(found.words, heard.speakers.turns)]
+    numbers = speakers_of(found.words, heard.speakers.turns, transcriber.knowledge.language)
+    speakers = [f"Speaker {number}" for number in numbers]
     return found, speakers, events_in(heard.stretches, heard.speakers.turns)

@@ -12,7 +12,7 @@ from bnsite.evaluation.models import BoundaryList, Comparison, Reference
 from bnsite.evaluation.plan import Plan
 from bnsite.evaluation.uploads import keep_reference
 from segmentation.methods import METHODS
-from transcription.reading.scripts import Script, Utterance
+from transcription.formats.scripts import Script, Utterance
 
 # A small, open CTC model. Its scores go through NeMo's beam search.
 NEMO_ROUTE = "facebook/wav2vec2-base-960h"

@@ -26,7 +26,9 @@ class Column:
 
 
 def pack_pairs(pairs: list[Pair]) -> bytes:
-    columns = list(zip(*((p.kind, p.said, p.heard, p.place, p.time) for p in pairs), strict=True))
+    columns = list(
+        zip(*((p.kind, p.reference, p.hypothesis, p.place, p.time) for p in pairs), strict=True)
+    )
     return zlib.compress(json.dumps(columns, separators=(",", ":")).encode(), 1)
 
 

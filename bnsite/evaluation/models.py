@@ -8,7 +8,7 @@ from django.urls import reverse
 from bnsite.accounts.roles import Person
 from bnsite.archive.models import Collection, Recording
 from bnsite.removable import Kept, Removable
-from transcription.reading.scripts import Script
+from transcription.formats.scripts import Script
 
 
 class Words(models.Model):

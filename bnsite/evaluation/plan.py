@@ -8,8 +8,8 @@ from django.db.models import Q, QuerySet
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.models import BoundaryList, Reference
+from transcription.formats.scripts import Script
 from transcription.languages import Language
-from transcription.reading.scripts import Script
 
 
 @dataclass(frozen=True)

@@ -16,9 +16,9 @@ from bnsite.evaluation.plan import Entrant, Plan, Trial
 from bnsite.evaluation.retrieval import Retrieval
 from bnsite.evaluation.verdict import verdict
 from bnsite.evaluation.word_scores import BLOCK, ENOUGH_RECORDINGS, Weight, WordScores, names_in
-from transcription.glossary import parse_glossary
-from transcription.scoring.measures import said_in
-from transcription.scoring.network import Builder
+from transcription.lm.glossary import parse_glossary
+from transcription.scoring.measures import reference_texts
+from transcription.scoring.network import NetworkBuilder
 from transcription.scoring.normalisers import get_normaliser, own_normaliser
 from transcription.scoring.pairing import Pair, aligned
 from transcription.scoring.statistics import holm, paired_p
@@ -46,8 +46,8 @@ class Scorer:
         # text.
         self._segmented = next((n for n, one in enumerate(entrants) if one.model), None)
 
-    def builder(self, language: str) -> Builder:
-        return Builder(self._normaliser(language), language)
+    def builder(self, language: str) -> NetworkBuilder:
+        return NetworkBuilder(self._normaliser(language), language)
 
     def add(self, trial: Trial) -> None:
         recognised = [] if self._segmented is None else trial.outputs[self._segmented].words()
@@ -149,7 +149,7 @@ class Scorer:
         terms = {word for word in asked if not trial.language.is_function_word(word)}
         for own, pairs, seconds in zip(self._scores, alignments, trial.seconds, strict=True):
             own.add(pairs, trial, seconds, names, terms)
-        said = said_in(alignments[0])
+        said = reference_texts(alignments[0])
         for first in range(0, len(said), DOCUMENT):
             self._documents += 1
             self._document_counts.update(set(said[first : first + DOCUMENT]))

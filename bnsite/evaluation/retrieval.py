@@ -48,7 +48,7 @@ class Retrieval:
         starts = [0.0, *boundaries] if self._by_story else [0.0]
         timed = max(alignments, key=lambda pairs: sum(pair.time is not None for pair in pairs))
         cuts = [
-            next((p.place for p in timed if p.said and (p.time or 0) >= time - 0.2), 10**9)
+            next((p.place for p in timed if p.reference and (p.time or 0) >= time - 0.2), 10**9)
             for time in starts[1:]
         ]
         parts: list[list[list[Pair]]] = [[[] for _ in alignments] for _ in starts]
@@ -57,10 +57,10 @@ class Retrieval:
                 parts[bisect_right(cuts, pair.place)][system].append(pair)
         code = trial.language.code
         for start, own in zip(starts, parts, strict=True):
-            said = measures.said_in(own[0])
+            said = measures.reference_texts(own[0])
             texts = [
                 " ".join(analyse(words, code).stems)
-                for words in (said, *map(measures.heard_in, own))
+                for words in (said, *map(measures.hypothesis_texts, own))
             ]
             wrong = [Counter(measures.stretches(pairs)) for pairs in own]
             self._passages.append(

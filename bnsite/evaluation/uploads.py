@@ -15,9 +15,9 @@ from bnsite.archive.naming import RecordingNames
 from bnsite.evaluation.models import BoundaryList, Draft, Output, Reference
 from segmentation.boundary_files import SECONDS, UNSTATED, WORDS, read_boundaries
 from transcription.errors import InputError
-from transcription.reading.clock import on_media_clock
-from transcription.reading.files import read_scripts
-from transcription.reading.scripts import Script
+from transcription.formats.clock import on_media_clock
+from transcription.formats.files import read_scripts
+from transcription.formats.scripts import Script
 from transcription.scoring.pairing import joined
 
 OUTPUT = "output"

@@ -9,14 +9,15 @@ from typing import Any
 import numpy as np
 
 from bnsite.evaluation.plan import Trial
+from transcription.adaptation.tuning import LONGEST_CONFUSION
 from transcription.languages import Language
 from transcription.languages.base import bare_words
+from transcription.languages.sentence_ends import ends_sentence
 from transcription.phonetics.confusion import count_confusions
 from transcription.scoring import measures
 from transcription.scoring.pairing import Pair, count_errors
 from transcription.scoring.statistics import interval
-from transcription.tuning import LONGEST_CONFUSION
-from transcription.wer import WordErrors
+from transcription.scoring.wer import WordErrors
 
 # With fewer recordings than this, chance is judged on blocks of this many words.
 ENOUGH_RECORDINGS, BLOCK = 10, 50
@@ -58,7 +59,7 @@ class WordScores:
 
         stop_words, wrong = trial.language.stop_words, list(measures.stretches(pairs))
         self.wrong.update(wrong)
-        self.said.update(measures.said_in(pairs))
+        self.said.update(measures.reference_texts(pairs))
         self._counts["cer"] += measures.character_errors(pairs)
         self._counts["ter"] += measures.term_errors(
             pairs, lambda w: w in terms if terms else w not in stop_words
@@ -121,7 +122,9 @@ def names_in(text: str, language: Language) -> set[str]:
     else:
         words, votes = text.split(), Counter[str]()
         for before, word in pairwise(words):
-            if before[-1].isalnum() or before[-1] in ",;" or before[:-1] in language.abbreviations:
+            if before[-1].isalnum() or (
+                before[-1] in ",;." and not ends_sentence(before, word, language)
+            ):
                 for bare in bare_words(word):
                     votes[bare] += 1 if word[0].isupper() else -1
         found = set(+votes)

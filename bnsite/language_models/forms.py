@@ -9,9 +9,9 @@ from bnsite.archive.models import Collection
 from bnsite.forms import ManyFilesField, language_choices
 from bnsite.language_models.models import Text
 from transcription.errors import TextError
-from transcription.glossary import parse_glossary, read_glossary
 from transcription.lm.arpa import is_arpa
 from transcription.lm.articles import MOST_TEXT, read_articles
+from transcription.lm.glossary import parse_glossary, read_glossary
 
 
 class TextForm(forms.Form):

@@ -12,11 +12,11 @@ from django.db import transaction
 
 from bnsite.archive.models import Collection
 from bnsite.language_models.models import TrainedModel
-from transcription.cache import built_once
 from transcription.languages import get_language
 from transcription.lm.builtin import builtin_model
 from transcription.lm.model import LanguageModel
 from transcription.lm.report import describe
+from transcription.runtime.cache import built_once
 
 
 def trained_model(collection: Collection | None, language: str) -> LanguageModel | None:

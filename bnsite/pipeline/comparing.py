@@ -20,13 +20,13 @@ from bnsite.pipeline.model_choice import choose_model, with_kept_revision
 from bnsite.pipeline.passes import acoustic_pass, pass_key, seconds_taken
 from bnsite.pipeline.setup import knowledge_for, language_of, provenance
 from transcription.errors import TextError
+from transcription.formats.scripts import Script
 from transcription.languages import get_language
-from transcription.reading.scripts import Script
 from transcription.recognisers.catalogue import choose_recogniser
 from transcription.scoring.pairing import aligned, count_errors
+from transcription.scoring.wer import WordErrors
 from transcription.systems.table import SYSTEMS
 from transcription.transcriber import Transcriber
-from transcription.wer import WordErrors
 
 # The systems that the rescoring weight acts on; the first of them that is compared is swept.
 RESCORERS = ("trigram-oov", "time-rescoring", "topic")

@@ -15,8 +15,8 @@ from django.db.models import QuerySet
 from bnsite.archive.models import Collection
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import enqueue, enqueue_rescoring
-from transcription.hub import licence_of, split_revision
 from transcription.recognisers.catalogue import FORMER_DEFAULTS
+from transcription.runtime.hub import licence_of, split_revision
 
 
 class NoOfferError(Exception):

@@ -10,27 +10,27 @@ from bnsite.archive.voices import suggest_names
 from bnsite.pipeline.model_choice import choose_voice_encoder
 from bnsite.pipeline.repeats import library_of, usual_repeats
 from transcription.errors import ModelError
-from transcription.listening.fingerprints import Fingerprint
-from transcription.listening.listener import Heard, Listener, events_in
+from transcription.sounds.analyser import AudioAnalyser, AudioAnalysis, events_in
+from transcription.sounds.fingerprints import Fingerprint
 from transcription.words import Seconds
 
 log = logging.getLogger(__name__)
 
 
-def listener_for(recording: Recording) -> Listener | None:
+def listener_for(recording: Recording) -> AudioAnalyser | None:
     """None if there is nothing more to hear."""
     heard = Listening.objects.filter(recording=recording)
     if not recording.original or heard.exclude(voice_model="").exists():
         return None
     try:
-        return Listener(choose_voice_encoder())
+        return AudioAnalyser(choose_voice_encoder())
     except ModelError as error:
         log.warning("The speakers are not told apart, until Rescore. %s", error)
-        return None if heard.exists() else Listener(None)
+        return None if heard.exists() else AudioAnalyser(None)
 
 
 @transaction.atomic
-def keep_heard(recording: Recording, heard: Heard) -> None:
+def keep_heard(recording: Recording, heard: AudioAnalysis) -> None:
     model, turns, prints = heard.speakers.model, heard.speakers.turns, heard.speakers.voiceprints
     fields = {"stretches": heard.stretches, "turns": turns, "voice_model": model}
     Listening.objects.update_or_create(recording=recording, defaults=fields)

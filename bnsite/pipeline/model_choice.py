@@ -6,14 +6,18 @@ from bnsite.archive.models import Collection
 from bnsite.pipeline.attempt import Attempt
 from bnsite.pipeline.fallbacks import editing_choices, fallbacks_without_offer
 from bnsite.pipeline.models import ModelRevision
-from transcription import hub
+from transcription.diarisation.speaker_encoders import (
+    SpeakerEncoder,
+    load_speaker_encoder,
+    speaker_encoder,
+)
 from transcription.errors import ModelError
-from transcription.listening.voice_encoders import VoiceEncoder, load_voice_encoder, voice_encoder
 from transcription.recognisers.catalogue import (
     Choice,
     better_models,
     choose_recogniser,
 )
+from transcription.runtime import hub
 
 log = logging.getLogger(__name__)
 
@@ -35,15 +39,15 @@ def with_kept_revision(collection: Collection, model: str) -> str:
     return hub.at_revision(hub.split_revision(model)[0], kept.revision) if kept else model
 
 
-def choose_voice_encoder() -> VoiceEncoder:
+def choose_voice_encoder() -> SpeakerEncoder:
     """Return this machine's speaker model, at the revision that the archive began with."""
-    encoder = voice_encoder()
+    encoder = speaker_encoder()
     if not encoder.revision:
         return encoder
     kept, _ = ModelRevision.objects.get_or_create(
         collection=None, model=encoder.name, defaults={"revision": encoder.revision}
     )
-    return encoder if kept.revision == encoder.revision else load_voice_encoder(str(kept))
+    return encoder if kept.revision == encoder.revision else load_speaker_encoder(str(kept))
 
 
 def try_better_models(attempt: Attempt) -> None:

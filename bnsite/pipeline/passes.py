@@ -15,10 +15,10 @@ from django.utils import timezone
 from bnsite.archive.models import Recording
 from bnsite.pipeline.models import KeptPass
 from bnsite.storage import Stored
-from transcription.hearing import FixedHearing, Hearing
-from transcription.kept import keeping, read_kept
-from transcription.listening.listener import Listener
 from transcription.recognisers.catalogue import model_version
+from transcription.recognisers.output import AcousticOutput, FixedOutput
+from transcription.recognisers.saved_pass import read_pass, write_pass
+from transcription.sounds.analyser import AudioAnalyser
 from transcription.transcriber import Transcriber
 from transcription.words import Seconds
 
@@ -31,8 +31,8 @@ def acoustic_pass(
     model: str,
     transcriber: Transcriber,
     on_kept: Callable[[], None] = lambda: None,
-    listener: Listener | None = None,
-) -> Iterator[list[Hearing]]:
+    listener: AudioAnalyser | None = None,
+) -> Iterator[list[AcousticOutput]]:
     """The parts that are kept, and then the rest. A batch is kept before it is passed on."""
     key = pass_key(recording, model, transcriber.knowledge.language.code)
     own = KeptPass.objects.filter(recording=recording, key=key)
@@ -42,10 +42,10 @@ def acoustic_pass(
         if part.part != number or not part.file.storage.exists(str(part.file)):
             break
         with Stored(part.file).open("rb") as file:
-            kept = read_kept(io.BytesIO(file.read()), transcriber.recogniser)
+            kept = read_pass(io.BytesIO(file.read()), transcriber.recogniser)
         batch = list(chain.from_iterable(kept))
         # A model that did not load for a foreign stretch may do so now.
-        if any(isinstance(hearing, FixedHearing) and hearing.fault for hearing in batch):
+        if any(isinstance(output, FixedOutput) and output.fault for output in batch):
             break
         reached = batch[-1].timeline.end
         yield batch
@@ -55,7 +55,7 @@ def acoustic_pass(
     own.filter(part__gte=number).delete()
 
     began = time.perf_counter()
-    for batch in transcriber.hear(recording.sound, after=reached, listener=listener):
+    for batch in transcriber.acoustic_pass(recording.sound, after=reached, analyser=listener):
         _keep(
             KeptPass(
                 recording=recording, key=key, part=number, seconds=time.perf_counter() - began
@@ -83,8 +83,8 @@ def pass_key(recording: Recording, model: str, language: str) -> str:
     return sha256(repr(inputs).encode()).hexdigest()
 
 
-def _keep(part: KeptPass, batch: list[Hearing]) -> None:
-    list(keeping([batch], content := io.BytesIO()))
+def _keep(part: KeptPass, batch: list[AcousticOutput]) -> None:
+    list(write_pass([batch], content := io.BytesIO()))
     part.size = content.tell()
     part.file.save("pass.zip", ContentFile(content.getvalue()), save=False)
     try:

@@ -10,8 +10,8 @@ from bnsite.archive.operations import redraw
 from bnsite.pipeline.attempt import Attempt
 from bnsite.pipeline.models import Job
 from transcription.languages.base import bare_words
-from transcription.listening import repeats
-from transcription.listening.fingerprints import Fingerprint
+from transcription.sounds import repeats
+from transcription.sounds.fingerprints import Fingerprint
 from transcription.words import text_of, within
 
 # A new recording is compared with this many others, and searched for this many of the repeats that

@@ -9,9 +9,9 @@ from bnsite.archive.models import Collection, Recording
 from bnsite.language_models.store import generic_model, trained_model
 from segmentation.reading import guess_language
 from segmentation.stories import story_starts
-from transcription.detection import detect_language
-from transcription.glossary import Glossary, parse_glossary
+from transcription.language_id.detection import detect_language
 from transcription.languages import get_language
+from transcription.lm.glossary import Glossary, parse_glossary
 from transcription.recognisers.catalogue import Choice
 from transcription.systems.evidence import Knowledge
 from transcription.transcriber import Transcriber

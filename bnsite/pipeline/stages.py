@@ -14,7 +14,7 @@ from bnsite.pipeline.models import Job
 from bnsite.pipeline.passes import acoustic_pass
 from bnsite.pipeline.queue import enqueue
 from bnsite.pipeline.setup import transcriber_for
-from transcription import tuning
+from transcription.adaptation import tuning
 from transcription.words import Seconds
 
 # Tuning holds its recordings' scores in memory, and decodes them two dozen times.

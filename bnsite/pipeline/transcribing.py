@@ -22,10 +22,10 @@ from bnsite.pipeline.tracks import settle_track
 from segmentation.nouns import cluster_nouns
 from segmentation.sentences import split_sentences
 from segmentation.stories import segment
+from transcription.formats.embedded import embedded_captions
 from transcription.languages import get_language
-from transcription.listening.listener import Listener
-from transcription.reading.embedded import embedded_captions
-from transcription.script_alignment import align_script
+from transcription.sounds.analyser import AudioAnalyser
+from transcription.transcripts.script_alignment import align_script
 from transcription.words import Hypothesis, Seconds, in_languages, in_strict_order
 
 # A script of which less than this was spoken belongs to something else.
@@ -74,7 +74,9 @@ def transcribe(attempt: Attempt) -> None:
             enqueue(Job.Kind.TUNE, collection)
 
 
-def _recognise(attempt: Attempt, transcript: Transcript, listener: Listener | None) -> Hypothesis:
+def _recognise(
+    attempt: Attempt, transcript: Transcript, listener: AudioAnalyser | None
+) -> Hypothesis:
     """The transcript is told what made the words."""
     recording, rivals = transcript.recording, Hypothesis()
     choice = choose_model(recording.collection, transcript.language)

@@ -16,8 +16,8 @@ from bnsite.archive.models import Collection, Recording, Story
 from bnsite.archive.packing import pack_vector
 from bnsite.search.models import Meaning, log_changes
 from segmentation.embeddings import EMBEDDERS, embed, embed_stories, family_of
-from transcription.cache import built_once, cache_path
 from transcription.errors import ModelError
+from transcription.runtime.cache import built_once, cache_path
 
 log = logging.getLogger(__name__)
 

@@ -7,8 +7,8 @@ from pathlib import Path, PurePath
 from bnsite.json_lines import Row, rows_in
 from bnsite.labels import usual_spellings
 from transcription.errors import InputError, TextError
-from transcription.reading.tables import WORKBOOKS, read_table
-from transcription.reading.text import LARGEST
+from transcription.formats.tables import WORKBOOKS, read_table
+from transcription.formats.text import LARGEST
 
 HEADINGS = {
     "text": ("text", "body", "content", "article"),

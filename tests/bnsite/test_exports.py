@@ -13,7 +13,7 @@ from bnsite.archive.models import Recording
 from tests.support import media
 from tests.support.responses import body
 from transcription.audio import RATE
-from transcription.subtitles import subtitles
+from transcription.transcripts.subtitles import subtitles
 from transcription.words import Word
 
 TEXT = "Talks with Dr. Helena Brask ended late last night, and the crews of the ferries have voted to go back to work."

@@ -82,14 +82,14 @@ def test_a_backfill_makes_way_for_a_new_upload_and_then_hears_no_chunk_twice(
         collection, "old.opus", MATERIAL / "monday-evening.opus", {}, Job.Priority.BACKFILL
     )
     short = media.write(tmp_path / "new.wav", media.audio("monday-morning")[:100_000])
-    heard, hear = [], WhisperRecogniser.hear
+    heard, hear = [], WhisperRecogniser.infer
 
     def watched(self, chunks, *options):
         heard.append((queue.running().get().recording.title, chunks[0].timeline.end))
         take_in(collection, "new.wav", short, {})
         return hear(self, chunks, *options)
 
-    monkeypatch.setattr(WhisperRecogniser, "hear", watched)
+    monkeypatch.setattr(WhisperRecogniser, "infer", watched)
 
     run_jobs(Job.objects.all())
 

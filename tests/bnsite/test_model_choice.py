@@ -119,10 +119,10 @@ def test_the_archive_keeps_its_speaker_models_revision(db, monkeypatch):
         def __init__(self, name):
             self.name, self.revision = name.split("@")
 
-    monkeypatch.setattr(model_choice, "load_voice_encoder", Encoder)
-    monkeypatch.setattr(model_choice, "voice_encoder", lambda: Encoder("voices@first"))
+    monkeypatch.setattr(model_choice, "load_speaker_encoder", Encoder)
+    monkeypatch.setattr(model_choice, "speaker_encoder", lambda: Encoder("voices@first"))
     model_choice.choose_voice_encoder()
-    monkeypatch.setattr(model_choice, "voice_encoder", lambda: Encoder("voices@second"))
+    monkeypatch.setattr(model_choice, "speaker_encoder", lambda: Encoder("voices@second"))
 
     assert model_choice.choose_voice_encoder().revision == "first"
 

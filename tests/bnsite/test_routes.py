@@ -21,7 +21,7 @@ from bnsite.pipeline.worker import run_jobs
 from bnsite.search import index
 from tests.support.responses import body
 from tests.support.routes import routes
-from transcription.reading.scripts import Script, Utterance
+from transcription.formats.scripts import Script, Utterance
 
 SECRET = "Zanzibar"
 PUBLIC = {"login", "health", "feed"}

@@ -13,7 +13,7 @@ import pytest
 from tests.support import media
 from tests.support.site import Site
 from transcription.languages import get_language
-from transcription.wer import word_errors
+from transcription.scoring.wer import word_errors
 
 pytestmark = pytest.mark.slow
 

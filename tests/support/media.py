@@ -11,7 +11,7 @@ import numpy as np
 from transcription.audio import RATE
 from transcription.audio.mixing import read_audio
 from transcription.languages import get_language
-from transcription.wer import word_errors
+from transcription.scoring.wer import word_errors
 from transcription.words import text_of
 
 MATERIAL = Path(__file__).parents[2] / "bnsite/demo/material"

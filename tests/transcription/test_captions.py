@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from transcription.errors import InputError
-from transcription.reading.captions import read_captions
-from transcription.reading.clock import on_media_clock
-from transcription.reading.files import read_scripts
-from transcription.reading.scripts import Script, Utterance
+from transcription.formats.captions import read_captions
+from transcription.formats.clock import on_media_clock
+from transcription.formats.files import read_scripts
+from transcription.formats.scripts import Script, Utterance
 
 HOUR = 3600
 SAMI = """<SAMI><HEAD><TITLE>News</TITLE><STYLE TYPE="text/css"><!--

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transcription.chunks import MARGIN, Timeline, speech_chunks
-from transcription.voice import FRAME, FRAME_SECONDS
+from transcription.audio.chunks import MARGIN, Timeline, speech_chunks
+from transcription.audio.vad import FRAME, FRAME_SECONDS
 from transcription.words import Word
 
 # Alternating frames of pause and of speech.

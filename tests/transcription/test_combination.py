@@ -6,16 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transcription.hearing import Arc, texts_of
 from transcription.lm.builtin import builtin_model
 from transcription.lm.mixture import mix
+from transcription.recognisers.output import Arc, texts_of
+from transcription.scoring.wer import word_errors
 from transcription.systems.consensus import least_risk
-from transcription.systems.judge import Judge
+from transcription.systems.language_scorer import LanguageScorer
 from transcription.systems.lattice import Lattice
 from transcription.systems.network import word_network
 from transcription.systems.rover import rover
 from transcription.systems.weights import FOR_LETTERS
-from transcription.wer import word_errors
 from transcription.words import Word, text_of
 
 sentences = st.lists(st.sampled_from("abcd"), max_size=8)
@@ -93,9 +93,9 @@ def test_a_path_changes_system_where_words_end_together(english):
         return [(Arc(n, n + 1, Word(text, n, n + 1, 1), -1),) for n, text in enumerate(texts)]
 
     lattice = Lattice(arcs("the", "prime", "minster") + arcs("the", "crime", "minister"))
-    judge = Judge(mix(english, builtin_model(english), None), FOR_LETTERS)
+    scorer = LanguageScorer(mix(english, builtin_model(english), None), FOR_LETTERS)
 
-    assert texts_of(lattice.best_path(judge)) == ("the", "prime", "minister")
+    assert texts_of(lattice.best_path(scorer)) == ("the", "prime", "minister")
 
 
 @given(sentences.filter(bool), sentences)

@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import log_softmax
 
-from transcription.chunks import Timeline
-from transcription.hearing import texts_of
+from transcription.audio.chunks import Timeline
 from transcription.lm.kneser_ney import estimate
 from transcription.lm.ngrams import BEGIN, END, FIRST_TOKEN, ROOT
 from transcription.recognisers.ctc.alignment import align
 from transcription.recognisers.ctc.fusion import Fusion
-from transcription.recognisers.ctc.hearing import CtcHearing
+from transcription.recognisers.ctc.output import CtcOutput
 from transcription.recognisers.ctc.vocabulary import Vocabulary, save_vocabulary
+from transcription.recognisers.output import texts_of
 
 
 @given(st.lists(st.integers(0, 1), max_size=4), st.integers(1, 6), st.integers(0, 99))
@@ -92,10 +92,10 @@ def test_an_utterance_is_cut_before_the_mark_that_opens_it(tmp_path):
     path = np.full(100, vocabulary.blank)
     path[[5, 50, 52, 70, 80, 85]] = tokens
     scores = np.where(np.eye(vocabulary.blank + 1)[path], 0, -20)
-    hearing = CtcHearing(Timeline(np.arange(250), np.ones(250)), scores, vocabulary)
+    output = CtcOutput(Timeline(np.arange(250), np.ones(250)), scores, vocabulary)
 
-    assert len(hearing.utterances) == 2
-    assert texts_of(hearing.greedy) == ("Buenas", "noches.", "¿Qué?")
+    assert len(output.utterances) == 2
+    assert texts_of(output.greedy) == ("Buenas", "noches.", "¿Qué?")
 
 
 @pytest.mark.parametrize(("spelling", "has_digits"), [("▁a <0x31> ▁b", False), ("▁a ▁19", True)])

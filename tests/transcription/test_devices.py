@@ -111,7 +111,7 @@ def test_ctc_scores_that_are_not_finite_are_an_error(tmp_path, monkeypatch, chun
     recogniser = catalogue.load_recogniser(str(save_model(tmp_path / "model", "A", bias=fault)))
 
     with pytest.raises(ModelError, match="not finite"):
-        recogniser.hear(chunks, "en", False)
+        recogniser.infer(chunks, "en", False)
 
 
 def test_so_are_whispers(monkeypatch, chunks):
@@ -125,6 +125,6 @@ def test_so_are_whispers(monkeypatch, chunks):
     monkeypatch.setattr(recogniser, "_decoder", overflowing)
 
     with pytest.raises(ModelError, match="not finite"):
-        recogniser.hear(chunks, "en", False)
+        recogniser.infer(chunks, "en", False)
     with pytest.raises(ModelError, match="not finite"):
         recogniser.identify(chunks, [chunk.timeline.phrases for chunk in chunks])

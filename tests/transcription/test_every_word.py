@@ -10,20 +10,20 @@ from hypothesis import strategies as st
 from tests.support import media
 from tests.support.media import WAV2VEC2, WHISPER
 from transcription.audio import RATE
-from transcription.chunks import Timeline
-from transcription.detection import detect_language, name_language
-from transcription.gaps import gaps_in
-from transcription.hearing import FixedHearing
-from transcription.kept import keeping, read_kept
+from transcription.audio.chunks import Timeline
+from transcription.audio.gaps import gaps_in
+from transcription.language_id.detection import detect_language, name_language
 from transcription.languages import get_language
 from transcription.languages.names import CODES
-from transcription.passages import passages
 from transcription.recognisers import catalogue
 from transcription.recognisers.catalogue import load_recogniser
-from transcription.recognisers.whisper.hearing import WhisperHearing
+from transcription.recognisers.output import FixedOutput
+from transcription.recognisers.saved_pass import read_pass, write_pass
+from transcription.recognisers.whisper.output import WhisperOutput
 from transcription.recognisers.whisper.recogniser import WhisperRecogniser
 from transcription.systems.evidence import Knowledge
 from transcription.transcriber import Transcriber
+from transcription.transcripts.passages import passages
 from transcription.words import Stretch, Word, text_of, untimed
 
 
@@ -87,11 +87,9 @@ def test_the_main_language_is_that_of_most_of_the_speech_and_not_of_the_first(tm
 )
 def test_an_accent_is_not_taken_for_its_language(as_english, as_swedish, expected):
     class Detector:
-        def hear(self, chunks, language, alternatives):
+        def infer(self, chunks, language, alternatives):
             return [
-                FixedHearing(
-                    None, [Word("a", 0, 1, as_english if language == "en" else as_swedish)]
-                )
+                FixedOutput(None, [Word("a", 0, 1, as_english if language == "en" else as_swedish)])
             ]
 
     probabilities = 0.8 * np.equal(CODES, "sv") + 0.2 * np.equal(CODES, "en")
@@ -125,9 +123,9 @@ def test_a_clip_whose_model_does_not_load_is_marked_and_has_no_words(bilingual, 
 def test_a_kept_pass_keeps_the_foreign_words(bilingual):
     own, file = transcriber(), io.BytesIO()
 
-    new = own.decode(keeping(own.hear(bilingual[0]), file))
+    new = own.decode(write_pass(own.acoustic_pass(bilingual[0]), file))
 
-    assert own.decode(read_kept(file, own.recogniser)) == new
+    assert own.decode(read_pass(file, own.recogniser)) == new
 
 
 @pytest.mark.parametrize(
@@ -141,8 +139,8 @@ def test_a_kept_pass_keeps_the_foreign_words(bilingual):
 )
 def test_malay_and_indonesian_are_told_apart_by_their_words(text, by_ear, expected):
     class Detector:
-        def hear(self, chunks, language, alternatives):
-            return [FixedHearing(None, untimed(text))]
+        def infer(self, chunks, language, alternatives):
+            return [FixedOutput(None, untimed(text))]
 
     probabilities = np.where(np.isin(CODES, ["ms", "id"]), 0.1, 0) + 0.8 * np.equal(CODES, by_ear)
 
@@ -165,19 +163,19 @@ def test_quiet_speech_gets_the_same_words(tmp_path, english, gains):
 
 def mishearing(monkeypatch, is_misheard, confidence=None):
     """Make Whisper leave some words out or, given a confidence, only guess them."""
-    hear = WhisperRecogniser.hear
+    hear = WhisperRecogniser.infer
 
-    def spoilt(hearing):
-        for word, placed in zip(hearing.words, hearing.timeline.place(hearing.words), strict=True):
-            if not is_misheard(placed, hearing.timeline):
+    def spoilt(output):
+        for word, placed in zip(output.words, output.timeline.place(output.words), strict=True):
+            if not is_misheard(placed, output.timeline):
                 yield word
             elif confidence:
                 yield word._replace(confidence=confidence)
 
     def hear_worse(*arguments):
-        return [WhisperHearing(one.timeline, list(spoilt(one)), []) for one in hear(*arguments)]
+        return [WhisperOutput(one.timeline, list(spoilt(one)), []) for one in hear(*arguments)]
 
-    monkeypatch.setattr(WhisperRecogniser, "hear", hear_worse)
+    monkeypatch.setattr(WhisperRecogniser, "infer", hear_worse)
 
 
 @pytest.mark.parametrize("seconds", [5, 15])

@@ -7,13 +7,13 @@ import pytest
 
 from segmentation import embeddings, names
 from tests.support.hub import own_hub
-from transcription import hub as client
-from transcription.cache import cache_path
+from transcription.diarisation.speaker_encoders import TITANET
 from transcription.errors import ModelError
-from transcription.listening.voice_encoders import TITANET
 from transcription.recognisers import catalogue
 from transcription.recognisers.catalogue import choose_recogniser, model_version
 from transcription.recognisers.download import prepare
+from transcription.runtime import hub as client
+from transcription.runtime.cache import cache_path
 
 BEST, FALLBACK = "news/best", "news/fallback"
 MINUTE, HOUR = 60, 3600

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy.special import log_softmax
 
-from transcription.chunks import Timeline
-from transcription.glossary import Glossary, Name
-from transcription.hearing import texts_of
+from transcription.audio.chunks import Timeline
 from transcription.languages import get_language
 from transcription.lm.builtin import builtin_model
-from transcription.recognisers.ctc.hearing import CtcHearing
+from transcription.lm.glossary import Glossary, Name
+from transcription.recognisers.ctc.output import CtcOutput
 from transcription.recognisers.ctc.vocabulary import Vocabulary, save_vocabulary
+from transcription.recognisers.output import texts_of
 from transcription.systems.evidence import Knowledge
 from transcription.systems.lattice import Lattice
 from transcription.systems.repair import Repairer
@@ -19,14 +19,14 @@ from transcription.systems.weights import FOR_LETTERS
 LETTERS = ["<unk>", "▁", *"abcdefghijklmnopqrstuvwxyz'"]
 
 
-def hearing_of(text, folder):
+def output_of(text, folder):
     """A model of letters that heard this text, but is sure of no letter."""
     save_vocabulary(folder, LETTERS)
     vocabulary = Vocabulary(folder)
     tokens = [token for word in text.split() for token in vocabulary.encode(word)]
     path = [frame for token in tokens for frame in (token, vocabulary.blank)]
     scores = log_softmax(4.5 * np.eye(vocabulary.blank + 1)[path], 1)
-    return CtcHearing(Timeline(np.arange(len(path)), np.ones(len(path), bool)), scores, vocabulary)
+    return CtcOutput(Timeline(np.arange(len(path)), np.ones(len(path), bool)), scores, vocabulary)
 
 
 @pytest.mark.parametrize(
@@ -47,15 +47,15 @@ def hearing_of(text, folder):
     ],
 )
 def test_a_name_keeps_the_ending_that_was_heard(tmp_path, code, name, heard, written):
-    language, hearing = get_language(code), hearing_of(heard, tmp_path)
+    language, output = get_language(code), output_of(heard, tmp_path)
     model = builtin_model(language)
     knowledge = Knowledge(language, FOR_LETTERS, model, None, Glossary([name], language))
-    repairer = Repairer(hearing, knowledge, knowledge.judge, punctuates=False)
-    lattice = Lattice((arc,) for arc in hearing.greedy)
+    repairer = Repairer(output, knowledge, knowledge.scorer, punctuates=False)
+    lattice = Lattice((arc,) for arc in output.greedy)
 
-    lattice.add(repairer.names(hearing.greedy, knowledge.glossary.sounds, FOR_LETTERS.name_limit))
+    lattice.add(repairer.names(output.greedy, knowledge.glossary.sounds, FOR_LETTERS.name_limit))
 
-    best = texts_of(lattice.best_path(knowledge.judge))
+    best = texts_of(lattice.best_path(knowledge.scorer))
     assert " ".join(map(knowledge.written, best)) == written
 
 

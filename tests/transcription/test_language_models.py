@@ -11,7 +11,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transcription.cache import cache_path
 from transcription.errors import TextError
 from transcription.languages import get_language
 from transcription.lm import articles
@@ -27,6 +26,7 @@ from transcription.lm.ngrams import BEGIN, END, FIRST_TOKEN
 from transcription.lm.report import describe
 from transcription.lm.training import model_from_file, word_model
 from transcription.lm.vocabulary import oov_curve, rank_words, word_shares
+from transcription.runtime.cache import cache_path
 
 TEXT = "The ferry sails at dawn.\nCrews return to work.\n"
 ARPA = """\\data\\

@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from transcription.errors import TextError
-from transcription.glossary import Name, parse_glossary
 from transcription.languages import MODULES, get_language
 from transcription.languages.digits import as_digits
 from transcription.languages.names import CODES, language_code, language_name
+from transcription.lm.glossary import Name, parse_glossary
 from transcription.phonetics.confusion import Confusions, count_confusions
 
 

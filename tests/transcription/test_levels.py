@@ -5,9 +5,9 @@ from hypothesis import strategies as st
 
 from tests.support import media
 from transcription.audio import RATE
+from transcription.audio.chunks import speech_chunks
 from transcription.audio.levels import levelled
-from transcription.chunks import speech_chunks
-from transcription.voice import detect_voice
+from transcription.audio.vad import detect_speech
 
 SIZE = 10 * RATE
 TIME = np.arange(SIZE) / RATE
@@ -57,4 +57,4 @@ def test_the_result_does_not_depend_on_the_blocks(cuts):
 def test_what_is_not_speech_is_not_made_into_speech(make, down):
     samples = (make() * 10 ** (-down / 20)).astype(np.float32)
 
-    assert list(speech_chunks(detect_voice([samples]), 30)) == []
+    assert list(speech_chunks(detect_speech([samples]), 30)) == []

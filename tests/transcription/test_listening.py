@@ -10,18 +10,21 @@ from scipy import signal
 from tests.support import media
 from tests.support.speaker_model import speaker_model
 from transcription.audio import RATE
-from transcription.listening.fingerprints import PEAK, Fingerprint
-from transcription.listening.listener import Listener, events_in
-from transcription.listening.repeats import Library, Repeat, new_repeats
-from transcription.listening.turns import speakers_of
-from transcription.listening.voice_encoders import NemoSpeakerModel, voice_encoder
+from transcription.diarisation.speaker_encoders import NemoSpeakerModel, speaker_encoder
+from transcription.diarisation.turns import speakers_of
+from transcription.languages import get_language
+from transcription.sounds.analyser import AudioAnalyser, events_in
+from transcription.sounds.fingerprints import PEAK, Fingerprint
+from transcription.sounds.repeats import Library, Repeat, new_repeats
 from transcription.words import Word
 
 
 @pytest.fixture
 def hear(tmp_path):
     def heard(*parts, encoder=None, codec="pcm_s16le", name="a.wav"):
-        return Listener(encoder).finish(media.write(tmp_path / name, np.concatenate(parts), codec))
+        return AudioAnalyser(encoder).finish(
+            media.write(tmp_path / name, np.concatenate(parts), codec)
+        )
 
     return heard
 
@@ -45,7 +48,7 @@ def test_two_voices_are_told_apart_and_known_when_they_come_back(hear):
     one, other = media.TWO_VOICES
     parts = cut(one, 0, 8), cut(other, 0, 6), cut(one, 8, 12), cut(other, 6, 14)
 
-    heard = hear(*parts, encoder=voice_encoder())
+    heard = hear(*parts, encoder=speaker_encoder())
 
     assert [turn.speaker for turn in heard.speakers.turns] == [1, 2, 1, 2]
     changes = events_in(heard.stretches, heard.speakers.turns)["speaker"]
@@ -54,13 +57,13 @@ def test_two_voices_are_told_apart_and_known_when_they_come_back(hear):
 
 @pytest.mark.parametrize("seconds, speakers", [(1, 1), (2, 1), (20, 1)])
 def test_one_voice_is_one_speaker_however_briefly_it_speaks(hear, seconds, speakers):
-    heard = hear(cut("monday-morning", 0, seconds), encoder=voice_encoder())
+    heard = hear(cut("monday-morning", 0, seconds), encoder=speaker_encoder())
 
     assert len(heard.speakers.voiceprints) == len(heard.speakers.turns) == speakers
 
 
 def test_silence_has_no_speakers_and_no_fingerprint(hear):
-    heard = hear(media.silence(3), encoder=voice_encoder())
+    heard = hear(media.silence(3), encoder=speaker_encoder())
 
     assert (heard.speakers.turns, len(heard.fingerprint.peaks)) == ([], 0)
     assert heard.stretches == [(0, pytest.approx(3, abs=0.04), "silence", "")]
@@ -153,6 +156,6 @@ def test_each_word_has_one_speaker_and_turns_keep_their_order(texts, starts):
     words = [Word(text, n / 2, n / 2 + 0.4, 1) for n, text in enumerate(texts)]
     turns = [(start, start, n) for n, start in enumerate(sorted(starts), 1)]
 
-    speakers = speakers_of(words, turns)
+    speakers = speakers_of(words, turns, get_language("en"))
 
     assert len(speakers) == len(words) and speakers == sorted(speakers)

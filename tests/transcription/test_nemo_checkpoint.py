@@ -9,7 +9,7 @@ import pytest
 from segmentation.sentences import split_sentences
 from tests.support import fastconformer, media
 from transcription.audio import RATE
-from transcription.foreign import ForeignSpeech
+from transcription.language_id.foreign import ForeignSpeech
 from transcription.languages import get_language
 from transcription.lm.ngrams import FIRST_TOKEN, ROOT
 from transcription.lm.training import model_from_file

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 from bnsite.formats import FORMATS, Result
 from segmentation.boundary_files import read_boundaries
 from transcription.errors import InputError
-from transcription.reading.files import read_scripts
-from transcription.reading.scripts import Script
+from transcription.formats.files import read_scripts
+from transcription.formats.scripts import Script
 from transcription.words import Word
 
 TRS = """<?xml version="1.0" encoding="ISO-8859-1"?><!DOCTYPE Trans SYSTEM "trans-14.dtd">

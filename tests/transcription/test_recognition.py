@@ -9,15 +9,15 @@ import pytest
 
 from tests.support import media
 from tests.support.media import MATERIAL, WAV2VEC2, WHISPER, errors_against, script
-from transcription import tuning
+from transcription.adaptation import tuning
 from transcription.audio import RATE
-from transcription.detection import detect_language
 from transcription.errors import TextError
-from transcription.glossary import Glossary, Name, parse_glossary
-from transcription.kept import keeping, read_kept
+from transcription.language_id.detection import detect_language
 from transcription.lm.builtin import builtin_model
+from transcription.lm.glossary import Glossary, Name, parse_glossary
 from transcription.lm.training import model_from_file
 from transcription.recognisers.catalogue import load_recogniser
+from transcription.recognisers.saved_pass import read_pass, write_pass
 from transcription.systems.evidence import Knowledge
 from transcription.systems.table import SYSTEMS
 from transcription.transcriber import Transcriber
@@ -32,7 +32,7 @@ class Listener:
     def __init__(self, model, english):
         self.recogniser = load_recogniser(model)
         self.knowledge = Knowledge(english, self.recogniser.weights, builtin_model(english))
-        hear = self.transcriber("greedy").hear
+        hear = self.transcriber("greedy").acoustic_pass
         self.passes = {name: list(hear(MATERIAL / f"{name}.opus")) for name in BULLETINS}
 
     def transcriber(self, system=None, **knowledge):
@@ -103,9 +103,9 @@ def test_tiny_unrelated_text_does_no_harm(listener, english, tmp_path, text):
 def test_a_kept_pass_decodes_exactly_as_a_new_one(listener, demo_articles):
     transcriber, file = listener.transcriber(domain=demo_articles), io.BytesIO()
 
-    new = transcriber.decode(keeping(listener.passes[BULLETINS[0]], file))
+    new = transcriber.decode(write_pass(listener.passes[BULLETINS[0]], file))
 
-    assert transcriber.decode(read_kept(file, listener.recogniser)) == new
+    assert transcriber.decode(read_pass(file, listener.recogniser)) == new
 
 
 @pytest.mark.slow

@@ -10,15 +10,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transcription.reading.nist import read_ctm, read_stm, read_trn
-from transcription.reading.scripts import Script, Utterance
+from transcription.formats.nist import read_ctm, read_stm, read_trn
+from transcription.formats.scripts import Script, Utterance
 from transcription.scoring import band, measures, paths
-from transcription.scoring.network import Builder
+from transcription.scoring.network import NetworkBuilder
 from transcription.scoring.pairing import aligned, count_errors
 from transcription.scoring.statistics import holm, interval, paired_p
 from transcription.scoring.word_weights import Case, fit_weights
 
-LITERAL = Builder("none", "")
+LITERAL = NetworkBuilder("none", "")
 words = st.lists(st.sampled_from("abcd"), max_size=12).map(" ".join)
 
 
@@ -137,7 +137,7 @@ def test_a_long_text_aligns_in_its_band_as_it_would_whole(monkeypatch, seed):
     ],
 )
 def test_a_normaliser_forgives_what_is_only_a_way_of_writing(normaliser, language, said, heard):
-    assert errors(said, heard, Builder(normaliser, language)).total == 0
+    assert errors(said, heard, NetworkBuilder(normaliser, language)).total == 0
     assert errors(said, heard).total > 0
 
 
@@ -148,7 +148,7 @@ def test_the_other_measures():
     assert measures.character_errors(steps) == (7, 24)
     assert measures.term_errors(steps, {"ferry", "fair", "strike"}.__contains__) == (2, 2)
     assert measures.errors_on(steps, {"ferry", "over"}.__contains__) == (1, 2)
-    wrong, said = Counter(measures.stretches(steps)), Counter(measures.said_in(steps))
+    wrong, said = Counter(measures.stretches(steps)), Counter(measures.reference_texts(steps))
     assert measures.weighted_rate(wrong, said, lambda word: weights.get(word, 1)) == (5 + 1) / 9
 
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support import media
-from transcription.script_alignment import align_script
+from transcription.transcripts.script_alignment import align_script
 from transcription.words import Word, text_of, untimed
 
 

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from bnsite.pipeline.intake.sheets import read_sheet
 from segmentation.boundary_files import read_boundaries
 from transcription.errors import InputError, TextError
-from transcription.glossary import Name, parse_glossary, read_glossary
+from transcription.lm.glossary import Name, parse_glossary, read_glossary
 
 NAMES = [Name("José Muñoz", ("hosay", "josay")), Name("King, Jr."), Name("Xi", ("shee",))]
 TABLE = [

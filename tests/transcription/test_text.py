@@ -8,9 +8,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from transcription.errors import InputError, TextError
+from transcription.formats.files import read_scripts
+from transcription.formats.text import BLOCK, text_lines
 from transcription.lm.articles import read_articles, read_lines
-from transcription.reading.files import read_scripts
-from transcription.reading.text import BLOCK, text_lines
 
 SHORT = [
     "José Muñoz",

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from transcription.audio import Samples
 from transcription.audio.channels import Channel
+from transcription.audio.chunks import lasting_speech
 from transcription.audio.decoding import BLOCK
 from transcription.audio.levels import FRAME_SECONDS, SILENCE, voice_levels
-from transcription.chunks import lasting_speech
-from transcription.voice import FRAME, detect_voice
+from transcription.audio.vad import FRAME, detect_speech
 
 Marks = NDArray[np.bool_]
 # In frames: a block; the least speech that counts; how far a copy may lag; a syllable or two.
@@ -66,7 +66,9 @@ class Meter:
             samples = np.pad(samples, (0, -len(samples) % (FRAMES * FRAME)))
             speech = next((marks for other, marks in distinct if is_copy(samples, other)), None)
             if speech is None:
-                speech = lasting_speech(np.concatenate([f.speech for f in detect_voice([samples])]))
+                speech = lasting_speech(
+                    np.concatenate([f.speech for f in detect_speech([samples])])
+                )
                 distinct.append((samples, speech))
             levels = voice_levels(samples.reshape(FRAMES, -1))
             self._blocks[channel][self._count] = Activity(levels, speech)

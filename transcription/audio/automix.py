@@ -4,8 +4,8 @@ import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
 
 from transcription.audio import RATE, Samples
-from transcription.chunks import lasting_speech
-from transcription.voice import FRAME, detect_voice
+from transcription.audio.chunks import lasting_speech
+from transcription.audio.vad import FRAME, detect_speech
 
 # In frames: a channel stays open this long around its speech, and a fader moves this slowly.
 HOLD, FADE = 21, 3
@@ -22,7 +22,7 @@ def automixed(channels: Samples, rate: int) -> Samples:
     )
     speaks, gains = np.zeros(frames.shape[:2], bool), np.ones(frames.shape[:2], np.float32)
     for n in np.flatnonzero(channels.any(1)):
-        heard = list(detect_voice([frames[n].reshape(-1, step).mean(1)]))
+        heard = list(detect_speech([frames[n].reshape(-1, step).mean(1)]))
         speaks[n] = lasting_speech(np.concatenate([part.speech for part in heard]))
         gains[n] = np.concatenate([part.gains for part in heard])
     speaks = maximum_filter1d(speaks, HOLD)

@@ -22,6 +22,16 @@ class Language:
 
     # Matched in this letter case, with or without a full stop.
     abbreviations: ClassVar[Mapping[str, str]] = {}
+    # Abbreviations that stand before a name, and so never end a sentence.
+    titles: ClassVar[frozenset[str]] = frozenset("Mr Mrs Ms Dr Prof".split())
+    # Other words that take a full stop, besides `abbreviations`.
+    short_forms: ClassVar[frozenset[str]] = frozenset()
+    # Ordinary words that are abbreviations before a number, as in "No. 10".
+    before_numbers: ClassVar[frozenset[str]] = frozenset()
+    # Words that often start a sentence and seldom go on a name. If empty, the stop words serve.
+    sentence_openers: ClassVar[frozenset[str]] = frozenset()
+    # Whether it writes an ordinal as digits and a full stop.
+    dots_ordinals: ClassVar[bool] = False
     capital_words: ClassVar[frozenset[str]] = frozenset()
     not_nouns: ClassVar[str] = "(?!)"
     # The words before a reporter's own name.
@@ -46,6 +56,16 @@ class Language:
         import stopwordsiso
 
         return frozenset(stopwordsiso.stopwords(self.code))
+
+    def is_abbreviation(self, word: str) -> bool:
+        """Tell whether a word, given without its full stop, is a known abbreviation."""
+        forms = (word, word.capitalize(), word.lower())
+        return any(form in self.abbreviations or form in self.short_forms for form in forms)
+
+    def opens_sentence(self, text: str) -> bool:
+        """Tell whether a word shows that a sentence starts, even after an abbreviation."""
+        word = re.split("['’,;:]", text)[0]
+        return word.istitle() and word.lower() in (self.sentence_openers or self.stop_words)
 
     def is_noun(self, word: str) -> bool:
         """A rough test, by shape alone: any content word without a verb's or adverb's affix."""

@@ -20,6 +20,16 @@ class Malay(Language):
         "Kg": "Kampung", "dll": "dan lain-lain", "dsb": "dan sebagainya", "yg": "yang",
         "dgn": "dengan", "km": "kilometer", "kg": "kilogram", "&": "dan",
     }  # fmt: skip
+    titles = frozenset(
+        """Dr Prof En Pn Hj Hjh Tn Mohd Muhd Md Abd Ab Ir Sdn Jln Kg Tg Bt Sg Jen Kol Supt Insp
+        Mr""".split()
+    )
+    before_numbers = frozenset("No no Bil".split())
+    sentence_openers = frozenset(
+        """antara bagaimanapun bagi beliau dalam dan dengan di dia ia ini itu jika kami kata
+        katanya kita menurut mereka namun oleh pada saya sebelum selain selepas sementara
+        tetapi untuk""".split()
+    )
     introduction = "saya"
     not_nouns = r"^(?:me[mn]\w{5}|ber\w{4}|di\w{3,}(?:kan|i)$|ter\w{4})"
 

@@ -55,6 +55,16 @@ class Spanish(Language):
         "pág": "página", "etc": "etcétera", "km": "kilómetros", "kg": "kilos", "ptas": "pesetas",
         "EEUU": "Estados Unidos", "EE.UU": "Estados Unidos", "EE. UU": "Estados Unidos",
     }  # fmt: skip
+    titles = frozenset(
+        """Sr Sra Sres Srta Dr Dra Dña Prof Gral Lic Ing Mons Sta Sto Avda Av EE Mr""".split()
+    )
+    short_forms = frozenset("UU Cía aprox dcha izq tel".split())
+    before_numbers = frozenset("No no art Art vol".split())
+    sentence_openers = frozenset(
+        """a además ahora al allí aunque como con cuando de desde después el él ella ellos en es
+        esa ese eso esta este esto estos hay hoy la las lo los mientras no para pero por qué
+        se según si sí sin su sus también tras un una y ya yo""".split()
+    )
     introduction = "soy"
     not_nouns = r"\w{2}(?:mente|[ae]ndo|[ae]ron|aban?|[aei]r[aá]n?|[aei]rse|ó)$"
 

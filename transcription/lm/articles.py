@@ -15,7 +15,7 @@ from typing import IO
 from dateutil.parser import parse as parse_date
 
 from transcription.errors import TextError
-from transcription.reading.text import Budget, decoded_lines, stream_lines
+from transcription.formats.text import Budget, decoded_lines, stream_lines
 
 # Characters after unpacking. A few kilobytes of gzip can hold far more.
 MOST_TEXT = int(float(os.environ.get("BNSITE_LARGEST_TEXT_GB") or 2) * 10**9)

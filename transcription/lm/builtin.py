@@ -7,12 +7,12 @@ from math import log
 from pathlib import Path
 from typing import Any
 
-from transcription.cache import cache_path
 from transcription.languages import Language
 from transcription.languages.base import bare_words
 from transcription.lm.corpus import Corpus
 from transcription.lm.model import LanguageModel
 from transcription.lm.words import STOP, Context, WordModel
+from transcription.runtime.cache import cache_path
 
 MOST_WORDS = 80_000
 # A sentence has about this share of ends, which lists of word frequencies leave out.

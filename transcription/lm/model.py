@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from transcription.cache import built_once
 from transcription.languages import Language
 from transcription.lm.capitals import Capitals
 from transcription.lm.compounds import CompoundModel
@@ -19,6 +18,7 @@ from transcription.lm.ngrams import BEGIN, END, FIRST_TOKEN, NGrams
 from transcription.lm.spelling import Spelling
 from transcription.lm.words import WordModel, WordNGrams
 from transcription.phonetics.index import Entry, SoundIndex
+from transcription.runtime.cache import built_once
 
 if TYPE_CHECKING:
     from transcription.lm.related import RelatedArticles

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from transcription.cache import built_once
 from transcription.lm.kneser_ney import estimate
 from transcription.lm.ngrams import BEGIN, END, FIRST_TOKEN, NGrams
+from transcription.runtime.cache import built_once
 
 ORDER = 4
 

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from transcription.cache import built_once, cache_path
 from transcription.errors import TextError
 from transcription.languages import Language
 from transcription.lm.arpa import is_arpa, read_arpa
@@ -19,6 +18,7 @@ from transcription.lm.model import LanguageModel
 from transcription.lm.ngrams import FIRST_TOKEN, UNKNOWN
 from transcription.lm.vocabulary import MOST_WORDS, rank_words, word_shares
 from transcription.lm.words import START, STOP, Context, WordNGrams
+from transcription.runtime.cache import built_once, cache_path
 
 ORDER = 3
 MOST_HELD_OUT = 10_000

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from transcription.audio import Samples
+from transcription.audio.chunks import Chunk, Timeline
 from transcription.audio.mixing import read_audio
-from transcription.chunks import Chunk, Timeline
-from transcription.hearing import Hearing, NBest
+from transcription.recognisers.output import AcousticOutput, NBest
 from transcription.systems.weights import Weights
 from transcription.words import Seconds
 
@@ -30,15 +30,17 @@ class Recogniser(ABC):
         return False
 
     @abstractmethod
-    def hear(self, chunks: Sequence[Chunk], language: str, alternatives: bool) -> list[Hearing]:
-        """Run the acoustic model. Without `alternatives`, only `Hearing.greedy` will be used."""
+    def infer(
+        self, chunks: Sequence[Chunk], language: str, with_alternatives: bool
+    ) -> list[AcousticOutput]:
+        """Run the acoustic model. Alternatives are needed by every system but greedy."""
 
     @abstractmethod
-    def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> Hearing: ...
+    def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> AcousticOutput: ...
 
     @abstractmethod
     def search(
-        self, hearings: Sequence[Hearing], model: "Mixture", weights: Weights
+        self, outputs: Sequence[AcousticOutput], model: "Mixture", weights: Weights
     ) -> list[list[NBest]]:
         """Decode with a language model. Every model gets the same utterances of each hearing."""
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from transcription import hub
-from transcription.cache import built_once
 from transcription.errors import ModelError, loading
 from transcription.recognisers.base import Recogniser
 from transcription.recognisers.failures import forget_failure, note_failure, recent_failure
+from transcription.runtime import hub
+from transcription.runtime.cache import built_once
 from transcription.runtime.cuda import has_cuda
 
 log = logging.getLogger(__name__)

@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from transcription.errors import ModelError
-from transcription.hub import download, is_on_hub
+from transcription.runtime.hub import download, is_on_hub
 from transcription.runtime.libraries import quiet_transformers
 
 

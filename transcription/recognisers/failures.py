@@ -4,9 +4,9 @@ import json
 import time
 from dataclasses import asdict, dataclass
 
-from transcription.cache import cache_path
 from transcription.errors import ModelError
-from transcription.hub import RefusalError
+from transcription.runtime.cache import cache_path
+from transcription.runtime.hub import RefusalError
 from transcription.words import Seconds
 
 SHORTEST_WAIT: Seconds = 60

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import openvino as ov
 
-from transcription.cache import built_once
+from transcription.runtime.cache import built_once
 from transcription.runtime.network import Blueprints, Network, State
 
 log = logging.getLogger(__name__)

@@ -12,37 +12,40 @@ from transcription.scoring.pairing import Pair
 Stretch = tuple[tuple[str, ...], tuple[str, ...]]
 
 
-def said_in(pairs: Iterable[Pair]) -> list[str]:
-    return [pair.said for pair in pairs if pair.said]
+def reference_texts(pairs: Iterable[Pair]) -> list[str]:
+    return [pair.reference for pair in pairs if pair.reference]
 
 
-def heard_in(pairs: Iterable[Pair]) -> list[str]:
+def hypothesis_texts(pairs: Iterable[Pair]) -> list[str]:
     """An optional word that was left out counts as heard."""
-    return [word for p in pairs if (word := p.said if p.kind == "C" else p.heard)]
+    return [word for p in pairs if (word := p.reference if p.kind == "C" else p.hypothesis)]
 
 
 def stretches(pairs: Iterable[Pair]) -> Iterator[Stretch]:
     for is_correct, run in groupby(pairs, lambda pair: pair.kind == "C"):
         if not is_correct:
             own = list(run)
-            yield tuple(said_in(own)), tuple(heard_in(own))
+            yield tuple(reference_texts(own)), tuple(hypothesis_texts(own))
 
 
 def character_errors(pairs: Sequence[Pair]) -> tuple[int, int]:
     """Edits, and the reference's length with a space between its words."""
-    said, heard = " ".join(said_in(pairs)), " ".join(heard_in(pairs))
+    said, heard = " ".join(reference_texts(pairs)), " ".join(hypothesis_texts(pairs))
     return Levenshtein.distance(said, heard, score_hint=len(said) // 20), len(said)
 
 
 def term_errors(pairs: Sequence[Pair], is_term: Callable[[str], bool]) -> tuple[int, int]:
     """How far the counts of the terms differ, wherever they stand."""
-    said, heard = (Counter(filter(is_term, words)) for words in (said_in(pairs), heard_in(pairs)))
+    said, heard = (
+        Counter(filter(is_term, words))
+        for words in (reference_texts(pairs), hypothesis_texts(pairs))
+    )
     return (said - heard).total() + (heard - said).total(), said.total()
 
 
 def errors_on(pairs: Iterable[Pair], is_wanted: Callable[[str], bool]) -> tuple[int, int]:
     """How many of these words of the reference were substituted or deleted."""
-    kinds = [pair.kind for pair in pairs if pair.said and is_wanted(pair.said)]
+    kinds = [pair.kind for pair in pairs if pair.reference and is_wanted(pair.reference)]
     return len(kinds) - kinds.count("C"), len(kinds)
 
 

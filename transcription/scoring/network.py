@@ -7,7 +7,7 @@ from itertools import groupby
 
 from rapidfuzz.distance import Levenshtein
 
-from transcription.reading.scripts import Part, Utterance
+from transcription.formats.scripts import Part, Utterance
 from transcription.scoring.normalisers import get_normaliser
 
 START = 0
@@ -41,7 +41,7 @@ class Network:
             self.ends = (len(self.texts) - 1,)
 
 
-class Builder:
+class NetworkBuilder:
     def __init__(self, normaliser: str, language: str) -> None:
         self._normalise, self._is_literal = (
             get_normaliser(normaliser, language),

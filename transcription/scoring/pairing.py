@@ -9,11 +9,11 @@ from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from transcription.errors import InputError
-from transcription.reading.scripts import Script, Utterance
+from transcription.formats.scripts import Script, Utterance
 from transcription.scoring.alignment import align
-from transcription.scoring.network import Builder, Network
+from transcription.scoring.network import Network, NetworkBuilder
 from transcription.scoring.paths import ABSENT
-from transcription.wer import WordErrors
+from transcription.scoring.wer import WordErrors
 from transcription.words import Seconds
 
 
@@ -21,8 +21,8 @@ class Pair(NamedTuple):
     """One step of an alignment, in words."""
 
     kind: str
-    said: str
-    heard: str
+    reference: str
+    hypothesis: str
     # The number of the reference's word or, for an insertion, of the one before it.
     place: int
     # As the reference writes it.
@@ -32,7 +32,7 @@ class Pair(NamedTuple):
 
 
 def aligned(
-    reference: Script, hypothesis: Script, build: Builder, whole: Network | None = None
+    reference: Script, hypothesis: Script, build: NetworkBuilder, whole: Network | None = None
 ) -> list[Pair]:
     """`whole` is the reference's network, from a caller that has several hypotheses."""
     pairs, offset = [], 0

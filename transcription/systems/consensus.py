@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from math import exp
 
-from transcription.hearing import best_reading, texts_of, words_of
+from transcription.recognisers.output import best_reading, texts_of, words_of
 from transcription.systems.evidence import Evidence
 from transcription.systems.network import Slot, key_of, word_network
 from transcription.words import Hypothesis, Word
@@ -14,14 +14,14 @@ NEGLIGIBLE = 6
 
 
 def consensus(evidence: Evidence) -> list[Hypothesis]:
-    judge = evidence.knowledge.judge
+    scorer = evidence.knowledge.scorer
     results = []
     for searches in evidence.searches():
         words: Hypothesis = []
         for index, lists in enumerate(zip(*searches, strict=True)):
             pool = list({texts_of(c.reading): c.reading for nbest in lists for c in nbest}.values())
             after = texts_of(best_reading(searches[0][index + 1 : index + 3]))
-            scores = judge.compare(pool, [word.text for word in words[-2:]], after)
+            scores = scorer.compare(pool, [word.text for word in words[-2:]], after)
             words += least_risk(list(zip(map(words_of, pool), scores, strict=True)))
         results.append(words)
     return results

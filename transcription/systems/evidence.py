@@ -4,15 +4,22 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
-from transcription.glossary import Glossary
-from transcription.hearing import Candidate, Hearing, NBest, best_reading, texts_of, words_of
 from transcription.languages import Language
 from transcription.languages.base import bare_words
+from transcription.lm.glossary import Glossary
 from transcription.lm.mixture import Mixture, mix
 from transcription.lm.model import LanguageModel
 from transcription.phonetics.confusion import Confusions
 from transcription.recognisers.base import Recogniser
-from transcription.systems.judge import Judge
+from transcription.recognisers.output import (
+    AcousticOutput,
+    Candidate,
+    NBest,
+    best_reading,
+    texts_of,
+    words_of,
+)
+from transcription.systems.language_scorer import LanguageScorer
 from transcription.systems.weights import Weights
 from transcription.words import Hypothesis
 
@@ -55,8 +62,8 @@ class Knowledge:
         return mix(self.language, self.generic, self.domain)
 
     @cached_property
-    def judge(self) -> Judge:
-        return Judge(self.mixture, self.weights, self.glossary)
+    def scorer(self) -> LanguageScorer:
+        return LanguageScorer(self.mixture, self.weights, self.glossary)
 
     @cached_property
     def confusions(self) -> Confusions:
@@ -67,7 +74,7 @@ class Knowledge:
 class Evidence:
     """Searches are remembered, also in copies that `dataclasses.replace` makes."""
 
-    hearings: Sequence[Hearing]
+    outputs: Sequence[AcousticOutput]
     recogniser: Recogniser
     knowledge: Knowledge
     _found: dict[object, list[list[NBest]]] = field(default_factory=dict)
@@ -77,7 +84,7 @@ class Evidence:
         weights = self.knowledge.weights
         key = mixture, weights.search_model, weights.search_bonus
         if key not in self._found:
-            self._found[key] = self.recogniser.search(self.hearings, mixture, weights)
+            self._found[key] = self.recogniser.search(self.outputs, mixture, weights)
         if not (glossary := self.knowledge.glossary):
             return self._found[key]
         return [[_boosted(nbest, glossary) for nbest in found] for found in self._found[key]]
@@ -85,26 +92,26 @@ class Evidence:
     def searches(self) -> list[tuple[list[NBest], ...]]:
         """For each hearing, what each language model finds alone. The domain model comes first."""
         alone = [self.search(self.knowledge.only(m)) for m in reversed(self.knowledge.models)]
-        return [tuple(found[n] for found in alone) for n in range(len(self.hearings))]
+        return [tuple(found[n] for found in alone) for n in range(len(self.outputs))]
 
-    def rivals_of(self, chosen: Sequence[Hypothesis]) -> Hypothesis:
+    def alternatives_to(self, chosen: Sequence[Hypothesis]) -> Hypothesis:
         """What the acoustic model or a search heard instead, on the recording's clock."""
-        rivals = []
-        for n, hearing in enumerate(self.hearings):
+        alternatives = []
+        for n, output in enumerate(self.outputs):
             readings = [
-                *hearing.close_readings(),
+                *output.close_readings(),
                 *(best_reading(f[n]) for f in self._found.values()),
             ]
             seen = {tuple(bare_words(word.text)) for word in chosen[n]}
             for word in (word for reading in readings for word in words_of(reading)):
                 if (bare := tuple(bare_words(word.text))) not in seen:
                     seen.add(bare)
-                    rivals += hearing.timeline.place([word])
-        return rivals
+                    alternatives += output.timeline.place([word])
+        return alternatives
 
-    def part(self, hearings: slice) -> "Evidence":
-        found = {key: lists[hearings] for key, lists in self._found.items()}
-        return replace(self, hearings=self.hearings[hearings], _found=found)
+    def part(self, outputs: slice) -> "Evidence":
+        found = {key: lists[outputs] for key, lists in self._found.items()}
+        return replace(self, outputs=self.outputs[outputs], _found=found)
 
 
 def _boosted(nbest: NBest, glossary: Glossary) -> NBest:

@@ -3,9 +3,9 @@ from collections.abc import Iterable
 from heapq import nlargest
 from typing import NamedTuple
 
-from transcription.hearing import Arc, Reading, acoustic_score, texts_of
 from transcription.lm.words import Context
-from transcription.systems.judge import OPENING, Judge
+from transcription.recognisers.output import Arc, Reading, acoustic_score, texts_of
+from transcription.systems.language_scorer import START_CONTEXT, LanguageScorer
 from transcription.words import Seconds
 
 BEAM = 8
@@ -37,14 +37,14 @@ class Lattice:
             if key not in leaving or acoustic > leaving[key].acoustic + 1e-6:
                 leaving[key] = _Edge(acoustic, reading)
 
-    def best_path(self, judge: Judge) -> Reading:
+    def best_path(self, scorer: LanguageScorer) -> Reading:
         """The way from the first node to the last with the best acoustic and language score."""
         arriving: dict[Seconds, dict[Context, _Path]] = defaultdict(dict)
-        arriving[min(self._leaving, default=0)][OPENING] = _Path(0, OPENING, (), None)
+        arriving[min(self._leaving, default=0)][START_CONTEXT] = _Path(0, START_CONTEXT, (), None)
         for node in sorted(self._leaving):
             for path in nlargest(BEAM, arriving[node].values(), key=lambda path: path.score):
                 for (end, texts), edge in self._leaving[node].items():
-                    language, context = judge.score(texts, path.context)
+                    language, context = scorer.score(texts, path.context)
                     score = path.score + edge.acoustic + language
                     if context not in arriving[end] or score > arriving[end][context].score:
                         arriving[end][context] = _Path(score, context, edge.reading, path)

@@ -7,11 +7,18 @@ from itertools import chain, pairwise, product
 from math import inf
 from operator import itemgetter
 
-from transcription.glossary import DISTINCT, entries_for
-from transcription.hearing import Arc, Hearing, Reading, acoustic_score, texts_of, words_of
+from transcription.lm.glossary import DISTINCT, entries_for
 from transcription.phonetics.index import Entry, SoundIndex
+from transcription.recognisers.output import (
+    AcousticOutput,
+    Arc,
+    Reading,
+    acoustic_score,
+    texts_of,
+    words_of,
+)
 from transcription.systems.evidence import Knowledge
-from transcription.systems.judge import Judge
+from transcription.systems.language_scorer import LanguageScorer
 from transcription.words import Origin
 
 DOUBTFUL = 0.8
@@ -25,14 +32,14 @@ SHORTEST_PART = 3
 
 @dataclass(frozen=True)
 class Repairer:
-    hearing: Hearing
+    output: AcousticOutput
     knowledge: Knowledge
-    judge: Judge
+    scorer: LanguageScorer
     punctuates: bool
 
     def words(self, reading: Reading) -> Iterator[Reading]:
         """Readings that compete with stretches of this one. The best path decides among them."""
-        models = [model.sounds(self.knowledge.language) for model, _ in self.judge.mixture.backed]
+        models = [model.sounds(self.knowledge.language) for model, _ in self.scorer.mixture.backed]
         yield from self._nearest(self._stretches(reading, RARE), models, inf)
         yield from self._respaced(reading)
 
@@ -143,7 +150,7 @@ class Repairer:
             return ()
         if self.punctuates:
             texts = self._dressed(texts, heard)
-        return self.hearing.read(texts, stretch[0].start, stretch[-1].end) or ()
+        return self.output.read(texts, stretch[0].start, stretch[-1].end) or ()
 
     def _dressed(self, texts: Sequence[str], heard: Sequence[str]) -> list[str]:
         """With their own capitals, and the opening capital and punctuation of what they replace."""
@@ -174,7 +181,7 @@ class Repairer:
                 yield arc, arc.word.text
 
     def _commonness(self, text: str) -> float:
-        return min(map(self.judge.commonness, self._spoken(text)), default=1)
+        return min(map(self.scorer.commonness, self._spoken(text)), default=1)
 
     def _spoken(self, *texts: str) -> list[str]:
         return [word for text in texts for word in self.knowledge.language.spoken_words(text)]

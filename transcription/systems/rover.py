@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from math import exp, inf
 from statistics import fmean
 
-from transcription.hearing import NBest, texts_of, words_of
+from transcription.recognisers.output import NBest, texts_of, words_of
 from transcription.systems.evidence import Evidence
 from transcription.systems.network import Slot, parties, word_network
 from transcription.words import Hypothesis, Seconds, Word

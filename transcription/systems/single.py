@@ -1,13 +1,13 @@
 """The systems that take one search's best words."""
 
-from transcription.hearing import best_reading, words_of
 from transcription.lm.mixture import Mixture
+from transcription.recognisers.output import best_reading, words_of
 from transcription.systems.evidence import Evidence
 from transcription.words import Hypothesis
 
 
 def greedy(evidence: Evidence) -> list[Hypothesis]:
-    return [words_of(hearing.greedy) for hearing in evidence.hearings]
+    return [words_of(output.greedy) for output in evidence.outputs]
 
 
 def generic(evidence: Evidence) -> list[Hypothesis]:

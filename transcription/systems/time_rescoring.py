@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from transcription.hearing import Hearing, NBest, Reading, words_of
+from transcription.recognisers.output import AcousticOutput, NBest, Reading, words_of
 from transcription.systems.evidence import Evidence
 from transcription.systems.lattice import Lattice
 from transcription.words import Hypothesis
@@ -11,12 +11,12 @@ from transcription.words import Hypothesis
 def time_rescoring(evidence: Evidence) -> list[Hypothesis]:
     """Join both searches' paths where their words end together, and take the best way through."""
     return [
-        words_of(Lattice(joined_paths(hearing, searches)).best_path(evidence.knowledge.judge))
-        for hearing, searches in zip(evidence.hearings, evidence.searches(), strict=True)
+        words_of(Lattice(joined_paths(output, searches)).best_path(evidence.knowledge.scorer))
+        for output, searches in zip(evidence.outputs, evidence.searches(), strict=True)
     ]
 
 
-def joined_paths(hearing: Hearing, searches: Sequence[list[NBest]]) -> Iterator[Reading]:
+def joined_paths(output: AcousticOutput, searches: Sequence[list[NBest]]) -> Iterator[Reading]:
     """Every word of every path as an edge of its own, so that a path can change system anywhere."""
     found = (c.reading for utterances in searches for nbest in utterances for c in nbest)
-    return ((arc,) for reading in (hearing.greedy, *found) for arc in reading)
+    return ((arc,) for reading in (output.greedy, *found) for arc in reading)

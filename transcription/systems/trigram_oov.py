@@ -7,10 +7,10 @@ from itertools import chain, groupby
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
-from transcription.hearing import Reading, best_reading, texts_of, words_of
 from transcription.phonetics.index import SoundIndex
+from transcription.recognisers.output import Reading, best_reading, texts_of, words_of
 from transcription.systems.evidence import Evidence
-from transcription.systems.judge import OPENING, Judge
+from transcription.systems.language_scorer import START_CONTEXT, LanguageScorer
 from transcription.systems.lattice import Lattice
 from transcription.systems.repair import Repairer
 from transcription.systems.time_rescoring import joined_paths
@@ -23,44 +23,44 @@ FOUND_LENIENCE = 2.5
 
 
 def trigram_oov(evidence: Evidence) -> list[Hypothesis]:
-    return [words_of(reading) for reading in rescore(evidence, evidence.knowledge.judge)]
+    return [words_of(reading) for reading in rescore(evidence, evidence.knowledge.scorer)]
 
 
-def rescore(evidence: Evidence, judge: Judge) -> list[Reading]:
+def rescore(evidence: Evidence, scorer: LanguageScorer) -> list[Reading]:
     """Keep what every search heard; settle the rest by phrase, then by sound."""
     repairers, readings = [], []
-    for hearing, searches in zip(evidence.hearings, evidence.searches(), strict=True):
-        lattice = Lattice(joined_paths(hearing, searches))
-        repairer = Repairer(hearing, evidence.knowledge, judge, evidence.recogniser.punctuates)
-        joined = lattice.best_path(judge)
-        anchors = _anchors(joined, [hearing.greedy, *map(best_reading, searches)])
+    for output, searches in zip(evidence.outputs, evidence.searches(), strict=True):
+        lattice = Lattice(joined_paths(output, searches))
+        repairer = Repairer(output, evidence.knowledge, scorer, evidence.recogniser.punctuates)
+        joined = lattice.best_path(scorer)
+        anchors = _anchors(joined, [output.greedy, *map(best_reading, searches)])
         lattice.add(_attested_phrases(joined, anchors, repairer))
-        phrased = lattice.best_path(judge)
+        phrased = lattice.best_path(scorer)
         lattice.add(repairer.words(phrased))
         repairers.append(repairer)
-        readings.append((phrased, lattice.best_path(judge)))
-    if not judge.glossary:
+        readings.append((phrased, lattice.best_path(scorer)))
+    if not scorer.glossary:
         return [repaired for _, repaired in readings]
-    return _with_names(readings, repairers, replace(judge, spares_names=False))
+    return _with_names(readings, repairers, replace(scorer, spares_names=False))
 
 
 def _with_names(
-    readings: list[tuple[Reading, Reading]], repairers: list[Repairer], judge: Judge
+    readings: list[tuple[Reading, Reading]], repairers: list[Repairer], scorer: LanguageScorer
 ) -> list[Reading]:
     """Let the glossary's names that sound like the heard words compete with the repaired ones."""
-    assert judge.glossary
-    glossary, limit = judge.glossary, judge.weights.name_limit
+    assert scorer.glossary
+    glossary, limit = scorer.glossary, scorer.weights.name_limit
     lattices = [Lattice((arc,) for arc in repaired) for _, repaired in readings]
 
-    def offer(names: SoundIndex, limit: float, judge: Judge) -> list[Reading]:
+    def offer(names: SoundIndex, limit: float, scorer: LanguageScorer) -> list[Reading]:
         for lattice, repairer, (heard, _) in zip(lattices, repairers, readings, strict=True):
             lattice.add(repairer.names(heard, names, limit))
-        return [lattice.best_path(judge) for lattice in lattices]
+        return [lattice.best_path(scorer) for lattice in lattices]
 
-    named = offer(glossary.sounds, limit, judge)
+    named = offer(glossary.sounds, limit, scorer)
     # A name that was said once is likely to be said again, however badly it was heard then.
     if found := glossary.among(texts_of(chain(*named))):
-        return offer(found.sounds, FOUND_LENIENCE * limit, replace(judge, found_names=found.words))
+        return offer(found.sounds, FOUND_LENIENCE * limit, replace(scorer, found_names=found.words))
     return named
 
 
@@ -77,16 +77,16 @@ def _attested_phrases(
     reading: Reading, anchors: list[bool], repairer: Repairer
 ) -> Iterator[Reading]:
     """Between anchors: words that complete a trigram of the text, and are spelt like the heard."""
-    judge = repairer.judge
+    scorer = repairer.scorer
     for is_anchor, run in groupby(range(len(reading)), anchors.__getitem__):
         for first in [] if is_anchor else run:
-            _, context = judge.score(texts_of(reading[max(0, first - 2) : first]), OPENING)
+            _, context = scorer.score(texts_of(reading[max(0, first - 2) : first]), START_CONTEXT)
             attested = [
-                w for model, _ in judge.mixture.parts for w in model.words.following(context)
+                w for model, _ in scorer.mixture.parts for w in model.words.following(context)
             ]
             for last in (first + 1, first + 2):
                 stretch = reading[first:last]
-                heard = "".join(judge.mixture.language.spoken_words(" ".join(texts_of(stretch))))
+                heard = "".join(scorer.mixture.language.spoken_words(" ".join(texts_of(stretch))))
                 for word, _, _ in process.extract(
                     heard,
                     attested,

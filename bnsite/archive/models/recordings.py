@@ -18,8 +18,9 @@ from bnsite.removable import Kept, Removable
 from bnsite.storage import Stored, owns_files, stored_name
 from segmentation.kinds import Kind
 from transcription.audio.channels import parse_channels, share_sound
-from transcription.listening.turns import speakers_of
-from transcription.passages import gaps_by_story, open_gaps
+from transcription.diarisation.turns import speakers_of
+from transcription.languages import get_language
+from transcription.transcripts.passages import gaps_by_story, open_gaps
 from transcription.words import Hypothesis, Seconds, Stretch, in_languages
 
 if TYPE_CHECKING:
@@ -169,7 +170,8 @@ class Recording(Removable):
 
     def speakers_of(self, words: Hypothesis) -> "list[Speaker]":
         """One for each word, or none if the recording has no turns."""
-        return [self._speakers[number] for number in speakers_of(words, self.turns)]
+        numbers = speakers_of(words, self.turns, get_language(self.language))
+        return [self._speakers[number] for number in numbers]
 
     @cached_property
     def _speakers(self) -> "dict[int, Speaker]":

@@ -4,7 +4,7 @@ from django.db import models
 
 from bnsite.archive.models.collections import Collection
 from bnsite.archive.models.recordings import Recording
-from transcription.reading.scripts import Script
+from transcription.formats.scripts import Script
 
 
 class Listening(models.Model):

@@ -12,7 +12,7 @@ from bnsite.archive.voices import names_in_use
 from bnsite.formats import FORMATS
 from bnsite.forms import cleaned
 from segmentation.kinds import Kind
-from transcription.passages import passages
+from transcription.transcripts.passages import passages
 from transcription.words import Hypothesis
 
 

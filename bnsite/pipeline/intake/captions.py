@@ -11,10 +11,10 @@ from bnsite.pipeline.intake.details import Details
 from bnsite.pipeline.models import Job
 from bnsite.pipeline.queue import enqueue
 from transcription.errors import InputError
+from transcription.formats.clock import on_media_clock
+from transcription.formats.files import UNREAD, read_scripts
+from transcription.formats.scripts import Script
 from transcription.languages.names import language_code
-from transcription.reading.clock import on_media_clock
-from transcription.reading.files import UNREAD, read_scripts
-from transcription.reading.scripts import Script
 from transcription.scoring.pairing import stem_of
 from transcription.words import Hypothesis, Seconds
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from transcription.errors import InputError
-from transcription.reading.tables import WORKBOOKS, read_tables
+from transcription.formats.tables import WORKBOOKS, read_tables
 
 SUFFIXES = WORKBOOKS | {".csv", ".tsv"}
 MOST_ROWS = 200_000

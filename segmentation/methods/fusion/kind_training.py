@@ -7,7 +7,7 @@ import numpy as np
 
 from segmentation.kinds import Kind
 from segmentation.methods.fusion.labelling import LEARNT
-from segmentation.methods.fusion.training import Example, bare, bulletins_of, fit, opening_of
+from segmentation.methods.fusion.training import Example, bare, bulletins_of, first_sentences, fit
 from segmentation.methods.fusion.weights import Ensemble
 
 STYLE_WIDTH = 12
@@ -41,7 +41,7 @@ def _interrupted(
             sentences = re.split(r"(?<=[.?!]) ", text)
             first = rng.integers(max(len(sentences) - 8, 1)) if kind == Kind.ADVERT else 0
             mixed += [
-                (opening_of(story, 80), Kind.STORY),
+                (first_sentences(story, 80), Kind.STORY),
                 (" ".join(sentences[first : first + 10]), kind),
             ]
         yield mixed

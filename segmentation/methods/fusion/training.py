@@ -61,20 +61,20 @@ def bulletins_of(articles: Sequence[str], most: int) -> Iterator[list[str]]:
         yield [waiting.pop()]
         for longest in (200, 250, 700)[: len(waiting) // 8]:
             lengths = rng.integers(longest // 5, longest, rng.integers(2, 9))
-            yield [opening_of(waiting.pop(), length) for length in lengths]
+            yield [first_sentences(waiting.pop(), length) for length in lengths]
 
 
 def remixed(stories: Sequence[str], seed: int) -> Iterator[list[str]]:
     """The same stories in a new order, most cut short: many new boundaries from little text."""
     rng = np.random.default_rng(seed)
     cut = [
-        opening_of(stories[n], rng.integers(15, 120)) if rng.random() < 0.85 else stories[n]
+        first_sentences(stories[n], rng.integers(15, 120)) if rng.random() < 0.85 else stories[n]
         for n in rng.permutation(len(stories))
     ]
     return (cut[first : first + 30] for first in range(0, len(cut), 30))
 
 
-def opening_of(article: str, length: int | np.integer) -> str:
+def first_sentences(article: str, length: int | np.integer) -> str:
     words = article.split()
     ends = (n for n in range(length, len(words)) if words[n - 1].endswith("."))
     return " ".join(words[: next(ends, len(words))])

@@ -8,11 +8,11 @@ import numpy as np
 import torch
 
 from transcription.audio import Samples
-from transcription.hearing import Candidate, NBest, texts_of
 from transcription.lm.mixture import Mixture
 from transcription.recognisers.ctc.fusion import Fusion
-from transcription.recognisers.ctc.hearing import CtcHearing
+from transcription.recognisers.ctc.output import CtcOutput
 from transcription.recognisers.ctc.vocabulary import Vocabulary
+from transcription.recognisers.output import Candidate, NBest, texts_of
 from transcription.runtime.libraries import quiet_nemo
 from transcription.systems.weights import Weights
 
@@ -22,21 +22,21 @@ HOPELESS = -12
 
 
 def beam_search(
-    hearings: Sequence[CtcHearing], vocabulary: Vocabulary, mixture: Mixture, weights: Weights
+    outputs: Sequence[CtcOutput], vocabulary: Vocabulary, mixture: Mixture, weights: Weights
 ) -> list[list[NBest]]:
     quiet_nemo()
     from nemo.collections.asr.parts.submodules.ctc_batched_beam_decoding import (
         BatchedBeamCTCComputer,
     )
 
-    rows = [(hearing, *frames) for hearing in hearings for frames in hearing.utterances]
+    rows = [(output, *frames) for output in outputs for frames in output.utterances]
     reach = vocabulary.ngram_order - 1
     contexts = [
         (
-            hearing.best_tokens(0, first)[-reach:],
-            hearing.best_tokens(last, len(hearing.scores))[:reach],
+            output.best_tokens(0, first)[-reach:],
+            output.best_tokens(last, len(output.scores))[:reach],
         )
-        for hearing, first, last in rows
+        for output, first, last in rows
     ]
     parts = [(model.tokens(vocabulary), share) for model, share in mixture.parts]
     # A model of text without capitals would talk the search out of every capital and comma.
@@ -56,7 +56,7 @@ def beam_search(
         _candidates(nbest.n_best_hypotheses, *row)
         for nbest, row in zip(beams.to_nbest_hyps_list(score_norm=False), rows, strict=True)
     )
-    return [list(islice(found, len(hearing.utterances))) for hearing in hearings]
+    return [list(islice(found, len(output.utterances))) for output in outputs]
 
 
 def _without_idle_frames(scores: Samples) -> Samples:
@@ -74,9 +74,9 @@ def _padded(rows: list[Samples]) -> torch.Tensor:
     return torch.from_numpy(batch)
 
 
-def _candidates(hypotheses: list[Any], hearing: CtcHearing, first: int, last: int) -> NBest:
+def _candidates(hypotheses: list[Any], output: CtcOutput, first: int, last: int) -> NBest:
     distinct: dict[tuple[str, ...], Candidate] = {}
     for hypothesis in hypotheses:
-        if reading := hearing.spell(hypothesis.y_sequence.tolist(), first, last):
+        if reading := output.spell(hypothesis.y_sequence.tolist(), first, last):
             distinct.setdefault(texts_of(reading), Candidate(reading, float(hypothesis.score)))
     return list(distinct.values())

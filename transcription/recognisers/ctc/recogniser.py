@@ -6,12 +6,12 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 from scipy.special import log_softmax
 
-from transcription.chunks import Chunk, Timeline
-from transcription.hearing import Hearing, NBest
+from transcription.audio.chunks import Chunk, Timeline
 from transcription.recognisers.base import Recogniser, sample_speech
 from transcription.recognisers.ctc import nemo_family, transformers_family
-from transcription.recognisers.ctc.hearing import CtcHearing
+from transcription.recognisers.ctc.output import CtcOutput
 from transcription.recognisers.ctc.vocabulary import Vocabulary
+from transcription.recognisers.output import AcousticOutput, NBest
 from transcription.runtime.network import Blueprints, check_finite, load_networks
 from transcription.systems.weights import FOR_LETTERS, FOR_PIECES, Weights
 
@@ -38,7 +38,9 @@ class CtcRecogniser(Recogniser):
 
         (self._network,) = load_networks(folder, ["encoder"], blueprints)
 
-    def hear(self, chunks: Sequence[Chunk], language: str, alternatives: bool) -> list[Hearing]:
+    def infer(
+        self, chunks: Sequence[Chunk], language: str, with_alternatives: bool
+    ) -> list[AcousticOutput]:
         # Chunk by chunk: one fills the processor, and padding changes what wav2vec2 hears.
         features = [self._front_end(chunk.samples) for chunk in chunks]
         scores = map(self._scores, features)
@@ -46,15 +48,15 @@ class CtcRecogniser(Recogniser):
             self.restore(c.timeline, {"scores": s}) for c, s in zip(chunks, scores, strict=True)
         ]
 
-    def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> Hearing:
-        return CtcHearing(timeline, arrays["scores"], self.vocabulary)
+    def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> AcousticOutput:
+        return CtcOutput(timeline, arrays["scores"], self.vocabulary)
 
     def search(
-        self, hearings: Sequence[Hearing], model: "Mixture", weights: Weights
+        self, outputs: Sequence[AcousticOutput], model: "Mixture", weights: Weights
     ) -> list[list[NBest]]:
         from transcription.recognisers.ctc.beam import beam_search
 
-        return beam_search(cast(Sequence[CtcHearing], hearings), self.vocabulary, model, weights)
+        return beam_search(cast(Sequence[CtcOutput], outputs), self.vocabulary, model, weights)
 
     def _scores(self, features: list[np.ndarray]) -> np.ndarray:
         (logits,), _ = self._network(features)

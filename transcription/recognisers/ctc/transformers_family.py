@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from transcription.audio import RATE, Samples
-from transcription.hub import from_pretrained
 from transcription.recognisers.ctc.vocabulary import WORD_MARK, save_vocabulary
+from transcription.runtime.hub import from_pretrained
 
 if TYPE_CHECKING:
     from transcription.runtime.network import Blueprint

@@ -8,7 +8,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from transcription.errors import ModelError
-from transcription.hub import from_pretrained
+from transcription.runtime.hub import from_pretrained
 
 
 def extract(source: str, folder: Path) -> None:

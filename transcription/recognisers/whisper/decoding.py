@@ -14,7 +14,7 @@ NEGLIGIBLE = -14
 # The decoder has 448 positions; the prompt and the forks need a few.
 MOST_TOKENS = 420
 DOUBTFUL = np.log(0.9)
-RIVALS = 3
+MOST_ALTERNATIVES = 3
 
 
 @dataclass
@@ -23,9 +23,9 @@ class Decoded:
 
     tokens: list[int] = field(default_factory=list)
     scores: list[float] = field(default_factory=list)
-    looks: list[Samples] = field(default_factory=list)
+    cross_attention: list[Samples] = field(default_factory=list)
     # For each doubtful position, the next best tokens and their scores.
-    rivals: dict[int, list[tuple[int, float]]] = field(default_factory=dict)
+    alternatives: dict[int, list[tuple[int, float]]] = field(default_factory=dict)
     no_speech: float = 0
     stuck: bool = False
 
@@ -36,15 +36,15 @@ def decode(
     """Yield (row, result, decoder state) as each row ends. The state lasts until the next yield."""
     rows = list(range(len(memory[0])))
     results = [Decoded() for _ in rows]
-    logits, looks, past = begin(decoder, memory, prompt)
+    logits, cross_attention, past = begin(decoder, memory, prompt)
     for result, scores in zip(results, log_softmax(logits[:, 0]), strict=True):
         result.no_speech = float(np.exp(scores[checkpoint.no_speech]))
     logits[:, -1, checkpoint.end] = HIDDEN
     while True:
-        for row, scores, look in zip(
-            rows, text_scores(logits[:, -1], checkpoint), looks[:, -1], strict=True
+        for row, scores, attention in zip(
+            rows, text_scores(logits[:, -1], checkpoint), cross_attention[:, -1], strict=True
         ):
-            _extend(results[row], scores, look)
+            _extend(results[row], scores, attention)
         ended = [
             slot
             for slot, row in enumerate(rows)
@@ -67,7 +67,9 @@ def decode(
         seen = past[0].shape[2]
         tokens = np.array([results[row].tokens[-1:] for row in rows])
         inputs = [tokens, np.array([seen - 1]), visible(seen, 1), all_audio(memory)]
-        (logits, looks), past = decoder(inputs, [part[: len(rows)] for part in (*memory, *past)])
+        (logits, cross_attention), past = decoder(
+            inputs, [part[: len(rows)] for part in (*memory, *past)]
+        )
 
 
 def begin(
@@ -77,8 +79,8 @@ def begin(
     filler = [memory[0][:, :, :1]] * len(memory)
     tokens = np.tile(prompt, (len(memory[0]), 1))
     inputs = [tokens, np.arange(len(prompt)), visible(1, len(prompt)), all_audio(memory)]
-    (logits, looks), past = decoder(inputs, [*memory, *filler])
-    return logits, looks, past
+    (logits, cross_attention), past = decoder(inputs, [*memory, *filler])
+    return logits, cross_attention, past
 
 
 def visible(seen: int, new: int) -> Samples:
@@ -105,17 +107,17 @@ def log_softmax(logits: Samples) -> Samples:
     return logits
 
 
-def _extend(result: Decoded, scores: Samples, look: Samples) -> None:
+def _extend(result: Decoded, scores: Samples, attention: Samples) -> None:
     best = int(scores.argmax())
     if scores[best] < DOUBTFUL:
         near = np.flatnonzero(scores > scores[best] - 5)
-        rivals = near[np.argsort(-scores[near], kind="stable")][1 : RIVALS + 1]
-        result.rivals[len(result.tokens)] = [(int(n), float(scores[n])) for n in rivals]
+        alternatives = near[np.argsort(-scores[near], kind="stable")][1 : MOST_ALTERNATIVES + 1]
+        result.alternatives[len(result.tokens)] = [(int(n), float(scores[n])) for n in alternatives]
     result.tokens.append(best)
     result.scores.append(float(scores[best]))
-    result.looks.append(look.copy())
+    result.cross_attention.append(attention.copy())
     if repeats := _repeated_tail(result.tokens):
-        del result.tokens[-repeats:], result.scores[-repeats:], result.looks[-repeats:]
+        del result.tokens[-repeats:], result.scores[-repeats:], result.cross_attention[-repeats:]
     result.stuck = bool(repeats) or len(result.tokens) >= MOST_TOKENS
 
 

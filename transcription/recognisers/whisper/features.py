@@ -1,7 +1,7 @@
 import numpy as np
 
 from transcription.audio import RATE, Samples
-from transcription.spectra import WINDOW, mel_power
+from transcription.audio.spectra import WINDOW, mel_power
 
 LENGTH = 30 * RATE
 

@@ -9,12 +9,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from transcription.audio import Samples
+from transcription.audio.vad import FRAME_SECONDS
 from transcription.languages.names import CODES
 from transcription.recognisers.whisper.checkpoint import Checkpoint
 from transcription.recognisers.whisper.decoding import HIDDEN
-from transcription.recognisers.whisper.timing import LOOK_SECONDS
+from transcription.recognisers.whisper.timing import ENCODER_FRAME_SECONDS
 from transcription.runtime.network import Network, State, check_finite
-from transcription.voice import FRAME_SECONDS
 
 # Added to the attention that a token pays to the other phrases.
 ELSEWHERE = -8
@@ -30,7 +30,7 @@ def language_probabilities(
     count = max(map(len, spans))
     focus = np.full((len(spans), count, memory[0].shape[2]), ELSEWHERE, np.float32)
     for rows, own in zip(focus, spans, strict=True):
-        edges = np.round(np.multiply(own, FRAME_SECONDS / LOOK_SECONDS)).astype(int)
+        edges = np.round(np.multiply(own, FRAME_SECONDS / ENCODER_FRAME_SECONDS)).astype(int)
         # The padding stays in view: attention rests there, and is erratic without it.
         rows[:, edges.max() :] = 0
         for row, (first, last) in zip(rows, edges, strict=False):

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from transformers import WhisperForConditionalGeneration
 from transformers.models.whisper.modeling_whisper import WhisperAttention
 
-from transcription.hub import from_pretrained
+from transcription.runtime.hub import from_pretrained
 from transcription.runtime.libraries import quiet_transformers
 from transcription.runtime.network import Blueprint, Blueprints
 
@@ -56,7 +56,7 @@ class Decoder(nn.Module):
         memory, past = state[: 2 * len(layers)], state[2 * len(layers) :]
         x = self.decoder.embed_tokens(tokens) + self.decoder.embed_positions.weight[positions]
         longer_past: list[Tensor] = []
-        looks: list[Tensor] = []
+        cross_attention: list[Tensor] = []
         for n, layer in enumerate(layers):
             attention, normed = layer.self_attn, layer.self_attn_layer_norm(x)
             keys = torch.cat([past[2 * n], _heads(attention.k_proj(normed), attention)], 2)
@@ -70,11 +70,13 @@ class Decoder(nn.Module):
             weights = (scores.transpose(2, 3) + focus[:, None]).softmax(-1)
             heard = memory[2 * n + 1] @ weights.transpose(2, 3)
             x = x + attention.out_proj(heard.permute(0, 3, 1, 2).flatten(2))
-            looks += [weights[:, head] for index, head in self.alignment_heads if index == n]
+            cross_attention += [
+                weights[:, head] for index, head in self.alignment_heads if index == n
+            ]
 
             x = x + layer.fc2(layer.activation_fn(layer.fc1(layer.final_layer_norm(x))))
         logits = self.projection(self.decoder.layer_norm(x))
-        return logits, torch.stack(looks).mean(0), *longer_past
+        return logits, torch.stack(cross_attention).mean(0), *longer_past
 
 
 def _heads(x: Tensor, attention: WhisperAttention) -> Tensor:

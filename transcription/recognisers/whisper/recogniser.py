@@ -7,15 +7,15 @@ from typing import TYPE_CHECKING, cast
 import numpy as np
 
 from transcription.audio import Samples
-from transcription.chunks import Chunk, Timeline
-from transcription.hearing import Candidate, Hearing, NBest, texts_of
+from transcription.audio.chunks import Chunk, Timeline
 from transcription.recognisers.base import Recogniser, sample_speech
+from transcription.recognisers.output import AcousticOutput, Candidate, NBest, texts_of
+from transcription.recognisers.whisper.branches import find_branches
 from transcription.recognisers.whisper.checkpoint import Checkpoint
 from transcription.recognisers.whisper.decoding import Decoded, decode
 from transcription.recognisers.whisper.features import log_mel
-from transcription.recognisers.whisper.forks import find_forks
-from transcription.recognisers.whisper.hearing import WhisperHearing
 from transcription.recognisers.whisper.language_id import Spans, language_probabilities
+from transcription.recognisers.whisper.output import WhisperOutput
 from transcription.recognisers.whisper.timing import timed_words, word_spans
 from transcription.runtime.network import Blueprints, State, load_networks
 from transcription.systems.weights import FOR_WHISPER, Weights
@@ -39,50 +39,52 @@ class WhisperRecogniser(Recogniser):
     def knows(self, language: str) -> bool:
         return language in (self.checkpoint.languages or ["en"])
 
-    def hear(self, chunks: Sequence[Chunk], language: str, alternatives: bool) -> list[Hearing]:
+    def infer(
+        self, chunks: Sequence[Chunk], language: str, with_alternatives: bool
+    ) -> list[AcousticOutput]:
         prompt, memory = self.checkpoint.prompt(language), self._encode(chunks)
         phrases = [chunk.timeline.phrases for chunk in chunks]
         # Before decoding, which rearranges the memory.
         languages = self._languages(memory, phrases) if self.checkpoint.languages else None
-        hearings: dict[int, Hearing] = {}
+        outputs: dict[int, AcousticOutput] = {}
         for row, decoded, state in decode(self._decoder, memory, prompt, self.checkpoint):
-            timeline, words, forks = chunks[row].timeline, [], []
+            timeline, words, branches = chunks[row].timeline, [], []
             spans = word_spans(decoded.tokens, self.checkpoint, language)
             if spans and not _is_not_speech(decoded):
                 words = timed_words(decoded, spans, timeline, self.checkpoint)
-            if words and alternatives:
-                forks = find_forks(
+            if words and with_alternatives:
+                branches = find_branches(
                     self._decoder, state, decoded, spans, len(prompt), self.checkpoint
                 )
-            hearings[row] = WhisperHearing(timeline, words, forks)
-            hearings[row].is_stuck = decoded.stuck
-            hearings[row].languages = languages[row] if languages else None
-        return [hearings[row] for row in range(len(chunks))]
+            outputs[row] = WhisperOutput(timeline, words, branches)
+            outputs[row].is_stuck = decoded.stuck
+            outputs[row].languages = languages[row] if languages else None
+        return [outputs[row] for row in range(len(chunks))]
 
     def identify(self, chunks: Sequence[Chunk], spans: Sequence[Spans]) -> list[Samples]:
         """The probability of each language, in each range of frames of each chunk."""
         return self._languages(self._encode(chunks), spans)
 
-    def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> Hearing:
-        return WhisperHearing.restore(timeline, arrays)
+    def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> AcousticOutput:
+        return WhisperOutput.restore(timeline, arrays)
 
     def search(
-        self, hearings: Sequence[Hearing], model: "Mixture", weights: Weights
+        self, outputs: Sequence[AcousticOutput], model: "Mixture", weights: Weights
     ) -> list[list[NBest]]:
-        from transcription.systems.judge import Judge
+        from transcription.systems.language_scorer import LanguageScorer
 
-        judge = Judge(
+        scorer = LanguageScorer(
             model,
             replace(weights, word_model=weights.search_model, word_bonus=weights.search_bonus),
         )
         results = []
-        for hearing in cast(Sequence[WhisperHearing], hearings):
-            heard, done = texts_of(hearing.greedy), 0
+        for output in cast(Sequence[WhisperOutput], outputs):
+            heard, done = texts_of(output.greedy), 0
             ranked = []
-            for readings in hearing.utterances():
+            for readings in output.utterances():
                 before, after = heard[:done], heard[done + len(readings[0]) :]
                 done += len(readings[0])
-                scores = judge.compare(readings, before, after)
+                scores = scorer.compare(readings, before, after)
                 candidates = map(Candidate, readings, scores)
                 ranked.append(sorted(candidates, key=lambda candidate: -candidate.score))
             results.append(ranked)

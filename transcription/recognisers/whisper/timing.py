@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transcription.audio import Samples
-from transcription.chunks import Timeline
+from transcription.audio.chunks import Timeline
+from transcription.audio.vad import FRAME_SECONDS
 from transcription.recognisers.whisper.checkpoint import Checkpoint
 from transcription.recognisers.whisper.decoding import Decoded
-from transcription.voice import FRAME_SECONDS
 from transcription.words import Hypothesis, Seconds, Word
 
-LOOK_SECONDS = 0.02
+ENCODER_FRAME_SECONDS = 0.02
 QUIET = 0.3
 # The decoder looks at a word this long before it starts.
 LEAD: Seconds = 0.08
@@ -43,8 +43,12 @@ def word_spans(tokens: list[int], checkpoint: Checkpoint, language: str) -> list
 def timed_words(
     decoded: Decoded, spans: list[tuple[int, int]], timeline: Timeline, checkpoint: Checkpoint
 ) -> Hypothesis:
-    looks = np.array(decoded.looks)[:, : max(1, int(timeline.seconds / LOOK_SECONDS))]
-    edges = np.append(_token_starts(looks), looks.shape[1]) * LOOK_SECONDS
+    cross_attention = np.array(decoded.cross_attention)[
+        :, : max(1, int(timeline.seconds / ENCODER_FRAME_SECONDS))
+    ]
+    edges = (
+        np.append(_token_starts(cross_attention), cross_attention.shape[1]) * ENCODER_FRAME_SECONDS
+    )
     edges = np.minimum(edges + LEAD, edges[-1])
     return [
         Word(
@@ -67,18 +71,18 @@ def _confidence(decoded: Decoded, first: int, last: int, checkpoint: Checkpoint)
     return sum(decoded.scores[first:last])
 
 
-def _token_starts(looks: Samples) -> NDArray[np.int64]:
+def _token_starts(cross_attention: Samples) -> NDArray[np.int64]:
     """Dynamic time warping: give each token the run of frames, in order, that it looked at most."""
-    gains = (looks - looks.mean(0)) / (looks.std(0) + 1e-4)
-    totals = np.hstack([np.zeros((len(looks), 1)), gains.cumsum(1)])
+    gains = (cross_attention - cross_attention.mean(0)) / (cross_attention.std(0) + 1e-4)
+    totals = np.hstack([np.zeros((len(cross_attention), 1)), gains.cumsum(1)])
     entries = np.empty_like(totals)
     best = np.zeros(totals.shape[1])
     for token, total in enumerate(totals):
         entries[token] = best - total
         best = total + np.maximum.accumulate(entries[token])
-    starts = np.empty(len(looks), np.int64)
-    frame = looks.shape[1]
-    for token in reversed(range(len(looks))):
+    starts = np.empty(len(cross_attention), np.int64)
+    frame = cross_attention.shape[1]
+    for token in reversed(range(len(cross_attention))):
         starts[token] = frame = int(entries[token, : frame + 1].argmax())
     return starts
 

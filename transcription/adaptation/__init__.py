@@ -1,0 +1,1 @@
+"""Fit a system to a newsroom's own recordings and references."""

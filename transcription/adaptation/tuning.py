@@ -1,0 +1,92 @@
+"""Fit the weights and the phone confusion matrix on some references, and check them on the rest."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from transcription.phonetics.confusion import count_confusions
+from transcription.recognisers.output import AcousticOutput, texts_of
+from transcription.scoring.wer import WordErrors, differences, word_errors
+from transcription.systems.evidence import Evidence
+from transcription.systems.weights import Weights
+from transcription.transcriber import Transcriber
+from transcription.words import text_of
+
+STEPS = {"word_model": 0.12, "word_bonus": 0.75, "sound_cost": 0.75, "search_model": 0.12}
+# A change that saves fewer errors than this is chance.
+LEAST_GAIN = 2
+# A longer difference is skipped or unscripted speech, not a mishearing.
+LONGEST_CONFUSION = 3
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Example:
+    batches: Sequence[Sequence[AcousticOutput]]
+    reference: str
+
+
+@dataclass(frozen=True)
+class Tuning:
+    weights: Weights
+    # On the examples that were not fitted on.
+    before: WordErrors
+    after: WordErrors
+
+
+def split(items: list[Item]) -> tuple[list[Item], list[Item]]:
+    """Two thirds to fit on, and one third to check on."""
+    return items[0::3] + items[2::3], items[1::3]
+
+
+def tune(
+    transcriber: Transcriber,
+    examples: Sequence[Example],
+    progress: Callable[[float], object] = lambda share: None,
+) -> Tuning:
+    """There must be two examples or more."""
+    fitting, checking = split([_Trial(example, transcriber) for example in examples])
+    usual = transcriber.knowledge.weights
+
+    def errors(own: list[_Trial], weights: Weights) -> WordErrors:
+        knowledge = replace(transcriber.knowledge, weights=weights)
+        tried = Transcriber(transcriber.recogniser, knowledge, transcriber.system)
+        return sum((trial.errors(tried) for trial in own), WordErrors())
+
+    best = replace(usual, confusions=count_confusions(p for t in fitting for p in t.sounds()))
+    fewest = errors(fitting, best).total
+    for done, (name, step) in enumerate(STEPS.items()):
+        progress(done / len(STEPS))
+        values = (round(getattr(best, name) + step * times, 3) for times in (-1, 1, -2, 2, -5, 5))
+        for moved in [replace(best, **{name: value}) for value in values]:
+            total = errors(fitting, moved).total
+            if total <= fewest - LEAST_GAIN and min(moved.word_model, moved.search_model) > 0:
+                best, fewest = moved, total
+    return Tuning(best, errors(checking, usual), errors(checking, best))
+
+
+class _Trial:
+    def __init__(self, example: Example, transcriber: Transcriber) -> None:
+        knowledge = transcriber.knowledge
+        self._language = knowledge.language
+        self._evidence = [Evidence(b, transcriber.recogniser, knowledge) for b in example.batches]
+        self._reference = self._spoken(example.reference.splitlines())
+
+    def errors(self, transcriber: Transcriber) -> WordErrors:
+        knowledge = transcriber.knowledge
+        words = transcriber.decode_evidence(
+            replace(batch, knowledge=knowledge) for batch in self._evidence
+        ).words
+        return word_errors(self._reference, self._spoken([text_of(words)]))
+
+    def sounds(self) -> Iterator[tuple[str, str]]:
+        """(said, heard) phones wherever the acoustic model misheard."""
+        outputs = (output for evidence in self._evidence for output in evidence.outputs)
+        greedy = self._spoken(" ".join(texts_of(output.greedy)) for output in outputs)
+        pronounce = self._language.pronounce
+        for said, heard in differences(self._reference, greedy):
+            if said and heard and max(len(said), len(heard)) <= LONGEST_CONFUSION:
+                yield "".join(map(pronounce, said)), "".join(map(pronounce, heard))
+
+    def _spoken(self, lines: Iterable[str]) -> list[str]:
+        return [word for line in lines for word in self._language.spoken_words(line)]

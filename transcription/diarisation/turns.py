@@ -1,0 +1,52 @@
+"""Which speaker said each word."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from itertools import pairwise
+from operator import itemgetter
+from typing import NamedTuple
+
+from transcription.languages import Language
+from transcription.languages.sentence_ends import starts_sentence
+from transcription.words import Seconds, Word
+
+# A change of speaker that is this near to a sentence's end is taken to be there.
+SLACK: Seconds = 0.7
+
+
+class Turn(NamedTuple):
+    start: Seconds
+    end: Seconds
+    # From one, in the order of their first turns.
+    speaker: int
+
+
+def speakers_of(
+    words: Sequence[Word], turns: Sequence[Sequence[float]], language: Language
+) -> list[int]:
+    """A word belongs to the turn that its middle is in or nearest to. Empty without turns."""
+    if not (turns and words):
+        return []
+    # Only the turns around these words, which may be one story of very many.
+    first, last = (
+        bisect_left(turns, time, key=itemgetter(0)) for time in (words[0].start, words[-1].end)
+    )
+    turns = turns[max(first - 1, 0) : last + 1]
+    edges = [(before[1] + after[0]) / 2 for before, after in pairwise(turns)]
+    firsts = [0, *(_first_word_after(edge, words, language) for edge in edges), len(words)]
+    speakers: list[int] = []
+    for turn, end in zip(turns, firsts[1:], strict=True):
+        speakers += [int(turn[2])] * (end - len(speakers))
+    return speakers
+
+
+def _first_word_after(time: Seconds, words: Sequence[Word], language: Language) -> int:
+    at = bisect_left(words, time, key=lambda word: (word.start + word.end) / 2)
+    for n in (at, at - 1, at + 1, at - 2, at + 2):
+        is_near = 0 < n < len(words) and words[n - 1].end - SLACK <= time <= words[n].start + SLACK
+        if is_near and starts_sentence(words, n, language):
+            return n
+    # So that a story's words, taken alone, get the speakers that they have in the whole.
+    if 0 < at <= 2 and time <= words[0].start + SLACK:
+        return 0
+    return len(words) if at >= len(words) - 2 and time >= words[-1].end - SLACK else at

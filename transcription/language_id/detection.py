@@ -1,0 +1,139 @@
+"""Tell which language some speech is in, and which is a recording's main one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import compress, islice
+from math import log10
+
+import numpy as np
+
+from transcription.audio.chunks import Chunk, joined, speech_chunks
+from transcription.audio.containers import Source, stated_duration
+from transcription.audio.mixing import read_audio
+from transcription.audio.tracks import programme_sound
+from transcription.audio.vad import FRAME_SECONDS, detect_speech
+from transcription.languages.names import CODES
+from transcription.languages.relatives import ALIKE_IN_PHRASES, as_one, malay_odds, relatives_of
+from transcription.recognisers.acoustic_model import mean_confidence
+from transcription.recognisers.base import Recogniser
+from transcription.recognisers.catalogue import choose_recogniser, load_recogniser
+from transcription.recognisers.output import texts_of
+from transcription.recognisers.whisper.recogniser import WhisperRecogniser
+from transcription.words import Seconds
+
+DETECTOR = "openai/whisper-base"
+WITHOUT_SPEECH = "en"
+# A long recording is sampled at this many places, for this long at each.
+PLACES, EXCERPT = 6, 15
+# If the first sample has less speech than this, the recording is read until there is enough.
+ENOUGH: Seconds = 20
+SURE, POSSIBLE = 0.9, 0.005
+# The power to which the words' confidence is raised, beside a language's probability.
+WORDS_SAY = 4
+MOST_CHUNKS = 4
+
+
+def multilingual(recogniser: Recogniser) -> WhisperRecogniser | None:
+    """The recogniser, if it can tell languages apart."""
+    if isinstance(recogniser, WhisperRecogniser) and recogniser.checkpoint.languages:
+        return recogniser
+    return None
+
+
+def detect_language(path: Source, model: str | None = None) -> str:
+    """The language of most of the speech. A Whisper `model` tells it; any other asks DETECTOR."""
+    detector = load_recogniser(model or DETECTOR)
+    if not isinstance(detector, WhisperRecogniser):
+        return detect_language(path)
+    if not detector.checkpoint.languages:
+        return "en"
+    if not (chunks := _sample(programme_sound(path), detector.longest_chunk)):
+        return WITHOUT_SPEECH
+    # A few seconds from all over the recording settle most.
+    phrases = _by_phrase([_cross_section(chunks, detector.longest_chunk)], detector)
+    if phrases.shares.max() < SURE and len(chunks) > 1:
+        phrases = _by_phrase(chunks, detector)
+    code = CODES[phrases.shares.argmax()]
+    if phrases.shares.max() >= SURE and not any(code in family for family in ALIKE_IN_PHRASES):
+        return code
+    # Whisper is surer of a whole chunk than of its phrases, so it hears the likeliest again.
+    likeliest = phrases.likeliest(code)[: int(detector.longest_chunk / FRAME_SECONDS)]
+    if code == "et" and not model:
+        # DETECTOR often takes it for Finnish. The model that serves both is needed next anyway.
+        detector = multilingual(choose_recogniser(code).recogniser) or detector
+    # Those phrases were picked for agreeing, so the others keep their say.
+    probabilities = language_probabilities(likeliest, detector)
+    probabilities[CODES.index("en")] += phrases.shares[CODES.index("en")] / 2
+    return name_language(likeliest, probabilities, detector)
+
+
+def language_probabilities(chunk: Chunk, detector: WhisperRecogniser) -> np.ndarray:
+    """Of speech that is all in one language: the probability of each of CODES."""
+    return np.asarray(detector.identify([chunk], [[(0, len(chunk))]])[0][0])
+
+
+def name_language(
+    chunk: Chunk, probabilities: np.ndarray, detector: WhisperRecogniser, usual: str = "en"
+) -> str:
+    """The likeliest member of the likeliest family, unless it is `usual` with that accent."""
+    merged = as_one(probabilities, usual)
+    family = relatives_of(CODES[merged.argmax()])
+    by_ear = {code: float(probabilities[CODES.index(code)]) for code in family}
+    code = max(by_ear, key=by_ear.__getitem__)
+    if usual not in family and (as_usual := merged[CODES.index(usual)]) > POSSIBLE:
+        # Whisper would translate it, and be far less sure of the words.
+        plain, other = (mean_confidence(detector.infer([chunk], c, False)) for c in (usual, code))
+        if as_usual * plain**WORDS_SAY > merged.max() * other**WORDS_SAY:
+            return usual
+    return _by_words(chunk, detector, by_ear) if "ms" in family else code
+
+
+def _by_words(chunk: Chunk, detector: WhisperRecogniser, by_ear: dict[str, float]) -> str:
+    """Malay or Indonesian. Whisper spells as it is told to, so it hears the speech as both."""
+    heard = (detector.infer([chunk], code, False)[0] for code in by_ear)
+    odds = sum(malay_odds(texts_of(output.greedy)) for output in heard)
+    return "ms" if odds + log10((by_ear["ms"] + 0.01) / (by_ear["id"] + 0.01)) >= 0 else "id"
+
+
+def _sample(sound: Source, longest: Seconds) -> list[Chunk]:
+    step = max((stated_duration(sound) or 0) / PLACES, EXCERPT)
+
+    def chunks(whole: bool) -> list[Chunk]:
+        blocks = read_audio(sound, wanted=None if whole else lambda at: at % step < EXCERPT)
+        voice = detect_speech(block for block in blocks if block.any())
+        return list(islice(speech_chunks(voice, longest), MOST_CHUNKS))
+
+    found = chunks(whole=step == EXCERPT)
+    is_enough = step == EXCERPT or sum(chunk.timeline.seconds for chunk in found) >= ENOUGH
+    return found if is_enough else chunks(whole=True)
+
+
+def _cross_section(chunks: Sequence[Chunk], longest: Seconds) -> Chunk:
+    """Evenly spread phrases, as many as fit into one chunk."""
+    step = int(np.ceil(sum(chunk.timeline.seconds for chunk in chunks) / longest))
+    return joined(_phrases_of(chunks)[::step])[: int(longest / FRAME_SECONDS)]
+
+
+@dataclass(frozen=True)
+class _Phrases:
+    chunks: list[Chunk]
+    # A row for each, with a column for each of CODES.
+    probabilities: np.ndarray
+
+    @property
+    def shares(self) -> np.ndarray:
+        """Each language's share of the time."""
+        return np.asarray(np.average(self.probabilities, 0, list(map(len, self.chunks))))
+
+    def likeliest(self, code: str) -> Chunk:
+        own = self.probabilities[:, CODES.index(code)]
+        return joined(list(compress(self.chunks, own >= own.max() / 5)))
+
+
+def _by_phrase(chunks: Sequence[Chunk], detector: WhisperRecogniser) -> _Phrases:
+    rows = detector.identify(chunks, [chunk.timeline.phrases for chunk in chunks])
+    return _Phrases(_phrases_of(chunks), as_one(np.concatenate(rows), families=ALIKE_IN_PHRASES))
+
+
+def _phrases_of(chunks: Sequence[Chunk]) -> list[Chunk]:
+    return [chunk[first:last] for chunk in chunks for first, last in chunk.timeline.phrases]

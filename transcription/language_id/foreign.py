@@ -1,0 +1,154 @@
+"""Stretches in another language than the recording's: find them, and transcribe them in it."""
+
+import logging
+from bisect import bisect
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from itertools import groupby
+from operator import attrgetter
+from typing import NamedTuple
+
+from transcription.audio.chunks import SPEECH, Chunk, divided, joined
+from transcription.audio.gaps import LONGEST_GAP
+from transcription.audio.vad import FRAME_SECONDS
+from transcription.errors import ModelError
+from transcription.language_id.detection import (
+    DETECTOR,
+    language_probabilities,
+    multilingual,
+    name_language,
+)
+from transcription.language_id.screening import ask_about_doubts, likeliest_languages
+from transcription.languages import get_language
+from transcription.languages.names import CODES
+from transcription.languages.relatives import as_one
+from transcription.recognisers.acoustic_model import AcousticModel, ChunkOutput, mean_confidence
+from transcription.recognisers.base import Recogniser
+from transcription.recognisers.catalogue import choose_recogniser, load_recogniser
+from transcription.recognisers.output import AcousticOutput, FixedOutput, words_of
+from transcription.recognisers.retries import retried
+from transcription.recognisers.whisper.recogniser import WhisperRecogniser
+from transcription.systems.evidence import Knowledge
+from transcription.systems.readable import as_written
+from transcription.words import Seconds
+
+log = logging.getLogger(__name__)
+
+# Less than this may be a name or a borrowed phrase, and tells too little.
+SHORTEST: Seconds = 1.5
+# Heard alone, a stretch must be at least this likely to be in the other language, and at most this
+# likely to be in the main one.
+LIKELY, UNLIKELY = 0.5, 0.04
+# Below this mean confidence, the language's own model is tried too.
+SURE_WORDS = 0.75
+
+
+class _Phrase(NamedTuple):
+    # The number of its chunk.
+    owner: int
+    sound: Chunk
+    # The other language that it may be in, or a blank.
+    language: str
+
+
+class ForeignSpeech:
+    """Takes the foreign speech out of what the main language's model heard."""
+
+    def __init__(self, main: AcousticModel) -> None:
+        self._main = main
+        self._choose = lru_cache(1)(choose_recogniser)
+        self._faults: dict[str, str] = {}
+
+    def suspects(self, heard: Sequence[ChunkOutput]) -> list[list[str]]:
+        """For each phrase of each chunk: the other language that it may be in, or a blank."""
+        if not multilingual(self._main.recogniser) and self._detector:
+            ask_about_doubts(heard, self._detector, self._main.language)
+        return likeliest_languages([one.output for one in heard], self._main.language)
+
+    def separated(
+        self, heard: Sequence[ChunkOutput], suspects: Sequence[list[str]]
+    ) -> tuple[list[ChunkOutput], list[AcousticOutput]]:
+        """Return what is in the main language, and the rest as heard in its own."""
+        phrases = [
+            _Phrase(n, chunk[first:last], code)
+            for n, ((chunk, _), codes) in enumerate(zip(heard, suspects, strict=True))
+            for (first, last), code in zip(chunk.timeline.phrases, codes, strict=True)
+        ]
+        foreign: list[AcousticOutput] = []
+        rest: list[_Phrase] = []
+        for code, run in groupby(phrases, attrgetter("language")):
+            own = list(run)
+            found = self._in_its_language(joined([p.sound for p in own])) if code else []
+            foreign += found
+            rest += [] if found else own
+        return self._without(foreign, rest, heard) if foreign else list(heard), foreign
+
+    def _without(
+        self, foreign: list[AcousticOutput], rest: list[_Phrase], heard: Sequence[ChunkOutput]
+    ) -> list[ChunkOutput]:
+        """A chunk that had foreign speech is heard again without it, which coloured the rest."""
+        starts = [output.timeline.start for output in foreign]
+        parts, again = [], []
+        for (owner, _), run in groupby(
+            rest, lambda phrase: (phrase.owner, bisect(starts, phrase.sound.timeline.start))
+        ):
+            if len(chunk := joined([phrase.sound for phrase in run])) == len(heard[owner].chunk):
+                parts.append(heard[owner])
+            else:
+                again.append(chunk)
+        return parts + self._main(again)
+
+    def _in_its_language(self, stretch: Chunk) -> list[AcousticOutput]:
+        """Empty unless it is clearly not in the main language."""
+        assert self._detector
+        if (length := (stretch.timeline.speech > SPEECH).sum() * FRAME_SECONDS) < SHORTEST:
+            return []
+        sample = max(divided(stretch, self._detector.longest_chunk), key=len)
+        probabilities = language_probabilities(sample, self._detector)
+        merged = as_one(probabilities, self._main.language)
+        if (as_main := merged[CODES.index(self._main.language)]) > UNLIKELY:
+            return []
+        if merged.max() < LIKELY:
+            # Words in a language that it is surely not in would be invented.
+            return _as_gaps(stretch) if as_main < UNLIKELY / 4 and length > 2 * SHORTEST else []
+        code = name_language(sample, probabilities, self._detector, self._main.language)
+        return [] if code == self._main.language else self._transcribed(stretch, code)
+
+    def _transcribed(self, stretch: Chunk, code: str) -> list[AcousticOutput]:
+        """By the main model if it knows the language well, or else by the language's own."""
+        main, fault = self._main.recogniser, self._faults.get(code, "")
+        tried = [_heard_by(main, stretch, code)] if main.knows(code) else []
+        if not (fault or (tried and mean_confidence(tried[0]) >= SURE_WORDS)):
+            try:
+                if (own := self._choose(code)).recogniser is not main:
+                    tried.append(_heard_by(own.recogniser, stretch, code, own.pinned))
+            except ModelError as error:
+                fault = self._faults[code] = str(error)
+        return max(tried, key=mean_confidence, default=_as_gaps(stretch, code, fault))
+
+    @cached_property
+    def _detector(self) -> WhisperRecogniser | None:
+        try:
+            return multilingual(self._main.recogniser) or multilingual(load_recogniser(DETECTOR))
+        except ModelError as error:
+            log.warning("Other languages are not looked for. %s", error)
+            return None
+
+
+def _as_gaps(stretch: Chunk, code: str = "", fault: str = "") -> list[AcousticOutput]:
+    return [FixedOutput(part.timeline, [], code, fault) for part in divided(stretch, LONGEST_GAP)]
+
+
+def _heard_by(
+    recogniser: Recogniser, stretch: Chunk, code: str, name: str = ""
+) -> list[AcousticOutput]:
+    model, knowledge = (
+        AcousticModel(recogniser, code),
+        Knowledge(get_language(code), recogniser.weights),
+    )
+    return [
+        FixedOutput(
+            one.timeline, as_written(words_of(one.greedy), knowledge, recogniser), code, model=name
+        )
+        for one in retried(model(divided(stretch, recogniser.longest_chunk)), model)
+    ]

@@ -1,0 +1,112 @@
+import itertools
+import json
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from dataclasses import astuple
+from functools import cached_property
+from math import exp, log, prod
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
+from transcription.audio.chunks import Timeline
+from transcription.languages.base import bare_words
+from transcription.recognisers.output import AcousticOutput, Arc, Reading
+from transcription.recognisers.whisper.branches import Branch
+from transcription.words import Hypothesis, Seconds, Word, in_strict_order, text_of
+
+EDIT_COST = 2.0
+# A fork is close if it is at least a tenth as likely as the best words.
+CLOSE = log(0.1)
+
+
+class WhisperOutput(AcousticOutput):
+    """Whisper scores no frames. It leaves its best words, and forks around doubtful ones."""
+
+    def __init__(self, timeline: Timeline, words: Hypothesis, branches: Sequence[Branch]) -> None:
+        self.timeline = timeline
+        self.words = in_strict_order(words)
+        self.branches = [branch for branch in branches if self._changes_words(branch)]
+        closing = max([timeline.seconds, *(word.end for word in self.words)])
+        self._nodes = [0.0, *(word.start for word in self.words[1:]), closing]
+
+    @cached_property
+    def greedy(self) -> Reading:
+        return tuple(
+            Arc(self._nodes[n], self._nodes[n + 1], word, 0) for n, word in enumerate(self.words)
+        )
+
+    def close_readings(self) -> list[Reading]:
+        close = (branch for branch in self.branches if branch.acoustic > CLOSE)
+        return [self.greedy, *(self._arcs(f.texts, f.first, f.last, f.acoustic) for f in close)]
+
+    def utterances(self) -> list[list[Reading]]:
+        """The chunk as consecutive stretches, each with its readings, the greedy one first."""
+        crossed = {n for branch in self.branches for n in range(branch.first + 1, branch.last)}
+        edges = {n for branch in self.branches for n in (branch.first, branch.last)} - crossed
+        cuts = sorted(edges | {0, len(self.words)})
+        return [
+            [
+                self.greedy[first:last],
+                *(
+                    self.greedy[first : branch.first]
+                    + self._arcs(branch.texts, branch.first, branch.last, branch.acoustic)
+                    + self.greedy[branch.last : last]
+                    for branch in self.branches
+                    if first <= branch.first < last
+                ),
+            ]
+            for first, last in itertools.pairwise(cuts)
+        ]
+
+    def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
+        first, last = bisect_left(self._nodes, start), bisect_left(self._nodes, end)
+        if first == last or (self._nodes[first], self._nodes[last]) != (start, end):
+            return None
+        if [word.text for word in self.words[first:last]] == list(texts):
+            return self.greedy[first:last]
+        # Any other reading can have at most the probability that the best one left over.
+        sure = min(prod(word.confidence for word in self.words[first:last]), 0.9999)
+        bound = min(0, log(1 - sure) - log(max(sure, 1e-9)))
+        heard = "".join(word.text for word in self.words[first:last])
+        edits = Levenshtein.distance(heard, "".join(texts), processor=_letters)
+        return self._arcs(texts, first, last, bound - EDIT_COST * max(1, edits))
+
+    def _changes_words(self, branch: Branch) -> bool:
+        """Whisper's own punctuation stands: a model of bare words has no opinion on it."""
+        heard = text_of(self.words[branch.first : branch.last])
+        return bare_words(heard) != bare_words(" ".join(branch.texts))
+
+    def _arcs(self, texts: Sequence[str], first: int, last: int, acoustic: float) -> Reading:
+        start, end = self._nodes[first], self._nodes[last]
+        if not texts:
+            return (Arc(start, end, None, acoustic),)
+        heard = self.words[first:last]
+        if len(texts) == len(heard):
+            times = [(word.start, word.end) for word in heard]
+        else:
+            edges = np.linspace(heard[0].start, heard[-1].end, len(texts) + 1).round(3).tolist()
+            times = list(itertools.pairwise(edges))
+        confidence = min(word.confidence for word in heard) * exp(min(acoustic, 0))
+        nodes = [start, *(opening for opening, _ in times[1:]), end]
+        return tuple(
+            Arc(nodes[n], nodes[n + 1], Word(text, *times[n], confidence), acoustic / len(texts))
+            for n, text in enumerate(texts)
+        )
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        words = [word[:4] for word in self.words]
+        document = json.dumps([words, [astuple(branch) for branch in self.branches]])
+        return {"json": np.frombuffer(document.encode(), np.uint8)}
+
+    @classmethod
+    def restore(cls, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> "WhisperOutput":
+        words, branches = json.loads(arrays["json"].tobytes())
+        branches = [
+            Branch(first, last, tuple(texts), loss) for first, last, texts, loss in branches
+        ]
+        return cls(timeline, [Word(*word) for word in words], branches)
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -1,0 +1,94 @@
+"""One pass over a recording for all that is not words. It can ride on the recogniser's pass."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from scipy.fft import rfft
+
+from transcription.audio import Samples
+from transcription.audio.chunks import SPEECH
+from transcription.audio.containers import Source
+from transcription.audio.mixing import read_audio
+from transcription.audio.tracks import programme_sound
+from transcription.audio.vad import FRAME, FRAME_SECONDS, Frames, detect_speech
+from transcription.diarisation.diariser import Diariser, Speakers
+from transcription.diarisation.speaker_encoders import SpeakerEncoder
+from transcription.sounds import classes
+from transcription.sounds.classes import CELL, Stretch
+from transcription.sounds.fingerprints import PEAK, Fingerprint, peaks_in
+from transcription.words import Seconds
+
+# In frames.
+PAGE = 60 * CELL
+_TAPER = np.hanning(2 * FRAME).astype(np.float32) / (0.87 * FRAME)
+# Speech is hard to hear if three seconds out of six had to be raised by 15 dB.
+QUIET, QUIET_FRAMES = 5.6, 94
+
+
+@dataclass(frozen=True)
+class AudioAnalysis:
+    stretches: list[Stretch]
+    speakers: Speakers
+    fingerprint: Fingerprint
+    # Some speech had to be raised so far that a listener would miss it too.
+    has_quiet_speech: bool
+
+
+def events_in(
+    stretches: Iterable[Sequence[Any]], turns: Sequence[Sequence[float]]
+) -> dict[str, list[Seconds]]:
+    """For a segmenter: the times at which another speaker or some music begins."""
+    music = [start for start, end, sound, _ in stretches if sound == "music" and end - start > 1.5]
+    return {"speaker": [turn[0] for turn in turns[1:]], "music": music}
+
+
+class AudioAnalyser:
+    def __init__(self, encoder: SpeakerEncoder | None) -> None:
+        self._diariser = encoder and Diariser(encoder)
+        self._cells = [np.zeros(0, classes.MEASURES)]
+        self._peaks = [np.zeros(0, PEAK)]
+        self._count, self._is_quiet, self._is_done = 0, False, False
+
+    def observe(self, voice: Iterable[Frames]) -> Iterator[Frames]:
+        """Pass on what the voice detector yields."""
+        held = Frames(np.zeros((0, FRAME), np.float32), *np.zeros((2, 0), np.float32))
+        for block in voice:
+            held = Frames(*map(np.concatenate, zip(held, block, strict=True)))
+            while len(held.speech) > PAGE:
+                self._add(held.samples[: PAGE + 1], held.speech[:PAGE], held.gains[: PAGE + 1])
+                held = Frames(*(values[PAGE:] for values in held))
+            yield block
+        if len(held.speech):
+            self._add(np.pad(held.samples, ((0, 1), (0, 0))), held.speech, np.append(held.gains, 1))
+        self._is_done = True
+
+    def finish(self, source: Source) -> AudioAnalysis:
+        """It reads the source itself, unless it has overheard it."""
+        if not self._is_done:
+            for _ in self.observe(detect_speech(read_audio(programme_sound(source)))):
+                pass
+        return AudioAnalysis(
+            classes.stretches(np.concatenate(self._cells), self._count * FRAME_SECONDS),
+            self._diariser.finish() if self._diariser else Speakers("", [], np.zeros((0, 0))),
+            Fingerprint(np.concatenate(self._peaks)),
+            self._is_quiet,
+        )
+
+    def _add(self, frames: Samples, odds: Samples, gains: Samples) -> None:
+        """A spectrum spans two frames, so there is one more of those than of `odds`."""
+        # Silence, noise and repeats are judged as they were recorded.
+        recorded = (frames / gains[:, None].astype(np.float32)).ravel()
+        spectra = rfft(sliding_window_view(recorded, 2 * FRAME)[::FRAME] * _TAPER)
+        power = spectra.real**2 + spectra.imag**2
+        levels = 10 * np.log10(power[:, : FRAME // 2] + 1e-12)
+        is_speech = np.convolve(odds > SPEECH, np.ones(3))[1:-1] > 0
+        self._cells.append(classes.measure(power, levels, is_speech))
+        self._peaks.append(peaks_in(levels, self._count))
+        if self._diariser:
+            self._diariser.add(frames[:-1][is_speech], self._count + np.flatnonzero(is_speech))
+        quiet = np.convolve(is_speech & (gains[:-1] > QUIET), np.ones(2 * QUIET_FRAMES))
+        self._is_quiet |= bool(quiet.max() > QUIET_FRAMES)
+        self._count += len(odds)

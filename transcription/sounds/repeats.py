@@ -1,0 +1,131 @@
+"""What a recording shares with others, and where it airs the sounds that are known to repeat."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from transcription.audio.vad import FRAME_SECONDS
+from transcription.sounds.fingerprints import LONGEST_GAP, PEAK, Fingerprint, Match
+from transcription.words import Seconds
+
+# Of a sound's length. Less is a part that it shares with another, such as a brand's closing notes.
+LEAST_SHARE = 0.4
+# What is longer is a programme or a report that is shown again.
+LONGEST: Seconds = 125
+SHORT: Seconds = 8
+# Pairs that agree by chance grow with the square of the length, so this much is compared at a time.
+PIECE = 4000
+# Between the sounds in a library's one fingerprint, so that no match runs from one to the next.
+APART: Seconds = 2 * LONGEST_GAP
+Span = tuple[Seconds, Seconds]
+
+
+@dataclass(frozen=True)
+class Repeat:
+    id: int
+    fingerprint: Fingerprint
+    length: Seconds
+
+
+class Library:
+    """Many sounds, end to end, so that one search finds them all."""
+
+    def __init__(self, repeats: Sequence[Repeat]) -> None:
+        self._repeats = repeats
+        firsts = np.cumsum([0, *(round((r.length + APART) / FRAME_SECONDS) for r in repeats)])
+        peaks = np.concatenate([np.zeros(0, PEAK), *(r.fingerprint.peaks for r in repeats)])
+        peaks["frame"] += firsts[:-1].repeat([len(r.fingerprint.peaks) for r in repeats])
+        self._starts, self._whole = firsts * FRAME_SECONDS, Fingerprint(peaks)
+
+    def airings_in(self, recording: Fingerprint) -> list[tuple[int, Seconds, Seconds]]:
+        """(id, start, end) of each. Music can match itself a bar out, so the best match wins."""
+        found = []
+        for match in _matches(self._whole, recording):
+            number = int(np.searchsorted(self._starts, match.start, "right")) - 1
+            repeat, start = self._repeats[number], self._starts[number] + match.shift
+            if match.end - match.start >= LEAST_SHARE * repeat.length:
+                # Only as far as it was heard, since it may have been cut short.
+                first = max(start, match.start + match.shift - LONGEST_GAP / 2, 0)
+                last = min(start + repeat.length, match.end + match.shift + LONGEST_GAP / 2)
+                found.append((match.peaks, repeat.id, round(first, 2), round(last, 2)))
+        airings: list[tuple[int, Seconds, Seconds]] = []
+        for _, pk, start, end in sorted(found, reverse=True):
+            if not any(
+                pk == other and overlap((start, end), span) > 0.2 for other, *span in airings
+            ):
+                airings.append((pk, float(start), float(end)))
+        return sorted(airings, key=lambda airing: airing[1])
+
+
+def new_repeats(
+    recording: Fingerprint, others: Sequence[Fingerprint], known: Library
+) -> list[Span]:
+    """The stretches, beside the `known` sounds, that come again in it or in one of the others."""
+    taken = [airing[1:] for airing in known.airings_in(recording)]
+    found: list[tuple[Span, Repeat]] = []
+    # The longest is the clearest example of its sound.
+    for span in sorted(_shared_spans(recording, others), key=lambda span: span[0] - span[1]):
+        # Under a voice only a part of a short sound is heard, and each time another.
+        wider = span[0] - LONGEST_GAP / 2, span[1] + LONGEST_GAP / 2
+        most = LEAST_SHARE if span[1] - span[0] > SHORT else 0
+        if sum(overlap(wider, other) for other in taken) <= most:
+            repeat = Repeat(len(found), recording.between(*span), span[1] - span[0])
+            found.append((span, repeat))
+            taken += [airing[1:] for airing in Library([repeat]).airings_in(recording)]
+    twins = _twins(Library([repeat for _, repeat in found]), known, [recording, *others])
+    return sorted(span for span, repeat in found if repeat.id not in twins)
+
+
+def _twins(new: Library, known: Library, recordings: Sequence[Fingerprint]) -> set[int]:
+    """The new sounds that air just where a known one does. They are airings that it missed."""
+    twins = set()
+    for recording in recordings:
+        airings = new.airings_in(recording)
+        for _, *other in known.airings_in(recording) if airings else ():
+            twins |= {
+                pk for pk, *span in airings if min(overlap(span, other), overlap(other, span)) > 0.5
+            }
+    return twins
+
+
+def _shared_spans(recording: Fingerprint, others: Sequence[Fingerprint]) -> list[Span]:
+    spans = []
+    for start, own in _pieces(recording):
+        before = [recording.between(start - PIECE, start)] if start else []
+        for other in [*before, *(_piece_at(start, other) for other in others)]:
+            spans += [(start + match.start, start + match.end) for match in own.matches_in(other)]
+        spans += [
+            (start + match.start + shift, start + match.end + shift)
+            for match in own.matches_in(own)
+            for shift in (0, match.shift)
+        ]
+    # A voice hides another part of a sound each time, so spans that overlap are one.
+    united: list[Span] = []
+    for start, end in sorted(span for span in spans if span[1] - span[0] <= LONGEST):
+        if united and start < united[-1][1] and end - united[-1][0] <= LONGEST:
+            start, earlier = united.pop()
+            end = max(end, earlier)
+        united.append((start, end))
+    return united
+
+
+def _matches(sought: Fingerprint, recording: Fingerprint) -> Iterator[Match]:
+    for start, own in _pieces(recording):
+        yield from (match._replace(shift=match.shift + start) for match in sought.matches_in(own))
+
+
+def _pieces(whole: Fingerprint) -> Iterator[tuple[Seconds, Fingerprint]]:
+    """Each overlaps the next by the longest repeat."""
+    return ((start, _piece_at(start, whole)) for start in range(0, int(whole.length) + 1, PIECE))
+
+
+def _piece_at(start: Seconds, whole: Fingerprint) -> Fingerprint:
+    """A shorter recording is gone through again from its beginning."""
+    start %= PIECE * (whole.length // PIECE + 1)
+    return whole if whole.length < PIECE else whole.between(start, start + PIECE + LONGEST)
+
+
+def overlap(span: Sequence[Seconds], other: Sequence[Seconds]) -> float:
+    """The share of the first that is in the second."""
+    return max(min(span[1], other[1]) - max(span[0], other[0]), 0) / (span[1] - span[0])

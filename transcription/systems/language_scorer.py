@@ -1,0 +1,96 @@
+"""What the word models make of a word in its context, on the same scale as the acoustic scores."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from math import exp, log
+
+from transcription.lm.glossary import Glossary
+from transcription.lm.mixture import Mixture
+from transcription.lm.words import START, STOP, Context, WordModel
+from transcription.recognisers.output import Reading, acoustic_score, texts_of
+from transcription.systems.weights import Weights
+
+# Whatever a model's vocabulary, every word also gets these shares: of its frequency in the
+# language at large, and of its spelling's probability. That makes any two models comparable.
+FREQUENCY_SHARE = 0.1
+SPELLING_SHARE = 0.02
+NEXT_PART_OF_NAME = 0.3
+UNKNOWN_NAME = 1e-6
+START_CONTEXT: Context = (START,)
+
+
+@dataclass
+class LanguageScorer:
+    mixture: Mixture
+    weights: Weights
+    glossary: Glossary | None = None
+    found_names: Collection[str] = ()
+    # A recogniser's capital says that a word is a name, which no text can be expected to have.
+    spares_names: bool = True
+    topic: tuple[WordModel, float] | None = None
+
+    def __post_init__(self) -> None:
+        self._step = lru_cache(30_000)(self._scored)
+        self._probability = lru_cache(30_000)(self._mixed)
+
+    def with_topic(self, words: WordModel, share: float) -> "LanguageScorer":
+        return replace(self, topic=(words, share))
+
+    def score(self, texts: Iterable[str], context: Context) -> tuple[float, Context]:
+        total = 0.0
+        for text in texts:
+            score, context = self._step(text, context)
+            total += score
+        return total, context
+
+    def compare(
+        self, readings: Sequence[Reading], before: Sequence[str], after: Sequence[str]
+    ) -> list[float]:
+        """The whole score of each reading of one stretch, between the words around it."""
+        _, context = self.score(before[-2:], START_CONTEXT)
+        return [
+            acoustic_score(reading) + self.score([*texts_of(reading), *after[:2]], context)[0]
+            for reading in readings
+        ]
+
+    def commonness(self, word: str) -> float:
+        return self._probability(word, ())
+
+    def ways_on(self, word: str, context: Context) -> tuple[float, float]:
+        """The word's probability within the sentence, and as the start of a new one."""
+        afresh = self._probability(STOP, context) * self._probability(word, START_CONTEXT)
+        return self._probability(word, context), afresh
+
+    @cached_property
+    def _models(self) -> list[tuple[WordModel, float]]:
+        rest = 1 - self.topic[1] if self.topic else 1
+        models = [(model.words, share * rest) for model, share in self.mixture.backed]
+        return [*models, self.topic] if self.topic else models
+
+    def _scored(self, text: str, context: Context) -> tuple[float, Context]:
+        total, least = 0.0, UNKNOWN_NAME if self.spares_names and text[:1].isupper() else 0
+        for word in self.mixture.language.spoken_words(text):
+            # Sentence ends are not heard, so one may lie before any word.
+            going_on, afresh = self.ways_on(word, context)
+            total += (
+                self.weights.word_model * log(going_on + afresh + least) + self.weights.word_bonus
+            )
+            context = (context[-1] if going_on >= afresh else START, word)
+        return total * self.mixture.trust, context
+
+    def _mixed(self, word: str, context: Context) -> float:
+        total = FREQUENCY_SHARE * self.mixture.language.frequencies.get(word, 0)
+        total += SPELLING_SHARE * exp(max(self.mixture.spelling_score(word), -200))
+        for model, share in self._models:
+            if (score := model.score(word, context)) is not None:
+                total += share * exp(score)
+        # Were only the bare name favoured, it would drive out "Volvo's".
+        if self.glossary and (name := self.glossary.uninflected(word)) in self.glossary.words:
+            if name in self.found_names:
+                total += exp(self.weights.found_name)
+            elif name in self.glossary.distinct_words:
+                total += exp(self.weights.name)
+            if context and (context[-1], name) in self.glossary.pairs:
+                total += NEXT_PART_OF_NAME
+        return total

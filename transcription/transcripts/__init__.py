@@ -1,0 +1,1 @@
+"""Lay out timed words as passages or subtitles, and align a script with them."""
