@@ -54,8 +54,8 @@ def prepared(data, size):
     os.environ.update(BNSITE_DATA=str(folder / "data"), DJANGO_SETTINGS_MODULE="bnsite.settings")
     django.setup()
     from bnsite.archive.models import Collection
-    from bnsite.management.base import migrate
     from bnsite.search import index
+    from bnsite.upkeep.schema import migrate
 
     migrate()
     if not Collection.objects.exists():
@@ -81,8 +81,9 @@ def build(data, size):
 
     from bnsite.archive import models
     from bnsite.archive.models import Collection, Recording, Segmentation, Story, Transcript
-    from bnsite.pipeline.models import Job, Upload
-    from bnsite.search.models import Meaning
+    from bnsite.ingest.models import Upload
+    from bnsite.jobs.models import Job
+    from bnsite.search.models import Embedding
     from segmentation.embeddings import WIDTH
     from segmentation.topics.general import TOPICS
 
@@ -136,13 +137,11 @@ def build(data, size):
                 recording=recording, words=packed(words), language="en", settings={}
             )
             recording.save()
-            openings = [(story.start, 0.9) for story in stories]
-            Segmentation.objects.create(
-                transcript=recording.transcript, openings=openings, mentions=[]
-            )
+            boundaries = [(story.start, 0.9) for story in stories]
+            Segmentation.objects.create(transcript=recording.transcript, boundaries=boundaries)
             turns = [(n * 30, n * 30 + 30, n % 8 + 1) for n in range(int(recording.duration // 30))]
             stretches = [(a, b, "speech", draw.choice(["clean", "music"])) for a, b, _ in turns]
-            models.Listening.objects.create(recording=recording, turns=turns, stretches=stretches)
+            models.AudioLabels.objects.create(recording=recording, turns=turns, stretches=stretches)
             models.Speaker.objects.bulk_create(
                 models.Speaker(
                     recording=recording,
@@ -158,7 +157,7 @@ def build(data, size):
             Upload.objects.create(name=recording.title, size=1, state="added", **about)
             for story in stories:
                 story.recording = recording
-            Meaning.objects.bulk_create(
-                Meaning(story.pk, vector.astype(np.float16).tobytes())
+            Embedding.objects.bulk_create(
+                Embedding(story.pk, vector.astype(np.float16).tobytes())
                 for story, vector in zip(Story.objects.bulk_create(stories), vectors, strict=True)
             )

@@ -112,8 +112,8 @@ def _compare(data):
     from bnsite.archive.models import Collection, Recording
     from bnsite.evaluation.models import Comparison, Output, Reference
     from bnsite.evaluation.plan import Plan
-    from bnsite.management.base import migrate
-    from bnsite.pipeline.worker import work
+    from bnsite.upkeep.schema import migrate
+    from bnsite.workflows.tasks import work
     from transcription.formats.scripts import Script, Utterance
 
     def stored(words):

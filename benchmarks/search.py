@@ -91,7 +91,7 @@ def fill_postgres(link):
     columns = f"id int, {' text, '.join(FACETS)} text, speakers text[], names text[]"
     link.execute(f"create table story ({columns}, terms tsvector) with (toast_tuple_target = 8160)")
     link.execute(f"create unlogged table raw ({columns}, words text)")
-    whole = Recording.objects.select_related("transcript", "listening").prefetch_related(
+    whole = Recording.objects.select_related("transcript", "audio_labels").prefetch_related(
         "stories", "speakers"
     )
     with link.cursor().copy("copy raw from stdin") as copy:

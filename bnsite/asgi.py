@@ -9,7 +9,7 @@ _pages = get_asgi_application()
 
 # These import models, which needs Django to be set up.
 from bnsite.accounts.guards import BodyLimit, SameOrigin  # noqa: E402
-from bnsite.pipeline.urls import socket_patterns  # noqa: E402
+from bnsite.web.sockets import socket_patterns  # noqa: E402
 
 application = ProtocolTypeRouter(
     {

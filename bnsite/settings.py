@@ -10,7 +10,7 @@ import dj_database_url
 import platformdirs
 from csp.constants import NONE, SELF
 
-from bnsite.data_folder import prepare_data_folder
+from bnsite.core.data_folder import prepare_data_folder
 
 DATA = Path(os.environ.get("BNSITE_DATA") or platformdirs.user_data_dir("bnsite")).resolve()
 _OWN_KEY = prepare_data_folder(DATA)
@@ -61,9 +61,11 @@ INSTALLED_APPS = [
     "bnsite.evaluation",
     "bnsite.articles",
     "bnsite.topics",
-    "bnsite.pipeline",
+    "bnsite.jobs",
+    "bnsite.ingest",
+    "bnsite.recognition",
+    "bnsite.web",
     "bnsite.demo",
-    "bnsite.upkeep",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -76,7 +78,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "bnsite.middleware.FullDiskMiddleware",
+    "bnsite.web.middleware.FullDiskMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 TEMPLATES = [
@@ -152,7 +154,7 @@ _MEDIA = os.environ.get("BNSITE_MEDIA", "")
 MEDIA_BUCKET = _MEDIA if _MEDIA.startswith("s3://") else ""
 MEDIA_ROOT = Path(_MEDIA).resolve() if _MEDIA and not MEDIA_BUCKET else DATA / "media"
 STORAGES: dict[str, Any] = {
-    "default": {"BACKEND": "bnsite.storage.FolderStorage"},
+    "default": {"BACKEND": "bnsite.core.storage.FolderStorage"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
 if MEDIA_BUCKET:
@@ -197,7 +199,8 @@ SPECTACULAR_SETTINGS = {
     "SERVE_INCLUDE_SCHEMA": False,
     "SCHEMA_PATH_PREFIX": "/api/v1",
     "ENUM_NAME_OVERRIDES": {
-        f"{name}State": f"bnsite.pipeline.models.{name}.State" for name in ("Job", "Upload")
+        "JobState": "bnsite.jobs.models.Job.State",
+        "UploadState": "bnsite.ingest.models.Upload.State",
     },
 }
 

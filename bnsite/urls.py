@@ -3,22 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import include, path
 
-APPS = (
-    "accounts",
-    "archive",
-    "search",
-    "desk",
-    "language_models",
-    "evaluation",
-    "articles",
-    "topics",
-    "pipeline",
-    "demo",
-    "upkeep",
-    "api",
-)
-
-urlpatterns = [path("", include(f"bnsite.{app}.urls")) for app in APPS]
+urlpatterns = [path("", include("bnsite.web.urls")), path("", include("bnsite.api.urls"))]
 
 
 def handler400(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 from transcription.audio.chunks import Chunk, speech_chunks
 from transcription.audio.containers import Source
+from transcription.audio.levels import FRAME_SECONDS
 from transcription.audio.mixing import read_audio
 from transcription.audio.tracks import programme_sound
-from transcription.audio.vad import FRAME_SECONDS, detect_speech
+from transcription.audio.vad import detect_speech
 from transcription.errors import TextError
 from transcription.language_id.foreign import ForeignSpeech
 from transcription.recognisers.acoustic_model import AcousticModel, ChunkOutput

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from bnsite.accounts.models import bearer_of
 from bnsite.accounts.roles import may_evaluate
-from bnsite.storage import FULL_DISK, is_full_disk
+from bnsite.core.storage import FULL_DISK, is_full_disk
 from transcription.errors import TranscriptionError
 
 

@@ -13,13 +13,14 @@ from bnsite.api.forms import filled, shape, shape_of, strings
 from bnsite.archive.forms import CollectionForm
 from bnsite.archive.models import Collection
 from bnsite.demo.loading import is_on_offer, load_demo, remove_demo
+from bnsite.ingest.catalogue import settle_dates
+from bnsite.ingest.forms import OrderForm
 from bnsite.language_models.forms import GlossaryForm
-from bnsite.pipeline.bin import discard
-from bnsite.pipeline.editing import settle_dates
-from bnsite.pipeline.fallbacks import NoOfferError, models_in_use
-from bnsite.pipeline.queue import enqueue_rescoring
-from bnsite.pipeline.views.jobs import OrderForm
-from bnsite.pipeline.views.model_offers import ModelOfferForm, act_on_offer
+from bnsite.recognition.fallbacks import NoOfferError, models_in_use
+from bnsite.recognition.forms import ModelOfferForm
+from bnsite.workflows.bin import discard
+from bnsite.workflows.model_offers import act_on_offer
+from bnsite.workflows.rescore import enqueue_rescoring
 
 Count = shape("Count", count=serializers.IntegerField())
 Glossary = shape("Glossary", glossary=serializers.CharField(allow_blank=True))

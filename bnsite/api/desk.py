@@ -10,9 +10,9 @@ from rest_framework.response import Response
 
 from bnsite.api.forms import filled, shape_of
 from bnsite.archive.access import recording_for
-from bnsite.desk import keeping
+from bnsite.desk import operations
+from bnsite.desk.forms import BookmarkForm, SavingForm
 from bnsite.desk.models import Bookmark, BookmarkList, SavedSearch, new_secret
-from bnsite.desk.views import BookmarkForm, SavingForm
 from bnsite.search.scope import Scope
 
 
@@ -37,7 +37,7 @@ class SavedSerializer(serializers.ModelSerializer[SavedSearch]):
         fields = ["id", "name", "parameters", "new", "feed"]
 
     def get_new(self, saved: SavedSearch) -> int:
-        return keeping.count_new(saved, self._scope)
+        return operations.count_new(saved, self._scope)
 
     def get_feed(self, saved: SavedSearch) -> str:
         return str(self.context["request"].build_absolute_uri(reverse("feed", args=[saved.secret])))
@@ -52,14 +52,14 @@ class Bookmarks(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Bookmark
     filterset_fields = ["list", "recording"]
 
     def get_queryset(self) -> QuerySet[Bookmark]:
-        return keeping.bookmarks_of(self.request.user)
+        return operations.bookmarks_of(self.request.user)
 
     @extend_schema(request=shape_of(BookmarkForm), responses={201: BookmarkSerializer})
     def create(self, request: Request) -> Response:
         """`list` is a name. A new one makes a list."""
         asked = filled(BookmarkForm, request).cleaned_data
         recording = recording_for(request, asked["recording"])
-        mark = keeping.add_bookmark(request.user, recording, asked["time"], asked["list"])
+        mark = operations.add_bookmark(request.user, recording, asked["time"], asked["list"])
         return Response(self.get_serializer(mark).data, 201)
 
 
@@ -78,14 +78,14 @@ class SavedSearches(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Save
 
     @extend_schema(request=shape_of(SavingForm), responses={201: SavedSerializer})
     def create(self, request: Request) -> Response:
-        saved = keeping.save_search(request.user, **filled(SavingForm, request).cleaned_data)
+        saved = operations.save_search(request.user, **filled(SavingForm, request).cleaned_data)
         return Response(self.get_serializer(saved).data, 201)
 
     @extend_schema(request=None)
     @action(["POST"], True)
     def seen(self, request: Request, pk: int) -> Response:
         """Its matches so far are no longer new."""
-        keeping.mark_seen(self.get_object(), Scope(request.user))
+        operations.mark_seen(self.get_object(), Scope(request.user))
         return self.retrieve(request)
 
     @extend_schema(request=None)

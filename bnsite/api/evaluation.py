@@ -16,11 +16,12 @@ from bnsite.api.collections import Count
 from bnsite.api.forms import BINARY, filled, shape_of, valid
 from bnsite.archive.access import collection_for, recording_for
 from bnsite.archive.models import Collection, Recording
+from bnsite.evaluation.columns import columns_of
+from bnsite.evaluation.exports import report_download
 from bnsite.evaluation.forms import ComparisonForm, UploadForm
 from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
-from bnsite.evaluation.uploads import accept, forget_positions, mark_as_checked
-from bnsite.evaluation.views import reports
-from bnsite.pipeline.bin import discard
+from bnsite.workflows.bin import discard
+from bnsite.workflows.references import accept, mark_as_checked, remove_reference, set_purpose
 
 
 class InCollectionForm(forms.Form):
@@ -111,9 +112,12 @@ class References(mixins.UpdateModelMixin, _OfRecordings):
         mark_as_checked(recording, asked["with_stories"])
         return Response(self.get_serializer(Reference.objects.get(recording=recording)).data, 201)
 
+    def perform_update(self, serializer: Any) -> None:
+        reference = serializer.instance
+        set_purpose(reference, serializer.validated_data.get("purpose", reference.purpose))
+
     def perform_destroy(self, instance: Reference) -> None:
-        forget_positions(instance.recording)
-        instance.delete()
+        remove_reference(instance.recording)
 
 
 class Outputs(_OfRecordings):
@@ -189,16 +193,14 @@ class Comparisons(viewsets.ReadOnlyModelViewSet[Comparison]):
     )
     @action(["GET"], True)
     def report(self, request: Request, pk: int) -> HttpResponseBase:
-        return reports.export(request._request, pk, request.query_params.get("format", "json"))
+        return report_download(self.get_object(), request.query_params.get("format", "json"))
 
     @extend_schema(parameters=[shape_of(AlignedForm)], responses=OpenApiTypes.OBJECT)
     @action(["GET"], True)
     def alignment(self, request: Request, pk: int) -> Response:
         """The reference's words beside those of two systems."""
         found, asked = self.get_object(), valid(AlignedForm(request.query_params)).cleaned_data
-        chosen, columns = reports.columns_of(
-            found, recording_for(request, asked["recording"]), asked
-        )
+        chosen, columns = columns_of(found, recording_for(request, asked["recording"]), asked)
         return Response({"systems": chosen, "columns": list(map(asdict, columns))})
 
 

@@ -11,7 +11,7 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import exceptions, serializers
 from rest_framework.request import Request
 
-from bnsite.forms import ManyFilesField
+from bnsite.core.forms import ManyFilesField
 
 Form = TypeVar("Form", bound=forms.BaseForm)
 BINARY = {(200, "application/octet-stream"): OpenApiTypes.BINARY}

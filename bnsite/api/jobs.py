@@ -9,11 +9,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bnsite.api.forms import filled, shape, shape_of
-from bnsite.pipeline import bin
-from bnsite.pipeline.attention import needing_attention, queue_outlook
-from bnsite.pipeline.models import Job
-from bnsite.pipeline.views.bin import binned_thing
-from bnsite.pipeline.views.jobs import ACTIONS, ActionForm
+from bnsite.jobs.models import Job
+from bnsite.workflows import bin
+from bnsite.workflows.attention import needing_attention, queue_outlook
+from bnsite.workflows.jobs import ACTIONS, ActionForm
 
 KIND = OpenApiParameter("kind", str, "path", enum=list(bin.KINDS))
 Binned = shape(
@@ -91,12 +90,12 @@ class BinnedThing(views.APIView):
     def post(self, request: Request, kind: str, pk: int) -> Response:
         """Bring it back."""
         try:
-            bin.restore(binned_thing(kind, pk))
+            bin.restore(bin.binned_thing(kind, pk))
         except bin.RestoreError as error:
             raise exceptions.ParseError(str(error)) from error
         return Response(status=204)
 
     def delete(self, request: Request, kind: str, pk: int) -> Response:
         """Delete it for good."""
-        bin.purge([binned_thing(kind, pk)])
+        bin.purge([bin.binned_thing(kind, pk)])
         return Response(status=204)

@@ -7,11 +7,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from bnsite.accounts.forms import PersonForm, TokenForm
 from bnsite.accounts.models import Token, issue_token
 from bnsite.accounts.roles import Role, role_of
-from bnsite.accounts.users import add_user, change_user, new_password
-from bnsite.accounts.views import PersonForm, TokenForm
+from bnsite.accounts.users import add_user, new_password
 from bnsite.api.forms import filled, shape, shape_of
+from bnsite.workflows.people import change_user
 
 Secret = shape(
     "Secret",

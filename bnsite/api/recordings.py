@@ -1,3 +1,4 @@
+from dataclasses import asdict
 from itertools import zip_longest
 from typing import Any
 
@@ -16,6 +17,8 @@ from rest_framework.response import Response
 from bnsite.api.access import AdminsChange
 from bnsite.api.collections import Count
 from bnsite.api.forms import BINARY, filled, shape, shape_of, strings
+from bnsite.archive.access import site_of
+from bnsite.archive.downloads import clip_download, export_download, original_download, played_media
 from bnsite.archive.editing import EditError
 from bnsite.archive.forms import (
     ClipForm,
@@ -28,14 +31,15 @@ from bnsite.archive.forms import (
 )
 from bnsite.archive.merging import ConflictError
 from bnsite.archive.models import Recording
-from bnsite.archive.operations import apply, correct, locked
-from bnsite.archive.views import reading, taking
-from bnsite.archive.voices import name_speaker
-from bnsite.pipeline.bin import discard
-from bnsite.pipeline.editing import edit_recordings
-from bnsite.pipeline.forms import EditForm
-from bnsite.pipeline.tracks import choose_track
-from bnsite.pipeline.views.collections import give_captions
+from bnsite.archive.quotations import quote
+from bnsite.archive.revisions import locked
+from bnsite.core.forms import cleaned
+from bnsite.ingest.captions import give_captions
+from bnsite.ingest.forms import EditForm
+from bnsite.workflows.bin import discard
+from bnsite.workflows.edit import apply, correct, name_speaker
+from bnsite.workflows.recordings import edit_recordings
+from bnsite.workflows.tracks import choose_track
 
 ANYONE = [permissions.IsAuthenticated]
 Number, Text = serializers.FloatField, serializers.CharField
@@ -227,7 +231,7 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
         """`was` is the text that you saw there, so that other people's changes can be kept."""
         found = self.get_object()
         try:
-            correct(found.pk, request.user, **filled(CorrectionForm, request).cleaned_data)
+            correct(found, request.user, **filled(CorrectionForm, request).cleaned_data)
         except ConflictError as conflict:
             return Response({"now": str(conflict)}, 409)
         return Response(status=204)
@@ -251,28 +255,29 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
     @action(["GET"], True)
     def media(self, request: Request, pk: int) -> HttpResponseBase:
         """What the player plays. It takes a Range header."""
-        return reading.media(request._request, pk)
+        return played_media(self.get_object(), request.headers.get("Range", ""))
 
     @extend_schema(responses=BINARY)
-    @action(["GET"], True)
+    @action(["GET"], True, permission_classes=[permissions.IsAdminUser])
     def original(self, request: Request, pk: int) -> HttpResponseBase:
-        return taking.original(request._request, pk)
+        return original_download(self.get_object())
 
     @extend_schema(parameters=[shape_of(StretchForm)], responses=Quotation)
     @action(["GET"], True)
     def quotation(self, request: Request, pk: int) -> HttpResponseBase:
-        return taking.quotation(request._request, pk)
+        found, asked = self.get_object(), cleaned(StretchForm(request.query_params))
+        return Response(asdict(quote(found, **asked, site=site_of(request))))
 
     @extend_schema(parameters=[shape_of(ClipForm)], responses=BINARY)
     @action(["GET"], True)
     def clip(self, request: Request, pk: int) -> HttpResponseBase:
-        return taking.clip(request._request, pk)
+        return clip_download(self.get_object(), **cleaned(ClipForm(request.query_params)))
 
     @extend_schema(parameters=[shape_of(ExportForm)], responses=BINARY)
     @action(["GET"], True)
     def export(self, request: Request, pk: int) -> HttpResponseBase:
         """The recording or, with `t`, the story at that time."""
-        return taking.export(request._request, pk)
+        return export_download(self.get_object(), **cleaned(ExportForm(request.query_params)))
 
     @staticmethod
     def _edit(recordings: Any, form: EditForm) -> int:

@@ -11,7 +11,8 @@ from rest_framework.response import Response
 from bnsite.api.forms import BINARY, shape, shape_of, strings, valid
 from bnsite.api.recordings import RecordingSerializer
 from bnsite.api.stories import StorySerializer
-from bnsite.search import views
+from bnsite.archive.access import site_of
+from bnsite.search.answers import results_download, trend_of
 from bnsite.search.facets import facets
 from bnsite.search.forms import SearchForm, TrendForm
 from bnsite.search.results import Results
@@ -65,12 +66,12 @@ class Search(viewsets.ViewSet):
     @extend_schema(parameters=[shape_of(SearchForm)], responses=BINARY)
     @action(["GET"], False)
     def csv(self, request: Request) -> HttpResponseBase:
-        return views.results_csv(request._request)
+        return results_download(
+            SearchForm(request.query_params), Scope(request.user), site_of(request)
+        )
 
     @extend_schema(parameters=[shape_of(TrendForm)], responses=OpenApiTypes.OBJECT)
     @action(["GET"], False)
     def trends(self, request: Request) -> Response:
         """A null is a period with no recordings."""
-        return Response(
-            asdict(views.trend_of(TrendForm(request.query_params), Scope(request.user)))
-        )
+        return Response(asdict(trend_of(TrendForm(request.query_params), Scope(request.user))))

@@ -8,7 +8,8 @@ from bnsite.api.forms import filled, shape_of
 from bnsite.archive.models import Collection
 from bnsite.language_models.forms import TextForm
 from bnsite.language_models.models import Text, TrainedModel
-from bnsite.pipeline.bin import discard
+from bnsite.workflows.bin import discard
+from bnsite.workflows.texts import add_texts
 
 
 class OwnerForm(forms.Form):
@@ -49,8 +50,7 @@ class Texts(viewsets.ReadOnlyModelViewSet[Text]):
         form = filled(
             TextForm, request, collection=filled(OwnerForm, request).cleaned_data["collection"]
         )
-        form.save()
-        return Response(self.get_serializer(form.cleaned_data["uploads"], many=True).data, 201)
+        return Response(self.get_serializer(add_texts(form), many=True).data, 201)
 
     def destroy(self, request: Request, pk: int) -> Response:
         """Put it in the bin."""

@@ -1,7 +1,7 @@
 """Split, merge, move, rename and label, each as the StoryEdit that it amounts to."""
 
 from bnsite.archive.models import Story, StoryEdit
-from bnsite.formats import timecode
+from bnsite.core.formats import timecode
 from transcription.words import Seconds
 
 
@@ -57,7 +57,7 @@ def _previous(story: Story) -> Story:
     raise EditError("The first story has none before it.")
 
 
-def _edit(last: Story, openings: list[tuple[Seconds, str, str]], summary: str) -> StoryEdit:
+def _edit(last: Story, boundaries: list[tuple[Seconds, str, str]], summary: str) -> StoryEdit:
     following = last.recording.stories.filter(start__gt=last.start).first()
     end = following.start if following else None
-    return StoryEdit(recording=last.recording, openings=openings, end=end, summary=summary)
+    return StoryEdit(recording=last.recording, boundaries=boundaries, end=end, summary=summary)

@@ -1,7 +1,7 @@
-"""A recording, or one of its stories, in the shape that `bnsite.formats` writes."""
+"""A recording, or one of its stories, in the shape that `bnsite.core.formats` writes."""
 
 from bnsite.archive.models import Recording, Story
-from bnsite.formats import Result
+from bnsite.core.formats import Result
 from segmentation.kinds import Kind
 from segmentation.stories import Story as PlainStory
 from transcription.words import Hypothesis, text_of, untimed

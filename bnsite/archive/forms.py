@@ -4,10 +4,10 @@ from django import forms
 from django.contrib.auth.models import User
 
 from bnsite.archive import editing
-from bnsite.archive.clips import CLIP_FORMATS, LONGEST_CLIP
+from bnsite.archive.media.clips import CLIP_FORMATS, LONGEST_CLIP
 from bnsite.archive.models import Collection, Repeat, Story, StoryEdit
-from bnsite.formats import FORMATS
-from bnsite.forms import language_choices
+from bnsite.core.formats import FORMATS
+from bnsite.core.forms import language_choices
 from segmentation.kinds import Kind
 from segmentation.methods import DEFAULT_METHOD, METHODS
 from transcription.systems.table import SYSTEMS

@@ -10,14 +10,11 @@ import numpy as np
 
 from transcription.words import Hypothesis, Origin, Word
 
-VERSION = 1
-
 
 def pack_words(words: Hypothesis) -> bytes:
     """zlib over JSON columns, with times in milliseconds. Languages are kept apart, by time."""
     starts = [round(word.start * 1000) for word in words]
     columns = {
-        "version": VERSION,
         "text": [word.text for word in words],
         "delay": [start - before for before, start in zip([0, *starts], starts, strict=False)],
         "length": [round(w.end * 1000) - start for w, start in zip(words, starts, strict=True)],

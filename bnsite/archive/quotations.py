@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from django.core.exceptions import BadRequest
+
 from bnsite.archive.models import Recording
-from bnsite.formats import timecode
+from bnsite.core.formats import timecode
 from transcription.languages.names import language_name
 from transcription.transcripts.passages import Passage, passages
 from transcription.words import Origin, Seconds, text_of, within
@@ -23,10 +25,10 @@ class Quotation:
     languages: list[str]
 
 
-def quote(recording: Recording, start: Seconds, end: Seconds, site: str) -> Quotation | None:
-    """`site` is the scheme and host. None if nothing is said between those times."""
+def quote(recording: Recording, start: Seconds, end: Seconds, site: str) -> Quotation:
+    """Quote the words between two times. `site` is the scheme and host. Raises BadRequest."""
     if not (words := recording.words[within(recording.words, start, end)]):
-        return None
+        raise BadRequest("Nothing is said between those times.")
     is_checked = all(word.origin == Origin.CORRECTED for word in words)
     link = f"{site}{recording.get_absolute_url()}?t={words[0].start:.3f}&end={words[-1].end:.3f}"
     source = [

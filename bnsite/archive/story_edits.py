@@ -15,7 +15,7 @@ SAME_PLACE: Seconds = 3
 
 
 @dataclass(frozen=True)
-class Opening:
+class Boundary:
     """Where a story starts."""
 
     start: Seconds
@@ -28,19 +28,19 @@ class Opening:
 
 
 def edited(
-    openings: Iterable[Opening], edits: Iterable[tuple[list[Opening], Seconds | None]]
-) -> list[Opening]:
-    """Each edit is the openings of a stretch, and the start of the story after it, if any."""
-    current = list(openings)
+    boundaries: Iterable[Boundary], edits: Iterable[tuple[list[Boundary], Seconds | None]]
+) -> list[Boundary]:
+    """Each edit is the boundaries of a stretch, and the start of the story after it, if any."""
+    current = list(boundaries)
     for own, end in edits:
         first, last = own[0].start, inf if end is None else end
 
-        def is_outside(opening: Opening, first: Seconds = first, last: Seconds = last) -> bool:
-            margin = 0 if opening.confidence is None else SAME_PLACE
-            return not first - margin <= opening.start < last + margin
+        def is_outside(boundary: Boundary, first: Seconds = first, last: Seconds = last) -> bool:
+            margin = 0 if boundary.confidence is None else SAME_PLACE
+            return not first - margin <= boundary.start < last + margin
 
         current = [*filter(is_outside, current), *own]
-        if end is not None and all(opening.start != end for opening in current):
-            current.append(Opening(end))
-        current.sort(key=lambda opening: opening.start)
+        if end is not None and all(boundary.start != end for boundary in current):
+            current.append(Boundary(end))
+        current.sort(key=lambda boundary: boundary.start)
     return current

@@ -3,6 +3,9 @@ from django.urls import reverse
 
 from bnsite.language_models.models import Text
 
+# The texts whose articles are still to be read.
+UNREAD = models.Q(is_arpa=False, fault="", are_articles_read=False)
+
 
 class Article(models.Model):
     """One article, or one passage, of a collection's domain text. Derived from its file."""

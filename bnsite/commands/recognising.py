@@ -57,7 +57,7 @@ def add_track_option(parser: argparse.ArgumentParser) -> None:
 
 def sound_of(path: Path, track: str | None) -> "tuple[Mix, list[str]]":
     """The channels to transcribe, and what the user should know about the file's sound."""
-    from bnsite.notices import cut_short
+    from bnsite.core.notices import cut_short
     from transcription.audio.extent import extent_of
     from transcription.audio.mixing import Mix
     from transcription.audio.tracks import chosen_service, find_services
@@ -73,8 +73,8 @@ def sound_of(path: Path, track: str | None) -> "tuple[Mix, list[str]]":
 
 def tell(file: str, notices: list[str], found: "Recognition") -> list[str]:
     """Print these notices and those of the recognition on stderr, and return them all."""
-    from bnsite.formats import describe_gap
-    from bnsite.notices import unheard_languages
+    from bnsite.core.formats import describe_gap
+    from bnsite.core.notices import unheard_languages
 
     notices = [*notices, *filter(None, [unheard_languages(found.faults)])]
     if found.gaps:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bnsite.commands.output import language_argument, run_on_each, under_its_name
-from bnsite.formats import stories_as_text
+from bnsite.core.formats import stories_as_text
 from segmentation.methods import DEFAULT_METHOD, METHODS
 
 if TYPE_CHECKING:

@@ -13,7 +13,7 @@ from bnsite.commands.recognising import (
     sound_of,
     tell,
 )
-from bnsite.formats import FORMATS, Result
+from bnsite.core.formats import FORMATS, Result
 from transcription.errors import InputError
 from transcription.systems.table import SYSTEMS
 

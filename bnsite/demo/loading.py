@@ -4,12 +4,14 @@ from pathlib import Path
 from django.core.files import File
 from django.db import transaction
 
-from bnsite.archive.models import Collection
-from bnsite.demo.evaluating import add_comparison
+from bnsite.archive.models import Collection, Recording
+from bnsite.archive.revisions import lock_all, log_changes
+from bnsite.demo.comparison import add_comparison
 from bnsite.demo.models import Removal
+from bnsite.ingest.recordings import take_in
 from bnsite.language_models.models import Text
 from bnsite.language_models.store import sweep_scratch
-from bnsite.pipeline.intake.recordings import take_in
+from bnsite.workflows.derived import schedule
 
 MATERIAL = Path(__file__).with_name("material")
 DAYS = {"monday": date(2024, 3, 4), "tuesday": date(2024, 3, 5)}
@@ -44,11 +46,13 @@ def load_demo() -> Collection:
         details |= {"channel": "Radio Velmora", "programme": f"{hour.capitalize()} news"}
         recordings[path.stem], _ = take_in(demo, f"{day.capitalize()} {hour}.opus", path, details)
     add_comparison(demo, recordings, MATERIAL)
+    schedule(demo)
     return demo
 
 
 def remove_demo() -> None:
     with transaction.atomic():
+        log_changes(lock_all(Recording.objects.filter(collection__is_invented=True)))
         Collection.everything.filter(is_invented=True).delete()
         Removal.objects.get_or_create()
     sweep_scratch()

@@ -1,14 +1,10 @@
 import secrets
-from typing import Any
 from urllib.parse import parse_qsl
 
 from django.conf import settings
-from django.contrib.auth.models import User
 from django.db import models
-from django.dispatch import receiver
 from django.urls import reverse
 
-from bnsite.accounts.users import deactivated
 from bnsite.archive.models import Recording
 
 
@@ -77,9 +73,3 @@ class SavedSearch(models.Model):
         return ", ".join(
             f"{k}: {v}" for k, v in parse_qsl(self.parameters) if k not in ("q", "sort")
         )
-
-
-@receiver(deactivated)
-def _end_feeds(user: User, **event: Any) -> None:
-    for saved in SavedSearch.objects.filter(owner=user):
-        SavedSearch.objects.filter(pk=saved.pk).update(secret=new_secret())

@@ -5,7 +5,12 @@ import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import zip_longest
+from typing import Any
 
+from django.http import Http404
+
+from bnsite.archive.models import Recording
+from bnsite.evaluation.models import Comparison
 from transcription.scoring.pairing import Pair
 from transcription.words import Seconds
 
@@ -47,3 +52,20 @@ def side_by_side(packed: list[bytes]) -> list[Column]:
             said = max(step[1] for step in steps)
             columns.append(Column(said, [(step[0], step[2]) for step in steps], time))
     return columns
+
+
+def columns_of(
+    comparison: Comparison, recording: Recording, asked: dict[str, Any]
+) -> tuple[list[int], list[Column]]:
+    stored = dict(comparison.alignments.filter(recording=recording).values_list("system", "pairs"))
+    chosen = chosen_systems(comparison.report, asked) if stored and comparison.report else []
+    return chosen, side_by_side([bytes(stored[n]) for n in chosen])
+
+
+def chosen_systems(figures: dict[str, Any], asked: dict[str, Any]) -> list[int]:
+    """Two systems: those asked for, and else the best."""
+    systems = figures["systems"]
+    best = sorted(range(len(systems)), key=lambda n: systems[n]["wer"] or 0)
+    if not best:
+        raise Http404
+    return list(dict.fromkeys(n for n in (asked["a"], asked["b"], *best) if n in best))[:2]

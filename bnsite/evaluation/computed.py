@@ -1,8 +1,8 @@
 from collections.abc import Callable
-from hashlib import sha256
 from importlib.metadata import version
 
 from bnsite.archive.models import Recording
+from bnsite.core.digests import digest_of
 from bnsite.evaluation.models import Computed
 
 
@@ -10,7 +10,7 @@ def computed(
     recording: Recording, inputs: object, make: Callable[[], tuple[bytes, float | None]]
 ) -> Computed:
     """What `make` gave for these inputs before, or gives now: a value and the seconds it took."""
-    key = sha256(repr((version("bnsite"), inputs)).encode()).hexdigest()
+    key = digest_of((version("bnsite"), inputs))
     if not (row := Computed.objects.filter(recording=recording, key=key).first()):
         value, seconds = make()
         row = Computed(recording=recording, key=key, value=value, seconds=seconds)

@@ -1,14 +1,17 @@
 """A report as a spreadsheet, and as one page that needs no server."""
 
+import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from django.contrib.staticfiles import finders
+from django.http import Http404, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.safestring import mark_safe
 
+from bnsite.core.downloads import csv_download, text_download
 from bnsite.evaluation.models import Comparison
 
 COUNTS = ("substitutions", "deletions", "insertions", "reference_words")
@@ -81,3 +84,15 @@ def _word_rows(report: dict[str, Any], number: int) -> Iterator[list[object]]:
     for recording, counts in zip(report["recordings"], system["by_recording"], strict=True):
         yield [recording["title"], "wer", sum(counts[:3]) / counts[3] if counts[3] else None]
         yield from ([recording["title"], *pair] for pair in zip(COUNTS, counts, strict=True))
+
+
+def report_download(comparison: Comparison, suffix: str) -> HttpResponse:
+    """Return a finished report as a CSV, JSON or HTML file. Raises Http404."""
+    figures, title = comparison.report, comparison.title
+    if not figures or suffix not in ("csv", "json", "html"):
+        raise Http404
+    if suffix == "csv":
+        return csv_download(report_rows(figures), title)
+    if suffix == "json":
+        return text_download(json.dumps(figures), title, suffix, "application/json")
+    return text_download(report_page(comparison), title, suffix, "text/html")

@@ -1,17 +1,17 @@
-from dataclasses import asdict, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
 from django import forms
 
 from bnsite.accounts.roles import Person
+from bnsite.archive.file_matching import RecordingNames
 from bnsite.archive.models import Collection
-from bnsite.archive.naming import RecordingNames
+from bnsite.core.forms import ManyFilesField
 from bnsite.evaluation.judgements import read_judged
 from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
-from bnsite.evaluation.plan import Plan, scored_recordings
+from bnsite.evaluation.plan import Plan, request_comparison, scored_recordings
 from bnsite.evaluation.uploads import OUTPUT, draft_of
-from bnsite.forms import ManyFilesField
 from segmentation.methods import METHODS
 from segmentation.tolerance import read_tolerance
 from transcription.errors import TextError
@@ -177,6 +177,4 @@ class ComparisonForm(forms.Form):
         title = (
             self.cleaned_data["title"] or f"Comparison {self._collection.comparisons.count() + 1}"
         )
-        return Comparison.objects.create(
-            collection=self._collection, title=title, plan=asdict(plan), author_id=self._user.pk
-        )
+        return request_comparison(self._collection, title, plan, self._user.pk)

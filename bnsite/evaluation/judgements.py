@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 from typing import Any
 
-from bnsite.archive.naming import RecordingNames
-from bnsite.json_lines import read_rows
+from bnsite.archive.file_matching import RecordingNames
+from bnsite.core.json_lines import read_rows
 from transcription.errors import TextError
 from transcription.lm.articles import read_lines
 

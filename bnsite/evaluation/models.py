@@ -7,7 +7,7 @@ from django.urls import reverse
 
 from bnsite.accounts.roles import Person
 from bnsite.archive.models import Collection, Recording
-from bnsite.removable import Kept, Removable
+from bnsite.core.soft_deletion import NotDeleted, Removable
 from transcription.formats.scripts import Script
 
 
@@ -130,7 +130,7 @@ class Comparison(Removable):
     )
     created = models.DateTimeField(auto_now_add=True)
 
-    objects = Kept.from_queryset(ComparisonSet)()
+    objects = NotDeleted.from_queryset(ComparisonSet)()
     everything = models.Manager["Comparison"]()
 
     class Meta:

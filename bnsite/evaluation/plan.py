@@ -1,13 +1,16 @@
 """What a comparison is asked to do, and what its scoring is given."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from bnsite.archive.models import Collection, Recording
-from bnsite.evaluation.models import BoundaryList, Reference
+from bnsite.evaluation.models import BoundaryList, Comparison, Reference
+from bnsite.jobs.models import Job
+from bnsite.jobs.queue import enqueue
 from transcription.formats.scripts import Script
 from transcription.languages import Language
 
@@ -56,3 +59,13 @@ def scored_recordings(collection: Collection, with_tuning_set: bool) -> QuerySet
     true = BoundaryList.objects.filter(system="").values("recording")
     known = collection.recordings.filter(Q(reference__isnull=False) | Q(pk__in=true)).order_by("pk")
     return known if with_tuning_set else known.exclude(reference__purpose=Reference.Purpose.TUNING)
+
+
+@transaction.atomic
+def request_comparison(
+    collection: Collection, title: str, plan: Plan, author: int | None = None
+) -> Comparison:
+    """Add a comparison, and queue the job that writes its report."""
+    comparison = collection.comparisons.create(title=title, plan=asdict(plan), author_id=author)
+    enqueue(Job.Kind.COMPARE, collection, comparison=comparison)
+    return comparison

@@ -10,8 +10,8 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
+from bnsite.archive.file_matching import RecordingNames
 from bnsite.archive.models import Collection, Recording
-from bnsite.archive.naming import RecordingNames
 from bnsite.evaluation.models import BoundaryList, Draft, Output, Reference
 from segmentation.boundary_files import SECONDS, UNSTATED, WORDS, read_boundaries
 from transcription.errors import InputError

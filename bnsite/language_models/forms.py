@@ -6,7 +6,7 @@ from django import forms
 from django.db import transaction
 
 from bnsite.archive.models import Collection
-from bnsite.forms import ManyFilesField, language_choices
+from bnsite.core.forms import ManyFilesField, language_choices
 from bnsite.language_models.models import Text
 from transcription.errors import TextError
 from transcription.lm.arpa import is_arpa

@@ -1,8 +1,8 @@
 from django.db import models
 
 from bnsite.archive.models import Collection
-from bnsite.removable import Kept, Removable
-from bnsite.storage import owns_files, stored_name
+from bnsite.core.soft_deletion import NotDeleted, Removable
+from bnsite.core.storage import owns_files, stored_name
 
 
 @owns_files
@@ -22,7 +22,7 @@ class Text(Removable):
     are_articles_read = models.BooleanField(default=False)
     uploaded = models.DateTimeField(auto_now_add=True)
 
-    objects = Kept["Text"]()
+    objects = NotDeleted["Text"]()
     everything = models.Manager["Text"]()
 
     class Meta:

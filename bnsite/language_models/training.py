@@ -2,7 +2,6 @@
 
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from hashlib import sha256
 from itertools import chain
 from pathlib import Path
 
@@ -10,9 +9,10 @@ from django.conf import settings
 from django.db.models import Sum
 
 from bnsite.archive.models import Collection, Recording
+from bnsite.core.digests import digest_of
+from bnsite.core.storage import local_copy
 from bnsite.language_models.models import Text, TrainedModel
 from bnsite.language_models.store import refresh_reports, store_model, trained_model
-from bnsite.storage import local_copy
 from segmentation.sentences import split_sentences
 from transcription.errors import TextError
 from transcription.languages import get_language
@@ -33,8 +33,8 @@ def retrain(
     corrected: Iterable[Recording],
     references: Sequence[str],
     progress: Progress,
-) -> bool:
-    """Return whether there was anything to do. No passage of the `references` gets in."""
+) -> None:
+    """Train a model, unless nothing has changed. No passage of the `references` gets in."""
     texts = Text.objects.filter(collection=collection, language=code, fault="")
     sentences = [article for recording in corrected for article in _corrected_sentences(recording)]
     language, rows = (
@@ -46,7 +46,7 @@ def retrain(
         if model and not (
             model.facts["is_text"] and any(shares_within(model.corpus, references, language))
         ):
-            return False
+            return
     # A file that cannot be read is marked and left out, so that it blocks no other.
     usable = [text for text in texts if _is_readable(text)]
     with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as scratch:
@@ -65,17 +65,15 @@ def retrain(
             if len((corpus := without(corpus, references, language)).stream):
                 train_on(corpus, Path(scratch))
         if any(Path(scratch).iterdir()):
-            progress("Measuring the model", 0.85)
             store_model(Path(scratch), collection, code, _digest(usable, sentences))
         else:
             rows.delete()
     if not collection:
         refresh_reports(code)
-    return True
 
 
 def _digest(texts: Iterable[Text], sentences: list[Article]) -> str:
-    return sha256(repr(([text.pk for text in texts], sentences)).encode()).hexdigest()
+    return digest_of(([text.pk for text in texts], sentences))
 
 
 def _is_readable(text: Text) -> bool:

@@ -1,17 +1,13 @@
 """What the commands that use the database share."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
-from django.conf import settings
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError
 
 from bnsite.archive.models import Collection
-from bnsite.storage import FULL_DISK, is_full_disk
+from bnsite.core.storage import FULL_DISK, is_full_disk
+from bnsite.upkeep.schema import migrate
 from transcription.errors import TranscriptionError
 
 
@@ -32,31 +28,6 @@ class SiteCommand(BaseCommand):
             if is_full_disk(error):
                 raise CommandError(FULL_DISK) from error
             raise CommandError(f"{str(error).strip()}\n`bnsite doctor` may tell more.") from error
-
-
-def migrate() -> None:
-    """One process at a time, since a newsroom's machines may all start together."""
-    with FileLock(settings.DATA / "migration.lock"), _database_lock():
-        if is_behind():
-            call_command("migrate", verbosity=0)
-
-
-def is_behind() -> bool:
-    executor = MigrationExecutor(connection)
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes()))
-
-
-@contextmanager
-def _database_lock() -> Iterator[None]:
-    if connection.vendor != "postgresql":
-        yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT pg_advisory_lock(hashtext('bnsite migrations'))")
-        try:
-            yield
-        finally:
-            cursor.execute("SELECT pg_advisory_unlock_all()")
 
 
 def find_collection(name: str) -> Collection | None:

@@ -47,7 +47,7 @@ def _schema() -> tantivy.Schema:
     for name in LABELS:
         schema.add_text_field(f"{name}_terms", tokenizer_name="whitespace")
     schema.add_text_field("standing", tokenizer_name="raw", index_option="basic")
-    schema.add_text_field("rivals", tokenizer_name="whitespace", index_option="freq")
+    schema.add_text_field("alternatives", tokenizer_name="whitespace", index_option="freq")
     schema.add_text_field("sounds", tokenizer_name="grams", index_option="freq")
     schema.add_bytes_field("content", stored=True)
     return schema.build()
@@ -66,7 +66,7 @@ class Content:
     texts: list[str]
     starts: list[Seconds]
     # [the number of a word, another word that it may have been].
-    rivals: list[tuple[int, str]]
+    alternatives: list[tuple[int, str]]
     # A headline that a person wrote.
     title: str
     # [the number of a word, its language] where that is not the recording's.
@@ -83,12 +83,12 @@ class Content:
 
 def documents(recording: Recording) -> Iterator[tantivy.Document]:
     stories = recording.stories_with_words()
-    rivals = _rivals(recording)
+    alternatives = _alternatives(recording)
     # The stories share out the whole recording, so that their airtime adds up to its length.
     edges = [0, *(story.start for story, _ in stories[1:]), recording.duration or 0]
     first = 0
     for n, (story, words) in enumerate(stories):
-        own = [(at - first, text) for at, text in rivals if first <= at < first + len(words)]
+        own = [(at - first, text) for at, text in alternatives if first <= at < first + len(words)]
         first += len(words)
         airtime = 0 if recording.is_text else max(edges[n + 1] - edges[n], 0)
         fields: dict[str, Any] = _text_fields(story, words, own, recording.language) | _dates(
@@ -120,7 +120,7 @@ def documents(recording: Recording) -> Iterator[tantivy.Document]:
 
 
 def _text_fields(
-    story: Story, words: Hypothesis, rivals: list[tuple[int, str]], language: str
+    story: Story, words: Hypothesis, alternatives: list[tuple[int, str]], language: str
 ) -> dict[str, Any]:
     said, written = analyse_words(words, language), story.title if story.is_renamed else ""
     # A headline that is drawn from the story is in the language of most of it.
@@ -128,7 +128,7 @@ def _text_fields(
     title = analyse(story.title.split(), of_title or language)
     parts = [said, title] if written else [said]
     starts, foreign = [word.start for word in words], list(said.foreign.items())
-    content = [story.pk, language, said.texts, starts, rivals, written, foreign]
+    content = [story.pk, language, said.texts, starts, alternatives, written, foreign]
     return {
         "language": list(dict.fromkeys([*said.languages, title.language])),
         "text": [" ".join(part.stems) for part in parts],
@@ -136,7 +136,9 @@ def _text_fields(
         "sounds": ["".join(part.sounds) for part in parts],
         "title": " ".join(title.stems),
         "title_forms": " ".join(title.forms),
-        "rivals": " ".join(stem for _, text in rivals for stem in analyse([text], language).stems),
+        "alternatives": " ".join(
+            stem for _, text in alternatives for stem in analyse([text], language).stems
+        ),
         "content": json.dumps(content, separators=(",", ":")).encode(),
     }
 
@@ -152,15 +154,17 @@ def _dates(recording: Recording, place: int) -> dict[str, int]:
     return periods | {"newest": minute << 31 | tie, "oldest": (2**31 - minute) << 31 | tie}
 
 
-def _rivals(recording: Recording) -> list[tuple[int, str]]:
+def _alternatives(recording: Recording) -> list[tuple[int, str]]:
     """The other systems' words, and the other spellings of a noun that was unified."""
     assert recording.transcript
     words = recording.words
     ends = [word.end for word in words]
-    rivals = [(bisect_left(ends, time), text) for time, text in recording.transcript.rivals]
+    alternatives = [
+        (bisect_left(ends, time), text) for time, text in recording.transcript.alternatives
+    ]
     if clusters := recording.transcript.segmentation.nouns:
         forms = {word: [w for w, _ in c["counts"]] for c in clusters for word, _ in c["counts"]}
-        rivals += [
+        alternatives += [
             (n, other)
             for n, word in enumerate(words)
             for bare in bare_words(word.text)
@@ -169,5 +173,7 @@ def _rivals(recording: Recording) -> list[tuple[int, str]]:
         ]
     # Where a person has said what the word is, it is no other.
     return [
-        (n, text) for n, text in rivals if n < len(words) and words[n].origin != Origin.CORRECTED
+        (n, text)
+        for n, text in alternatives
+        if n < len(words) and words[n].origin != Origin.CORRECTED
     ]

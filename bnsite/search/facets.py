@@ -8,7 +8,7 @@ from typing import Any
 
 from tantivy import Query
 
-from bnsite.dates import spell_airing
+from bnsite.core.dates import spell_airing
 from bnsite.search.documents import SCHEMA
 from bnsite.search.results import Results
 from bnsite.search.scope import only

@@ -3,7 +3,7 @@ from typing import Any
 
 from django import forms
 
-from bnsite.forms import DayField
+from bnsite.core.forms import DayField
 from bnsite.search.documents import PERIODS
 from bnsite.search.results import LAST_PAGE
 from bnsite.search.scope import Search

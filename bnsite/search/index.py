@@ -10,14 +10,14 @@ from django.conf import settings
 from django.db.models import Max, QuerySet
 from filelock import FileLock, Timeout
 
-from bnsite.archive.models import Recording
+from bnsite.archive.models import LoggedChange, Recording
 from bnsite.search.documents import GRAMS, SCHEMA, documents
-from bnsite.search.models import Change, Meaning
+from bnsite.search.models import Embedding
 from bnsite.search.vectors import Vectors
 from segmentation.embeddings import EMBEDDERS, family_of
 
 # Raise when the schema or the analysis changes. The new folder is then built afresh.
-VERSION = 4
+VERSION = 5
 WRITER_BYTES = 256_000_000
 BATCH = 200
 
@@ -34,7 +34,7 @@ def vectors(family: str) -> Vectors:
 
 def catch_up(patience: float = -1) -> None:
     """Apply the log. Give up after `patience` seconds if another thread or process is doing so."""
-    newest = Change.objects.aggregate(newest=Max("pk"))["newest"] or 0
+    newest = LoggedChange.objects.aggregate(newest=Max("pk"))["newest"] or 0
     if _position() == newest:
         return
     try:
@@ -62,13 +62,13 @@ def writer_lock() -> FileLock:
 
 def _apply(newest: int) -> None:
     position, recordings = _position(), Recording.objects.exclude(transcript=None)
-    # A position beyond the log means that the database was put back from a backup.
-    if position is None or (position and not Change.objects.filter(pk=position).exists()):
+    # The log has been pruned past the position, or the database was put back from a backup.
+    if not position or not LoggedChange.objects.filter(pk=position).exists():
         changed = None
     elif position >= newest:
         return
     else:
-        log = Change.objects.filter(pk__gt=position, pk__lte=newest).values_list("recording")
+        log = LoggedChange.objects.filter(pk__gt=position, pk__lte=newest).values_list("recording")
         changed, recordings = {pk for (pk,) in log}, recordings.filter(pk__in=log)
     _replace_documents(changed, recordings)
     _replace_vectors(changed, recordings)
@@ -86,7 +86,7 @@ def _replace_documents(changed: set[int] | None, recordings: QuerySet[Recording]
         else:
             gone = tantivy.Query.term_set_query(SCHEMA, "recording", list(changed))
             writer.delete_documents_by_query(gone)
-        whole = recordings.select_related("transcript__segmentation", "listening").order_by("pk")
+        whole = recordings.select_related("transcript__segmentation", "audio_labels").order_by("pk")
         for recording in whole.prefetch_related("stories", "corrections", "speakers").iterator(
             BATCH
         ):
@@ -101,7 +101,7 @@ def _replace_documents(changed: set[int] | None, recordings: QuerySet[Recording]
 def _replace_vectors(changed: set[int] | None, recordings: QuerySet[Recording]) -> None:
     for family in EMBEDDERS:
         vectors(family).remove(changed)
-    meanings = Meaning.objects.filter(story__recording__in=recordings).values_list(
+    meanings = Embedding.objects.filter(story__recording__in=recordings).values_list(
         "story", "story__recording", "vector", "story__recording__language"
     )
     rows = meanings.iterator()

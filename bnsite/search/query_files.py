@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from bnsite.json_lines import read_rows
+from bnsite.core.json_lines import read_rows
 from bnsite.search.syntax import LONGEST_QUERY
 from transcription.errors import TextError
 

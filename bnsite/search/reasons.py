@@ -23,7 +23,7 @@ class Resemblance:
     # What was typed -> the story's words that sound like it.
     alike: dict[str, str] = field(default_factory=dict)
     # What was typed -> the story's word in whose place it was also heard.
-    rivals: dict[str, str] = field(default_factory=dict)
+    alternatives: dict[str, str] = field(default_factory=dict)
     present: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     is_close: bool = False
@@ -36,7 +36,7 @@ class Resemblance:
     def reasons(self) -> list[str]:
         return [
             *(f"“{said}” sounds like “{typed}”" for typed, said in self.alike.items()),
-            *(f"“{said}” was also heard as “{typed}”" for typed, said in self.rivals.items()),
+            *(f"“{said}” was also heard as “{typed}”" for typed, said in self.alternatives.items()),
             *(["Close in meaning"] * self.is_close),
             *([f"Has {', '.join(self.present)}"] * bool(self.present)),
         ]
@@ -52,10 +52,12 @@ def resemblance(story: Content, texts: tuple[str, ...], cosine: float | None) ->
             )
             found.present.append(typed)
         elif places := [
-            n for n, text in story.rivals if tuple(analyse([text], story.language).stems) == terms
+            n
+            for n, text in story.alternatives
+            if tuple(analyse([text], story.language).stems) == terms
         ]:
             found.matches += (Match(n, n, terms) for n in places)
-            found.rivals[typed] = story.texts[places[0]].strip(_MARKS)
+            found.alternatives[typed] = story.texts[places[0]].strip(_MARKS)
         elif story.title and any(
             True for _ in occurrences(analyse(story.title.split(), story.language).stems, terms)
         ):

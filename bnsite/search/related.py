@@ -6,7 +6,7 @@ from tantivy import Query
 from bnsite.archive.models import Story
 from bnsite.archive.packing import unpack_vectors
 from bnsite.search.documents import LOW
-from bnsite.search.models import Meaning
+from bnsite.search.models import Embedding
 from bnsite.search.nearest import Likeness
 from bnsite.search.scope import Scope, Search, among, only, without
 from segmentation.embeddings import SAME_EVENT, family_of
@@ -22,7 +22,7 @@ def related_stories(story: Story, scope: Scope) -> list[Story]:
 
 
 def vector_of(story: Story) -> np.ndarray | None:
-    meaning = Meaning.objects.filter(story=story).first()
+    meaning = Embedding.objects.filter(story=story).first()
     return unpack_vectors([meaning.vector])[0] if meaning else None
 
 

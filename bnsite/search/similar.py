@@ -9,9 +9,9 @@ from tantivy import DocAddress, Query
 from bnsite.search import index
 from bnsite.search.analysis import analyse
 from bnsite.search.documents import GRAMS, SCHEMA
-from bnsite.search.meaning import query_vector
 from bnsite.search.nearest import Likeness
 from bnsite.search.queries import in_each_language
+from bnsite.search.query_vectors import query_vector
 from bnsite.search.scope import Scope, among, any_of, only
 from segmentation.embeddings import family_of
 
@@ -65,8 +65,8 @@ def _words(texts: list[str], language: str, scope: Scope) -> Iterator[Query]:
     rare = []
     for stem, form in dict(zip(analysis.stems, analysis.forms, strict=True)).items():
         yield Query.term_query(SCHEMA, "text", stem, "freq")
-        if scope.searcher.doc_freq("rivals", stem):
-            yield Query.boost_query(Query.term_query(SCHEMA, "rivals", stem, "freq"), UNSURE)
+        if scope.searcher.doc_freq("alternatives", stem):
+            yield Query.boost_query(Query.term_query(SCHEMA, "alternatives", stem, "freq"), UNSURE)
         count = scope.searcher.doc_freq("text", stem)
         if count <= max(RARE_SHARE * size, RARE_COUNT) and 5 <= len(form) <= 30 and form.isalpha():
             rare.append((count, form))

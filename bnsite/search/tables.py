@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.core.exceptions import BadRequest
 
-from bnsite.formats import timecode
+from bnsite.core.formats import timecode
 from bnsite.search.results import Results
 from bnsite.search.trends import Trend
 

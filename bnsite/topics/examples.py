@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path, PurePath
 
-from bnsite.json_lines import Row, rows_in
-from bnsite.labels import usual_spellings
+from bnsite.core.json_lines import Row, rows_in
+from bnsite.core.labels import usual_spellings
 from transcription.errors import InputError, TextError
 from transcription.formats.tables import WORKBOOKS, read_table
 from transcription.formats.text import LARGEST

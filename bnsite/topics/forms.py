@@ -5,7 +5,7 @@ from django import forms
 from django.db import transaction
 
 from bnsite.archive.models import Collection
-from bnsite.forms import language_choices
+from bnsite.core.forms import language_choices
 from bnsite.topics.examples import read_examples
 from bnsite.topics.models import Topics
 from transcription.errors import TextError

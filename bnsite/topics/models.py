@@ -1,7 +1,7 @@
 from django.db import models
 
-from bnsite.archive.models import Collection, Story
-from bnsite.storage import owns_files, stored_name
+from bnsite.archive.models import Collection
+from bnsite.core.storage import owns_files, stored_name
 
 
 @owns_files
@@ -26,8 +26,3 @@ class Topics(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    def forget(self) -> None:
-        """The stories that it applies to get their topics anew."""
-        own = {"recording__collection": self.collection_id, "recording__language": self.language}
-        Story.objects.filter(**own).update(topic=None)

@@ -22,8 +22,8 @@ from filelock import FileLock
 from tqdm import tqdm
 
 from bnsite.archive.models import Recording
+from bnsite.core.storage import checksum_of, open_stored
 from bnsite.search import index
-from bnsite.storage import checksum_of, open_stored
 from bnsite.upkeep import tables
 
 FORMAT = 1

@@ -11,11 +11,11 @@ from django.core.files.storage import default_storage
 from django.db import connection
 
 from bnsite.archive.models import Recording, Story
-from bnsite.management.base import is_behind
-from bnsite.pipeline import queue
-from bnsite.pipeline.celery import app
+from bnsite.core.storage import Stored, check_room, checksum_of
+from bnsite.jobs import queue
+from bnsite.jobs.broker import app
 from bnsite.search import index
-from bnsite.storage import Stored, check_room, checksum_of
+from bnsite.upkeep.schema import is_behind
 
 MOST_NAMED = 5
 

@@ -10,12 +10,12 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from tqdm import tqdm
 
-from bnsite.management.base import migrate
-from bnsite.pipeline import queue
+from bnsite.core.storage import checksum_of, open_stored
+from bnsite.jobs import queue
 from bnsite.search import index
-from bnsite.storage import checksum_of, open_stored
 from bnsite.upkeep import tables
 from bnsite.upkeep.backup import BackupError, checksum_at, read_manifest
+from bnsite.upkeep.schema import migrate
 
 MOST_NAMED = 5
 

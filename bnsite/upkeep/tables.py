@@ -22,8 +22,10 @@ LEFT_OUT = {
     "auth.permission",
     "auth.group_permissions",
     "auth.user_user_permissions",
-    "pipeline.keptpass",
     "pipeline.worker",
+    "recognition.keptpass",
+    # As format 1 calls it.
+    "pipeline.keptpass",
 }
 ROWS_AT_ONCE = 500
 

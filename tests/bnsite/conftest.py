@@ -57,15 +57,15 @@ def transcribed(collection):
             duration=len(" ".join(texts).split()),
             **{"title": "Bulletin"} | about,
         )
-        words, openings = [], []
+        words, boundaries = [], []
         for text in texts:
-            openings.append((len(words), 0.9))
+            boundaries.append((len(words), 0.9))
             words += [
                 Word(word, n, n + 0.9, 0.9) for n, word in enumerate(text.split(), len(words))
             ]
         packed = pack_words(words)
         transcript = Transcript(recording=recording, words=packed, language=language, settings={})
-        publish(Segmentation(transcript=transcript, openings=openings))
+        publish(Segmentation(transcript=transcript, boundaries=boundaries))
         return recording
 
     return make

@@ -5,8 +5,8 @@ from django.contrib.auth.models import User
 
 from bnsite.archive.models import Collection
 from bnsite.asgi import application
-from bnsite.pipeline.models import Job
-from bnsite.pipeline.queue import enqueue
+from bnsite.jobs.models import Job
+from bnsite.jobs.queue import enqueue
 
 
 @async_to_sync

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bnsite.archive.corrections import corrected
+from bnsite.archive.media.playback import prepare_playback
 from bnsite.archive.models import Collection, Recording
 from bnsite.archive.packing import pack_words, unpack_words
-from bnsite.archive.playback import prepare_playback
-from bnsite.pipeline.intake.recordings import take_in
+from bnsite.ingest.recordings import take_in
 from tests.support import media
 from tests.support.responses import body
 from transcription.words import Origin, Word

@@ -5,12 +5,13 @@ from django.core.files.base import ContentFile
 from django.utils import timezone
 
 from bnsite.archive.models import Collection, Recording
+from bnsite.jobs.models import Job
+from bnsite.jobs.queue import enqueue
 from bnsite.language_models.models import Text
 from bnsite.language_models.store import trained_model
-from bnsite.pipeline.housekeeping import tidy_archive
-from bnsite.pipeline.models import Job, KeptPass
-from bnsite.pipeline.queue import enqueue
-from bnsite.pipeline.worker import run_jobs
+from bnsite.recognition.models import KeptPass
+from bnsite.upkeep.housekeeping import tidy_archive
+from bnsite.workflows.tasks import run_jobs
 from tests.support.searching import search
 
 pytestmark = pytest.mark.django_db(transaction=True)

@@ -7,10 +7,10 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from bnsite.archive.models import Collection, Recording, Repeat
-from bnsite.pipeline.editing import edit_recordings
-from bnsite.pipeline.models import KeptPass
-from bnsite.pipeline.worker import work
+from bnsite.recognition.models import KeptPass
 from bnsite.search.facets import facets
+from bnsite.workflows.recordings import edit_recordings
+from bnsite.workflows.tasks import work
 from tests.support import media
 from tests.support.searching import search
 from transcription.audio import RATE

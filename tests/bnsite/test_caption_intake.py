@@ -9,7 +9,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from bnsite.archive.models import Captions, Collection, Recording
 from bnsite.evaluation.uploads import accept, draft_of
-from bnsite.pipeline.intake.captions import caption_words
+from bnsite.ingest.captions import placed
 from tests.support import media
 
 TEN = "1\n10:00:00,500 --> 10:00:01,000\nAdiós, Cádiz.\n"
@@ -32,7 +32,7 @@ def sound(tmp_path):
 
 def words():
     recording = Recording.objects.get()
-    return caption_words(recording, recording.captions)
+    return placed(recording.captions.script, recording).words()
 
 
 @pytest.mark.parametrize("step", [1, -1], ids=["media first", "captions first"])

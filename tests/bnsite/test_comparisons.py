@@ -7,9 +7,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.models import Comparison, Reference
+from bnsite.jobs.models import Job
 from bnsite.language_models.store import trained_model
-from bnsite.pipeline.models import Job
-from bnsite.pipeline.worker import run_jobs
+from bnsite.workflows.tasks import run_jobs
 from tests.support import media
 from tests.support.media import MATERIAL, WHISPER
 from transcription.transcriber import Transcriber

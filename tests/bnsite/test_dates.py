@@ -4,7 +4,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bnsite.dates import Airing, AmbiguousDateError, DateError, read_airing, read_time, read_zone
+from bnsite.core.dates import (
+    Airing,
+    AmbiguousDateError,
+    DateError,
+    read_airing,
+    read_time,
+    read_zone,
+)
 
 DAY = date(2024, 3, 4)
 

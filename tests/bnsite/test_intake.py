@@ -8,10 +8,11 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from bnsite.archive.models import Collection, Recording
-from bnsite.pipeline.intake.details import Hints, describe, from_name
-from bnsite.pipeline.intake.folders import watch
-from bnsite.pipeline.models import Job, Sheet, Slice, Upload
-from bnsite.pipeline.worker import run_jobs
+from bnsite.ingest.details import Hints, describe, from_name
+from bnsite.ingest.folders import watch
+from bnsite.ingest.models import Sheet, Slice, Upload
+from bnsite.jobs.models import Job
+from bnsite.workflows.tasks import run_jobs
 from tests.support import media
 from transcription.audio import containers
 

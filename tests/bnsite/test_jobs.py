@@ -4,11 +4,11 @@ import pytest
 from django.utils import timezone
 
 from bnsite.archive.models import Collection
-from bnsite.pipeline import queue
-from bnsite.pipeline.attempt import Attempt, JobLostError
-from bnsite.pipeline.intake.recordings import take_in
-from bnsite.pipeline.models import Job
-from bnsite.pipeline.worker import run_jobs
+from bnsite.ingest.recordings import take_in
+from bnsite.jobs import queue
+from bnsite.jobs.attempt import Attempt, JobLostError
+from bnsite.jobs.models import Job
+from bnsite.workflows.tasks import run_jobs
 from tests.support import media
 from tests.support.media import MATERIAL, WHISPER
 from transcription.recognisers.whisper.recogniser import WhisperRecogniser

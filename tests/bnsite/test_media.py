@@ -4,11 +4,11 @@ import av
 import numpy as np
 import pytest
 
-from bnsite.archive.encoding import read_pictures
-from bnsite.archive.playback import copy_with_pictures, prepare_playback
-from bnsite.pipeline.intake.recordings import take_in
-from bnsite.pipeline.tracks import settle_track
-from bnsite.storage import Stored
+from bnsite.archive.media.encoding import read_pictures
+from bnsite.archive.media.playback import copy_with_pictures, prepare_playback
+from bnsite.core.storage import Stored
+from bnsite.ingest.recordings import take_in
+from bnsite.workflows.tracks import settle_track
 from tests.support import media
 from transcription.audio import RATE
 from transcription.transcriber import chunks_of

@@ -7,14 +7,15 @@ from django.apps import apps
 from django.core.files.base import ContentFile
 
 from bnsite.archive.models import Collection, Recording
+from bnsite.jobs.models import Job
+from bnsite.jobs.queue import enqueue
 from bnsite.language_models.models import Text, TrainedModel
 from bnsite.language_models.store import trained_model
-from bnsite.pipeline import model_choice
-from bnsite.pipeline.fallbacks import ask_for_retry
-from bnsite.pipeline.model_choice import choose_model
-from bnsite.pipeline.models import Job, KeptPass
-from bnsite.pipeline.queue import enqueue
-from bnsite.pipeline.worker import run_jobs
+from bnsite.recognition import model_choice
+from bnsite.recognition.fallbacks import ask_for_retry
+from bnsite.recognition.model_choice import choose_model
+from bnsite.recognition.models import KeptPass
+from bnsite.workflows.tasks import run_jobs
 from tests.support import media
 from tests.support.hub import own_hub
 from transcription.errors import ModelError
@@ -31,7 +32,7 @@ OFFER = "A better model for English loads now"
 def hub(tmp_path, monkeypatch):
     monkeypatch.setitem(catalogue.MODELS, "en", [BEST, FALLBACK])
     # This hub has no models of voices or sentences.
-    monkeypatch.setattr("bnsite.pipeline.transcribing.listener_for", lambda recording: None)
+    monkeypatch.setattr("bnsite.workflows.transcribe.analyser_for", lambda recording: None)
     with own_hub(tmp_path) as running:
         running.commit = running.publish(BEST, "X")
         running.publish(FALLBACK, "Z")
@@ -121,10 +122,10 @@ def test_the_archive_keeps_its_speaker_models_revision(db, monkeypatch):
 
     monkeypatch.setattr(model_choice, "load_speaker_encoder", Encoder)
     monkeypatch.setattr(model_choice, "speaker_encoder", lambda: Encoder("voices@first"))
-    model_choice.choose_voice_encoder()
+    model_choice.choose_speaker_encoder()
     monkeypatch.setattr(model_choice, "speaker_encoder", lambda: Encoder("voices@second"))
 
-    assert model_choice.choose_voice_encoder().revision == "first"
+    assert model_choice.choose_speaker_encoder().revision == "first"
 
 
 def test_nothing_is_offered_while_the_fault_lasts(on_fallback, admin, collection):
@@ -217,7 +218,7 @@ def test_a_stored_spanish_model_is_trained_again_after_the_upgrade(collection):
     run_jobs(Job.objects.filter(kind=Job.Kind.TRAIN))
     before = TrainedModel.objects.get().file.name
 
-    import_module("bnsite.pipeline.migrations.0008_retrain_spanish").retrain(apps, None)
+    import_module("bnsite.jobs.migrations.0008_retrain_spanish").retrain(apps, None)
     run_jobs(Job.objects.filter(kind=Job.Kind.TRAIN))
 
     assert TrainedModel.objects.get().file.name != before

@@ -9,10 +9,11 @@ from bnsite.archive.models import Collection, Recording
 from bnsite.demo.loading import is_on_offer
 from bnsite.evaluation.models import Comparison, Draft
 from bnsite.evaluation.uploads import accept
+from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text, TrainedModel
 from bnsite.language_models.store import trained_model
-from bnsite.pipeline.models import Job, KeptPass
-from bnsite.pipeline.worker import work
+from bnsite.recognition.models import KeptPass
+from bnsite.workflows.tasks import work
 from tests.support import media
 from tests.support.media import MATERIAL, WHISPER
 from tests.support.searching import search

@@ -10,11 +10,11 @@ from django.core.management import call_command
 from bnsite.archive.models import Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words
-from bnsite.pipeline.intake.recordings import take_in
-from bnsite.pipeline.models import Job
-from bnsite.pipeline.queue import enqueue_rescoring
-from bnsite.pipeline.worker import run_jobs
-from bnsite.storage import Stored
+from bnsite.core.storage import Stored
+from bnsite.ingest.recordings import take_in
+from bnsite.jobs.models import Job
+from bnsite.workflows.rescore import enqueue_rescoring
+from bnsite.workflows.tasks import run_jobs
 from tests.support import media
 from tests.support.media import WAV2VEC2, WHISPER
 from tests.support.responses import body
@@ -167,7 +167,7 @@ def mixed(transcribed):
         foreign=[(6, 17.5, "es")],
         gaps=[(13, 17.5, "es")],
     )
-    publish(Segmentation(transcript=transcript, openings=[(0, 1)]))
+    publish(Segmentation(transcript=transcript, boundaries=[(0, 1)]))
     transcribed("A story in English alone.")
     return Recording.objects.get(pk=recording.pk)
 

@@ -11,14 +11,15 @@ from django.test.utils import CaptureQueriesContext
 
 from bnsite.accounts.models import issue_token
 from bnsite.accounts.roles import set_role
-from bnsite.archive.models import Collection, Correction, Listening, Story
+from bnsite.archive.models import AudioLabels, Collection, Correction, Story
 from bnsite.articles.models import Article
-from bnsite.desk.keeping import add_bookmark, save_search
+from bnsite.desk.operations import add_bookmark, save_search
 from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
+from bnsite.ingest.models import Sheet, Upload
+from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text
-from bnsite.pipeline.models import Job, Sheet, Upload
-from bnsite.pipeline.worker import run_jobs
 from bnsite.search import index
+from bnsite.workflows.tasks import run_jobs
 from tests.support.responses import body
 from tests.support.routes import routes
 from transcription.formats.scripts import Script, Utterance
@@ -106,7 +107,9 @@ def secrets(transcribed):
         "saved": save_search(member, f"q={SECRET}"),
         "token": issue_token(member.pk, SECRET)[0],
     }
-    Listening.objects.create(recording=recording, stretches=[], turns=[[0, 4, 1]], voice_model="a")
+    AudioLabels.objects.create(
+        recording=recording, stretches=[], turns=[[0, 4, 1]], voice_model="a"
+    )
     recording.speakers.create(number=1, name=SECRET, is_confirmed=True)
     repeat = collection.repeats.create(length=1)
     repeat.spots.create(recording=recording, start=0, end=1)

@@ -6,7 +6,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 
 from bnsite.archive.models import Collection, Recording
-from bnsite.pipeline.models import Job
+from bnsite.jobs.models import Job
 from tests.support import media
 from tests.support.searching import search
 

@@ -3,10 +3,10 @@
 import pytest
 
 from bnsite.archive.models import Collection, Segmentation, Transcript
-from bnsite.pipeline.models import Job
-from bnsite.pipeline.worker import run_jobs
+from bnsite.jobs.models import Job
 from bnsite.search import index
 from bnsite.search.suggestions import did_you_mean, related_terms
+from bnsite.workflows.tasks import run_jobs
 from tests.support.searching import marked, search
 
 FERRY = "Ferry crews ended their strike today, said the minister Marta Okonsky."
@@ -82,7 +82,7 @@ def test_phrases_exclusions_and_filters_bind_similar_stories_too(archive, typed,
 
 
 def test_another_systems_words_and_unified_nouns_are_found(archive):
-    Transcript.objects.filter(recording=archive[0]).update(rivals=[[1.5, "cruise"]])
+    Transcript.objects.filter(recording=archive[0]).update(alternatives=[[1.5, "cruise"]])
     nouns = [{"form": "gannets", "counts": [["gannets", 1], ["janitz", 1]]}]
     Segmentation.objects.filter(transcript__recording=archive[2]).update(nouns=nouns)
     index.rebuild()

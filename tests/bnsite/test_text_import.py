@@ -5,8 +5,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from bnsite.archive.models import Recording
-from bnsite.pipeline.models import Job
-from bnsite.pipeline.worker import run_jobs
+from bnsite.jobs.models import Job
+from bnsite.workflows.tasks import run_jobs
 from tests.support.searching import search
 
 ROWS = [

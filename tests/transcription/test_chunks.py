@@ -4,7 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from transcription.audio.chunks import MARGIN, Timeline, speech_chunks
-from transcription.audio.vad import FRAME, FRAME_SECONDS
+from transcription.audio.levels import FRAME_SECONDS
+from transcription.audio.vad import FRAME
 from transcription.words import Word
 
 # Alternating frames of pause and of speech.

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bnsite.formats import FORMATS, Result
+from bnsite.core.formats import FORMATS, Result
 from segmentation.boundary_files import read_boundaries
 from transcription.errors import InputError
 from transcription.formats.files import read_scripts

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bnsite.pipeline.intake.sheets import read_sheet
+from bnsite.ingest.sheets import read_sheet
 from segmentation.boundary_files import read_boundaries
 from transcription.errors import InputError, TextError
 from transcription.lm.glossary import Name, parse_glossary, read_glossary

@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from transcription.audio import Samples
-from transcription.audio.vad import FRAME, FRAME_SECONDS, Frames
+from transcription.audio.levels import FRAME_SECONDS
+from transcription.audio.vad import FRAME, Frames
 from transcription.words import Hypothesis, Seconds, Word
 
 SPEECH = 0.5

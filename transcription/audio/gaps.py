@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from transcription.audio.chunks import SPEECH, Timeline
-from transcription.audio.vad import FRAME_SECONDS
+from transcription.audio.levels import FRAME_SECONDS
 from transcription.words import Hypothesis, Seconds, Stretch, Word
 
 # A word takes at most this long, and this much more for each letter and digit.

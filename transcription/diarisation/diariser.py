@@ -6,7 +6,8 @@ from itertools import pairwise
 import numpy as np
 
 from transcription.audio import Samples
-from transcription.audio.vad import FRAME, FRAME_SECONDS
+from transcription.audio.levels import FRAME_SECONDS
+from transcription.audio.vad import FRAME
 from transcription.diarisation.speaker_encoders import SpeakerEncoder
 from transcription.diarisation.turns import Turn
 from transcription.words import Seconds

@@ -9,9 +9,10 @@ import numpy as np
 
 from transcription.audio.chunks import Chunk, joined, speech_chunks
 from transcription.audio.containers import Source, stated_duration
+from transcription.audio.levels import FRAME_SECONDS
 from transcription.audio.mixing import read_audio
 from transcription.audio.tracks import programme_sound
-from transcription.audio.vad import FRAME_SECONDS, detect_speech
+from transcription.audio.vad import detect_speech
 from transcription.languages.names import CODES
 from transcription.languages.relatives import ALIKE_IN_PHRASES, as_one, malay_odds, relatives_of
 from transcription.recognisers.acoustic_model import mean_confidence

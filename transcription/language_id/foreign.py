@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from transcription.audio.chunks import SPEECH, Chunk, divided, joined
 from transcription.audio.gaps import LONGEST_GAP
-from transcription.audio.vad import FRAME_SECONDS
+from transcription.audio.levels import FRAME_SECONDS
 from transcription.errors import ModelError
 from transcription.language_id.detection import (
     DETECTOR,

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from transcription.audio.chunks import SPEECH, joined
-from transcription.audio.vad import FRAME_SECONDS
+from transcription.audio.levels import FRAME_SECONDS
 from transcription.languages.names import CODES
 from transcription.languages.relatives import as_one
 from transcription.recognisers.acoustic_model import ChunkOutput

@@ -11,9 +11,10 @@ from scipy.fft import rfft
 from transcription.audio import Samples
 from transcription.audio.chunks import SPEECH
 from transcription.audio.containers import Source
+from transcription.audio.levels import FRAME_SECONDS
 from transcription.audio.mixing import read_audio
 from transcription.audio.tracks import programme_sound
-from transcription.audio.vad import FRAME, FRAME_SECONDS, Frames, detect_speech
+from transcription.audio.vad import FRAME, Frames, detect_speech
 from transcription.diarisation.diariser import Diariser, Speakers
 from transcription.diarisation.speaker_encoders import SpeakerEncoder
 from transcription.sounds import classes

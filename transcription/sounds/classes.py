@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import median_filter, rank_filter, uniform_filter1d
 
-from transcription.audio.vad import FRAME_SECONDS
+from transcription.audio.levels import FRAME_SECONDS
 from transcription.words import Seconds
 
 # In frames.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import maximum_filter
 
-from transcription.audio.vad import FRAME_SECONDS
+from transcription.audio.levels import FRAME_SECONDS
 from transcription.words import Seconds
 
 PEAK = np.dtype([("frame", "<i4"), ("bin", "u1")])

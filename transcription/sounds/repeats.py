@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from transcription.audio.vad import FRAME_SECONDS
+from transcription.audio.levels import FRAME_SECONDS
 from transcription.sounds.fingerprints import LONGEST_GAP, PEAK, Fingerprint, Match
 from transcription.words import Seconds
 

@@ -1,13 +1,18 @@
 from bnsite.archive.models.collections import Collection
 from bnsite.archive.models.edits import Correction, StoryEdit
+from bnsite.archive.models.model_revisions import ModelRevision
 from bnsite.archive.models.recordings import Recording, Segmentation, Story, Transcript
-from bnsite.archive.models.sounds import Captions, Listening, Peaks, Repeat, Speaker, Spot
+from bnsite.archive.models.revisions import Derivation, LoggedChange
+from bnsite.archive.models.sounds import AudioLabels, Captions, Peaks, Repeat, Speaker, Spot
 
 __all__ = [
+    "AudioLabels",
     "Captions",
     "Collection",
     "Correction",
-    "Listening",
+    "Derivation",
+    "LoggedChange",
+    "ModelRevision",
     "Peaks",
     "Recording",
     "Repeat",

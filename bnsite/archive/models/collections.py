@@ -6,8 +6,8 @@ from django.db.models import Q
 from django.urls import reverse
 
 from bnsite.accounts.roles import Person
-from bnsite.dates import ORDERS
-from bnsite.removable import Kept, Removable
+from bnsite.core.dates import ORDERS
+from bnsite.core.soft_deletion import NotDeleted, Removable
 
 
 class CollectionSet(models.QuerySet["Collection"]):
@@ -44,7 +44,7 @@ class Collection(Removable):
     date_order = models.CharField(max_length=12, blank=True, choices=[(o, o) for o in ORDERS])
     zone = models.CharField(max_length=64, blank=True)
 
-    objects = Kept.from_queryset(CollectionSet)()
+    objects = NotDeleted.from_queryset(CollectionSet)()
     everything = models.Manager["Collection"]()
 
     class Meta:

@@ -44,7 +44,7 @@ class StoryEdit(Edit):
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="story_edits")
     # [start, title or "", kind or ""] of each.
-    openings = models.JSONField()
+    boundaries = models.JSONField()
     # Where the next story starts. Null at the recording's end.
     end = models.FloatField(null=True)
     summary = models.TextField()

@@ -8,14 +8,15 @@ from django.db import models
 from django.db.models import Q
 from django.db.models.fields.files import FieldFile
 from django.urls import reverse
+from django.utils import timezone
 
 from bnsite.accounts.roles import Person
 from bnsite.archive.corrections import corrected
 from bnsite.archive.models.collections import Collection
 from bnsite.archive.packing import unpack_words
-from bnsite.dates import spell_airing
-from bnsite.removable import Kept, Removable
-from bnsite.storage import Stored, owns_files, stored_name
+from bnsite.core.dates import spell_airing
+from bnsite.core.soft_deletion import NotDeleted, Removable
+from bnsite.core.storage import Stored, owns_files, stored_name
 from segmentation.kinds import Kind
 from transcription.audio.channels import parse_channels, share_sound
 from transcription.diarisation.turns import speakers_of
@@ -58,8 +59,10 @@ class Recording(Removable):
     zone = models.CharField(max_length=64, blank=True)
     # A date in its name that reads two ways, until an admin says which.
     doubtful_date = models.CharField(max_length=100, blank=True)
-    # What is wrong with a file that could still be used, until an admin has seen it.
+    # What is wrong with its file or its transcript, until an admin has seen it.
     flaw = models.TextField(blank=True)
+    # The part of that which is the file's, and which no new transcript mends.
+    file_flaw = models.TextField(blank=True)
     # The tracks and channels that are heard, as in "1+2" or "1.2", and those that an admin wants.
     track = models.TextField(default="1")
     chosen_track = models.TextField(blank=True)
@@ -79,7 +82,11 @@ class Recording(Removable):
     language = models.CharField(max_length=8, blank=True, db_index=True)
     transcript = models.OneToOneField("Transcript", models.SET_NULL, null=True, related_name="+")
 
-    objects = Kept.from_queryset(RecordingSet)()
+    # Goes up whenever its words, stories or place change. See `archive.revisions`.
+    revision = models.IntegerField(default=0)
+    revised = models.DateTimeField(default=timezone.now, db_index=True)
+
+    objects = NotDeleted.from_queryset(RecordingSet)()
     everything = models.Manager["Recording"]()
 
     class Meta:
@@ -162,11 +169,11 @@ class Recording(Removable):
 
     @property
     def stretches(self) -> list[Any]:
-        return self.listening.stretches if hasattr(self, "listening") else []
+        return self.audio_labels.stretches if hasattr(self, "audio_labels") else []
 
     @property
     def turns(self) -> list[Any]:
-        return self.listening.turns if hasattr(self, "listening") else []
+        return self.audio_labels.turns if hasattr(self, "audio_labels") else []
 
     def speakers_of(self, words: Hypothesis) -> "list[Speaker]":
         """One for each word, or none if the recording has no turns."""
@@ -197,7 +204,7 @@ class Recording(Removable):
 
 
 class Transcript(models.Model):
-    """Machine output, never changed. A new run adds another."""
+    """Machine output, never changed. A new run adds another, and this one is then pruned."""
 
     recording = models.ForeignKey(Recording, models.CASCADE, related_name="transcripts")
     words = models.BinaryField()
@@ -207,7 +214,7 @@ class Transcript(models.Model):
     # The language models, glossary and weights that made it.
     settings = models.JSONField()
     # [time, word] of what was nearly chosen instead, for search.
-    rivals = models.JSONField(default=list)
+    alternatives = models.JSONField(default=list)
     # The tracks and channels that it was made from.
     track = models.TextField(default="1")
     # [start, end, language] of each stretch in another language, and of speech that got no words.
@@ -229,11 +236,9 @@ class Segmentation(models.Model):
     transcript = models.OneToOneField(Transcript, models.CASCADE, related_name="segmentation")
     method = models.CharField(max_length=40)
     # [start, confidence] of each story, and then its title and its kind if it has them.
-    openings = models.JSONField()
+    boundaries = models.JSONField()
     # [time, cohesion] at each sentence.
     curve = models.JSONField(default=list)
-    # [time, kind, name] of each person, place and organisation. Null until they are looked for.
-    mentions = models.JSONField(null=True)
     # {"form", "counts": [[word, count], ...]} of each cluster of nouns that sound alike.
     nouns = models.JSONField(default=list)
 
@@ -261,6 +266,9 @@ class Story(models.Model):
     is_confirmed = models.BooleanField(default=False)
     # Null until a job has looked.
     topic = models.CharField(max_length=100, null=True, db_index=True)  # noqa: DJ001
+    # A digest of its words and any headline that a person wrote, and the revision that made it so.
+    digest = models.CharField(max_length=64, blank=True)
+    revision = models.IntegerField(default=0)
 
     class Meta:
         ordering = ["start"]
@@ -270,6 +278,11 @@ class Story(models.Model):
 
     def get_absolute_url(self) -> str:
         return f"{reverse('story', args=[self.recording_id])}?t={self.start:.3f}"
+
+    @property
+    def written_title(self) -> str:
+        """Its headline if a person wrote that, and otherwise blank."""
+        return self.title if self.is_renamed else ""
 
     @property
     def is_news(self) -> bool:

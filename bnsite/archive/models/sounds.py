@@ -7,10 +7,12 @@ from bnsite.archive.models.recordings import Recording
 from transcription.formats.scripts import Script
 
 
-class Listening(models.Model):
-    """Machine output. It depends on no transcript, so it is made once and names can rest on it."""
+class AudioLabels(models.Model):
+    """Where a recording has music, noise and each speaker. It depends on no transcript."""
 
-    recording = models.OneToOneField(Recording, models.CASCADE, primary_key=True)
+    recording = models.OneToOneField(
+        Recording, models.CASCADE, primary_key=True, related_name="audio_labels"
+    )
     # [start, end, sound, condition] of each.
     stretches = models.JSONField()
     # [start, end, the speaker's number] of each.
@@ -76,8 +78,6 @@ class Repeat(models.Model):
     length = models.FloatField()
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.RERUN)
     is_confirmed = models.BooleanField(default=False)
-    # While the whole collection is being searched for it: the last recording that was.
-    swept_to = models.BigIntegerField(null=True)
 
     def __str__(self) -> str:
         return self.get_kind_display()

@@ -3,8 +3,8 @@ from html import escape
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
-from bnsite import formats
 from bnsite.archive.models import Recording
+from bnsite.core import formats
 from transcription.languages import names
 from transcription.words import Hypothesis, Origin, Seconds
 

@@ -17,13 +17,6 @@ class Command(SiteCommand):
         add = parser.add_argument
         add("name")
         add("--role", choices=Role.values, default=Role.JOURNALIST, help="default: journalist")
-        add(
-            "--admin",
-            dest="role",
-            action="store_const",
-            const=Role.ADMIN,
-            help="the same as --role admin",
-        )
         add("--token", action="store_true", help="print a token for the API too")
 
     def handle(self, *, name: str, role: str, token: bool, **options: Any) -> None:

@@ -13,7 +13,7 @@ from bnsite.accounts.roles import Role
 from bnsite.accounts.users import add_user
 from bnsite.demo.loading import is_on_offer, load_demo
 from bnsite.management.base import SiteCommand
-from bnsite.pipeline.supervisor import supervising
+from bnsite.upkeep.supervisor import supervising
 
 
 class Command(SiteCommand):

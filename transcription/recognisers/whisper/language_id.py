@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from transcription.audio import Samples
-from transcription.audio.vad import FRAME_SECONDS
+from transcription.audio.levels import FRAME_SECONDS
 from transcription.languages.names import CODES
 from transcription.recognisers.whisper.checkpoint import Checkpoint
 from transcription.recognisers.whisper.decoding import HIDDEN

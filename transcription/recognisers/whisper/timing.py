@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from transcription.audio import Samples
 from transcription.audio.chunks import Timeline
-from transcription.audio.vad import FRAME_SECONDS
+from transcription.audio.levels import FRAME_SECONDS
 from transcription.recognisers.whisper.checkpoint import Checkpoint
 from transcription.recognisers.whisper.decoding import Decoded
 from transcription.words import Hypothesis, Seconds, Word

@@ -1,0 +1,47 @@
+from django import forms
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, permissions, serializers, viewsets
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from bnsite.api.forms import filled, shape_of
+from bnsite.archive.editing import EditError
+from bnsite.archive.forms import ExampleForm, RepeatForm
+from bnsite.archive.models import Recording, Repeat
+from bnsite.repeats.labelling import aired
+from bnsite.workflows.repeats import label_repeat, mark_example
+
+
+class NewRepeatForm(ExampleForm):
+    recording = forms.ModelChoiceField(Recording.objects.all())
+
+
+class RepeatSerializer(serializers.ModelSerializer[Repeat]):
+    airings = serializers.IntegerField()
+
+    class Meta:
+        model = Repeat
+        fields = ["id", "collection", "length", "kind", "is_confirmed", "airings"]
+
+
+class Repeats(viewsets.ReadOnlyModelViewSet[Repeat]):
+    """Sounds that air more than once. A recording's `sounds` say where."""
+
+    queryset, serializer_class = aired().order_by("pk"), RepeatSerializer
+    permission_classes = [permissions.IsAdminUser]
+    filterset_fields = ["collection", "kind", "is_confirmed"]
+
+    @extend_schema(request=shape_of(NewRepeatForm), responses={201: RepeatSerializer})
+    def create(self, request: Request) -> Response:
+        """Mark an example."""
+        try:
+            made = mark_example(**filled(NewRepeatForm, request).cleaned_data)
+        except EditError as error:
+            raise exceptions.ParseError(str(error)) from error
+        return Response(self.get_serializer(self.get_queryset().get(pk=made.pk)).data, 201)
+
+    @extend_schema(request=shape_of(RepeatForm))
+    def partial_update(self, request: Request, pk: int) -> Response:
+        """Confirm what it is."""
+        label_repeat(self.get_object(), filled(RepeatForm, request).cleaned_data["kind"])
+        return self.retrieve(request)

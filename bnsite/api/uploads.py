@@ -1,0 +1,204 @@
+from typing import Any
+
+from django import forms
+from django.shortcuts import get_object_or_404
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, mixins, permissions, serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from bnsite.api.collections import Count
+from bnsite.api.forms import filled, shape, shape_of, valid
+from bnsite.archive.models import Collection
+from bnsite.core.forms import ManyFilesField
+from bnsite.ingest import catalogue
+from bnsite.ingest.files import take_posted
+from bnsite.ingest.forms import NamesForm, ReadingForm, SheetForm
+from bnsite.ingest.models import Sheet, Upload
+from bnsite.ingest.slices import LARGEST_SLICE, OffsetError, add_slice, begin_upload
+
+OPEN = Collection.objects.filter(is_invented=False)
+Text = serializers.CharField
+ChangeShape = shape(
+    "Change",
+    line=serializers.IntegerField(),
+    name=Text(),
+    before=Text(),
+    after=Text(),
+    fault=Text(),
+    is_another_airing=serializers.BooleanField(),
+)
+
+
+class BeginningForm(forms.Form):
+    collection = forms.ModelChoiceField(OPEN)
+    name = forms.CharField(max_length=1000, help_text="The file's name, with any folders.")
+    size = forms.IntegerField(min_value=1)
+    stamp = forms.CharField(
+        required=False,
+        max_length=100,
+        help_text="Its modification time. With the same name, size and stamp, an unfinished upload "
+        "is taken up again.",
+    )
+    is_backfill = forms.BooleanField(required=False, help_text="Let single recordings go first.")
+
+
+class WholeForm(forms.Form):
+    collection = forms.ModelChoiceField(OPEN)
+    files = ManyFilesField()  # type: ignore[assignment]
+
+
+class OffsetForm(forms.Form):
+    offset = forms.IntegerField(min_value=0)
+
+
+class NewSheetForm(SheetForm):
+    collection = forms.ModelChoiceField(Collection.objects.all())
+
+
+class UploadSerializer(serializers.ModelSerializer[Upload]):
+    class Meta:
+        model = Upload
+        fields = [
+            "id",
+            "collection",
+            "name",
+            "size",
+            "received",
+            "state",
+            "message",
+            "recording",
+            "changed",
+        ]
+
+
+class SheetSerializer(serializers.ModelSerializer[Sheet]):
+    class Meta:
+        model = Sheet
+        fields = ["id", "collection", "name"]
+
+
+class Uploads(viewsets.ReadOnlyModelViewSet[Upload]):
+    """Every file that was offered, and what became of it."""
+
+    queryset, serializer_class = Upload.objects.filter(collection__removed=None), UploadSerializer
+    permission_classes = [permissions.IsAdminUser]
+    filterset_fields = ["collection", "state"]
+
+    @extend_schema(request=shape_of(BeginningForm), responses={201: UploadSerializer})
+    def create(self, request: Request) -> Response:
+        """Begin an upload in slices, or find how much of it was `received` before."""
+        return Response(
+            self.get_serializer(begin_upload(**filled(BeginningForm, request).cleaned_data)).data,
+            201,
+        )
+
+    @extend_schema(
+        parameters=[shape_of(OffsetForm)],
+        request={"application/octet-stream": OpenApiTypes.BINARY},
+        responses={200: UploadSerializer, 409: UploadSerializer},
+    )
+    @action(["PUT"], True)
+    def slice(self, request: Request, pk: int) -> Response:
+        """Up to 16 MiB, from `received` on. After the last, a job takes the file in."""
+        upload, offset = (
+            self.get_object(),
+            valid(OffsetForm(request.query_params)).cleaned_data["offset"],
+        )
+        if len(content := request.read(LARGEST_SLICE + 1)) > LARGEST_SLICE:
+            raise exceptions.ParseError(f"A slice may be at most {LARGEST_SLICE} bytes.")
+        try:
+            return Response(self.get_serializer(add_slice(upload, offset, content)).data)
+        except OffsetError:
+            return Response(self.get_serializer(self.get_object()).data, 409)
+
+    @extend_schema(
+        request={"multipart/form-data": shape_of(WholeForm)},
+        responses={201: UploadSerializer(many=True)},
+        filters=False,
+    )
+    @action(["POST"], False, pagination_class=None)
+    def whole(self, request: Request) -> Response:
+        """Take recordings, zips or spreadsheets in one request."""
+        asked = filled(WholeForm, request).cleaned_data
+        return Response(
+            self.get_serializer(take_posted(asked["collection"], asked["files"]), many=True).data,
+            201,
+        )
+
+    @extend_schema(request=None, responses={204: None})
+    @action(["POST"], True)
+    def dismiss(self, request: Request, pk: int) -> Response:
+        Upload.objects.filter(pk=self.get_object().pk).update(is_dismissed=True)
+        return Response(status=204)
+
+
+class Sheets(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Sheet]):
+    """Spreadsheets that wait to be applied."""
+
+    queryset, serializer_class = (
+        Sheet.objects.filter(collection__removed=None).order_by("pk"),
+        SheetSerializer,
+    )
+    permission_classes = [permissions.IsAdminUser]
+
+    @extend_schema(
+        request={"multipart/form-data": shape_of(NewSheetForm)}, responses={201: SheetSerializer}
+    )
+    def create(self, request: Request) -> Response:
+        form = filled(NewSheetForm, request)
+        return Response(self.get_serializer(form.save(form.cleaned_data["collection"])).data, 201)
+
+    @extend_schema(parameters=[shape_of(ReadingForm)], responses=ChangeShape(many=True))
+    @action(["GET"], True, pagination_class=None)
+    def preview(self, request: Request, pk: int) -> Response:
+        changes = catalogue.sheet_changes(
+            self.get_object(), valid(ReadingForm(request.query_params)).cleaned_data
+        )
+        return Response(ChangeShape(changes, many=True).data)
+
+    @extend_schema(request=shape_of(ReadingForm), responses=Count)
+    @action(["POST"], True)
+    def apply(self, request: Request, pk: int) -> Response:
+        """Rows with a fault are left out. Dates that read two ways need `dates`."""
+        sheet = self.get_object()
+        changes = catalogue.sheet_changes(sheet, filled(ReadingForm, request).cleaned_data)
+        if doubt := next((change.fault for change in changes if change.is_ambiguous), None):
+            raise exceptions.ValidationError({"dates": [doubt]})
+        return Response({"count": catalogue.apply_sheet(sheet, changes)})
+
+
+class FileNames(viewsets.ViewSet):
+    """Details from the names of a collection's files. The id is the collection's."""
+
+    permission_classes = [permissions.IsAdminUser]
+
+    @extend_schema(
+        parameters=[shape_of(NamesForm)],
+        responses=ChangeShape(many=True),
+        operation_id="file_names_preview",
+    )
+    def retrieve(self, request: Request, pk: int) -> Response:
+        asked: Any = valid(NamesForm(request.query_params)).cleaned_data
+        return Response(
+            ChangeShape(
+                catalogue.name_changes(get_object_or_404(Collection, pk=pk), asked), many=True
+            ).data
+        )
+
+    @extend_schema(request=shape_of(NamesForm), responses=Count)
+    @action(["POST"], True)
+    def apply(self, request: Request, pk: int) -> Response:
+        collection, asked = (
+            get_object_or_404(Collection, pk=pk),
+            filled(NamesForm, request).cleaned_data,
+        )
+        return Response(
+            {
+                "count": catalogue.apply_names(
+                    collection, asked, catalogue.name_changes(collection, asked)
+                )
+            }
+        )

@@ -1,0 +1,53 @@
+"""Give recordings their air dates and channels, from a spreadsheet or their files' names."""
+
+from typing import Any
+
+from django.db import transaction
+
+from bnsite.archive.models import Collection, Recording
+from bnsite.archive.revisions import log_changes
+from bnsite.core.dates import Order
+from bnsite.ingest.details import Hints, dated, zoned
+from bnsite.ingest.models import Sheet
+from bnsite.ingest.sheet_changes import Change, apply_changes, changes_by_name, changes_in, settled
+
+
+@transaction.atomic
+def settle_dates(collection: Collection, order: Order) -> int:
+    """Read the dates that read two ways, and those of later files, in this order."""
+    Collection.objects.filter(pk=collection.pk).update(date_order=order)
+    doubtful = dict(
+        collection.recordings.exclude(doubtful_date="").values_list("pk", "doubtful_date")
+    )
+    for pk, written in doubtful.items():
+        details = zoned(dated(written, order), Hints.of(collection))
+        Recording.objects.filter(pk=pk).update(**settled(details))
+    log_changes(list(doubtful))
+    return len(doubtful)
+
+
+def sheet_changes(found: Sheet, asked: dict[str, Any]) -> list[Change]:
+    # The order in the files' names says nothing of the order in a spreadsheet.
+    hints = Hints(order=asked["dates"] or None, zone=asked["zone"] or found.collection.zone)
+    return changes_in(found.collection, found.rows, hints)
+
+
+@transaction.atomic
+def apply_sheet(found: Sheet, changes: list[Change]) -> int:
+    found.delete()
+    return apply_changes(found.collection, changes)
+
+
+def name_changes(collection: Collection, asked: dict[str, Any]) -> list[Change]:
+    return changes_by_name(
+        collection, Hints(asked["pattern"], asked["dates"] or None, asked["zone"])
+    )
+
+
+@transaction.atomic
+def apply_names(collection: Collection, asked: dict[str, Any], changes: list[Change]) -> int:
+    """Later files are read the same way."""
+    Collection.objects.filter(pk=collection.pk).update(
+        name_pattern=asked["pattern"], date_order=asked["dates"], zone=asked["zone"]
+    )
+    return apply_changes(collection, changes)

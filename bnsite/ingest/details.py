@@ -1,0 +1,162 @@
+"""When and where a recording went out: from a spreadsheet, else its file's name, else its tags."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, time
+from typing import Any
+
+from bnsite.archive.file_matching import is_same_path
+from bnsite.archive.models import Collection
+from bnsite.core.dates import (
+    AmbiguousDateError,
+    DateError,
+    Order,
+    read_airing,
+    read_time,
+    spell_airing,
+)
+from bnsite.ingest.file_names import dates_in, parts_by
+from bnsite.ingest.models import Expected
+from transcription.audio.containers import Source, open_media
+from transcription.scoring.pairing import stem_of
+
+# Some of a Recording's fields.
+Details = dict[str, Any]
+LONGEST = {"title": 255, "channel": 100, "programme": 100}
+# Not creation_time: that is when the file was made, which may be decades later.
+TAGS = {
+    "date": ("air_date", "broadcast_date", "date_recorded", "origination_date", "date"),
+    "channel": ("network", "channel", "station", "trsn", "service_name"),
+    "programme": ("show", "programme", "program", "series"),
+}
+
+
+@dataclass(frozen=True)
+class Hints:
+    """What an admin has said about a batch of files."""
+
+    pattern: str = ""
+    order: Order | None = None
+    zone: str = ""
+    fixed: Details = field(default_factory=dict)
+
+    @classmethod
+    def of(
+        cls,
+        collection: Collection,
+        pattern: str = "",
+        dates: Any = None,
+        zone: str = "",
+        **fixed: str,
+    ) -> "Hints":
+        given = {name: value for name, value in fixed.items() if value}
+        order: Any = dates or collection.date_order or None
+        return cls(pattern or collection.name_pattern, order, zone or collection.zone, given)
+
+
+def airings_of(
+    collection: Collection, name: str, source: Source | None, hints: Hints
+) -> list[Details]:
+    """One, unless a spreadsheet lists the file more than once. Raises InputError."""
+    own = _over(_over(from_tags(source) if source else {}, from_name(name, hints)), hints.fixed)
+    rows = Expected.objects.filter(collection=collection, stem=stem_of(name)[:255]).order_by("pk")
+    listed = [_typed(row.details) for row in rows if _names_it(row.name, name)]
+    return [zoned(_over(own, row), hints) for row in listed or [{}]]
+
+
+def from_name(name: str, hints: Hints) -> Details:
+    parts = parts_by(hints.pattern, name) if hints.pattern else {}
+    details: Details = {key: parts[key][:most] for key, most in LONGEST.items() if parts.get(key)}
+    written = (
+        dates_in(parts["date"] + ".x") or [parts["date"]] if "date" in parts else dates_in(name)
+    )
+    found = [own for text in written if (own := dated(text, hints.order, is_lenient=True))]
+    # Two dates in a name are a period, or a date of copying: neither is the air date.
+    if len({(own.get("date"), own.get("doubtful_date")) for own in found}) == 1:
+        details |= found[0]
+    with suppress(DateError):
+        if "time" in parts:
+            details["time"] = read_time(re.sub(r"[- ]", ":", parts["time"]))[0]
+    return details
+
+
+def from_tags(source: Source) -> Details:
+    with open_media(source) as container:
+        owners: list[Any] = [container.streams.audio[0], container]
+        tags = {
+            key.lower(): value.strip("\0 ") for one in owners for key, value in one.metadata.items()
+        }
+    found = {
+        name: next((tags[key] for key in keys if tags.get(key)), "") for name, keys in TAGS.items()
+    }
+    details: Details = {
+        name: printable(found[name])[: LONGEST[name]]
+        for name in ("channel", "programme")
+        if found[name]
+    }
+    # Broadcast WAV keeps the time of day apart.
+    clock = (
+        tags.get("creation_time", "")
+        if re.fullmatch(r"\d\d:\d\d:\d\d", tags.get("creation_time", ""))
+        else ""
+    )
+    return details | dated(f"{found['date']} {clock}", None, is_lenient=True)
+
+
+def dated(written: str, order: Order | None, is_lenient: bool = False) -> Details:
+    """If lenient, what is no date says nothing, and what reads two ways is kept for asking."""
+    try:
+        airing = read_airing(written, order)
+    except DateError as error:
+        if not is_lenient:
+            raise
+        return (
+            {"doubtful_date": written.strip()[:100]}
+            if isinstance(error, AmbiguousDateError)
+            else {}
+        )
+    return {name: value for name, value in vars(airing).items() if value not in (None, "")}
+
+
+def zoned(details: Details, hints: Hints) -> Details:
+    return {"zone": hints.zone} | details if "time" in details and hints.zone else details
+
+
+def describe(details: Details) -> str:
+    doubt = details.get("doubtful_date")
+    when = spell_airing(details.get("date"), details.get("time"), details.get("zone", ""))
+    parts = [when or (f"“{doubt}” reads two ways" if doubt else "date unknown")]
+    return ", ".join(
+        parts + [details[name] for name in ("channel", "programme", "title") if details.get(name)]
+    )
+
+
+def printable(text: str) -> str:
+    """A file's name may be in any encoding, or none."""
+    return re.sub("[\0-\x1f\ud800-\udfff]", "\ufffd", text)
+
+
+def _over(lower: Details, upper: Details) -> Details:
+    """A time and a zone belong to their date."""
+    stale = set()
+    if upper.get("date") or upper.get("doubtful_date"):
+        is_same_day = "date" in upper and lower.get("date") == upper["date"]
+        stale = (
+            {"doubtful_date"}
+            if is_same_day and "time" not in upper
+            else {"date", "time", "zone", "doubtful_date"}
+        )
+    return {name: value for name, value in lower.items() if name not in stale} | upper
+
+
+def _typed(stored: Details) -> Details:
+    kinds: dict[str, Any] = {"date": date, "time": time}
+    return {
+        name: kinds[name].fromisoformat(v) if name in kinds else v for name, v in stored.items()
+    }
+
+
+def _names_it(listed: str, name: str) -> bool:
+    """A row may leave the suffix out."""
+    return is_same_path(listed, name) or is_same_path(listed, name.rpartition(".")[0])

@@ -1,0 +1,1 @@
+"""The queue and its workers. What a job does is for the apps above to say."""

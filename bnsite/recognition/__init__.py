@@ -1,0 +1,1 @@
+"""A collection's acoustic models and transcribers, and the acoustic passes that are kept."""

@@ -1,0 +1,1 @@
+"""Adverts, jingles and other sounds that a collection airs again and again."""

@@ -1,0 +1,56 @@
+"""List a collection's repeats, and say what they are."""
+
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Count, Min, Q, QuerySet
+
+from bnsite.archive.editing import EditError
+from bnsite.archive.models import Peaks, Recording, Repeat
+from bnsite.archive.revisions import lock_all, locked
+from bnsite.archive.stories import redraw
+from transcription.words import Seconds
+
+AT_ONCE = 5
+
+
+@transaction.atomic
+def label_repeat(repeat: Repeat, kind: str) -> None:
+    """Say what a sound is. Its newest airings change at once, and a job reaches the rest."""
+    repeat.kind, repeat.is_confirmed = kind, True
+    repeat.save()
+    aired_in = Recording.objects.filter(pk__in=repeat.spots.values("recording"))
+    newest = list(
+        aired_in.exclude(transcript=None).order_by("-pk").values_list("pk", flat=True)[:AT_ONCE]
+    )
+    for pk in lock_all(Recording.objects.filter(pk__in=newest)):
+        redraw(locked(pk))
+
+
+@transaction.atomic
+def mark_example(recording: Recording, start: Seconds, end: Seconds, kind: str) -> Repeat:
+    """Make the sound between two times a confirmed repeat. Raises EditError."""
+    from transcription.sounds.fingerprints import FEWEST_PEAKS, SHORTEST, Fingerprint
+    from transcription.sounds.repeats import LONGEST
+
+    if not SHORTEST < end - start <= LONGEST:
+        raise EditError(
+            f"An example must be longer than {SHORTEST:g} s, and at most {LONGEST:g} s."
+        )
+    if not (row := Peaks.objects.filter(recording=recording).first()):
+        raise EditError("This recording has not been listened to yet.")
+    if len((own := Fingerprint.unpack(row.packed).between(start, end)).peaks) < 2 * FEWEST_PEAKS:
+        raise EditError("There is too little sound between those times to know it again.")
+    repeat = recording.collection.repeats.create(peaks=own.pack(), length=end - start)
+    repeat.spots.create(recording=recording, start=start, end=end)
+    label_repeat(repeat, kind)
+    return repeat
+
+
+def aired() -> QuerySet[Any]:
+    """Return each repeat that has airings, with their number and the id of the first."""
+    kept = Q(spots__recording__removed=None)
+    counted = Repeat.objects.annotate(
+        airings=Count("spots", filter=kept), example=Min("spots__pk", filter=kept)
+    )
+    return counted.filter(airings__gt=0, collection__removed=None).defer("peaks")

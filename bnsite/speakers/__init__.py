@@ -1,0 +1,1 @@
+"""The names of voices: given by people, and suggested in other recordings."""

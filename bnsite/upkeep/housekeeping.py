@@ -1,0 +1,67 @@
+"""Delete what has been kept long enough."""
+
+import shutil
+import time
+from datetime import datetime, timedelta
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import call_command
+from django.db.models import F
+from django.utils import timezone
+
+from bnsite.archive.models import LoggedChange, Transcript
+from bnsite.ingest.models import Upload
+from bnsite.jobs.models import Job, Worker
+from bnsite.jobs.queue import newest_of_each_subject, standing_failures
+from bnsite.language_models.store import sweep_scratch
+from bnsite.workflows.bin import purge_expired
+
+ABANDONED = timedelta(days=7)
+JOBS_KEPT = timedelta(days=30)
+# An index that is further behind than this is built afresh.
+LOG_KEPT = timedelta(days=7)
+# Long enough for any request or job that had begun to read it.
+SUPERSEDED_KEPT = timedelta(days=1)
+
+
+def tidy_archive() -> None:
+    now = timezone.now()
+    purge_expired()
+    Upload.objects.filter(state=Upload.State.RECEIVING, changed__lt=now - ABANDONED).delete()
+    Worker.objects.filter(seen__lt=now - ABANDONED).delete()
+    _prune_jobs(now)
+    _prune_transcripts(now)
+    _prune_change_log(now)
+    call_command("clearsessions")
+
+
+def tidy_host() -> None:
+    """What a killed process left in this machine's data folder."""
+    sweep_scratch()
+    for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
+        if time.time() - path.stat().st_mtime > ABANDONED.total_seconds():
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+
+
+def _prune_jobs(now: datetime) -> None:
+    old = Job.objects.filter(changed__lt=now - JOBS_KEPT)
+    # Failures first: one that a deleted job had made good would stand again.
+    old.filter(state=Job.State.FAILED).exclude(pk__in=standing_failures()).delete()
+    # The newest that has a basis is what says that a model or its weights are up to date.
+    telling = newest_of_each_subject(Job.objects.exclude(basis=""))
+    old.filter(state=Job.State.DONE).exclude(pk__in=telling).delete()
+
+
+def _prune_transcripts(now: datetime) -> None:
+    superseded = Transcript.objects.filter(
+        pk__lt=F("recording__transcript"),
+        recording__transcript__created__lt=now - SUPERSEDED_KEPT,
+    )
+    superseded.only("pk").delete()
+
+
+def _prune_change_log(now: datetime) -> None:
+    # The newest row stays, since an index that is up to date knows its place by that.
+    if newest := LoggedChange.objects.last():
+        LoggedChange.objects.filter(pk__lt=newest.pk, created__lt=now - LOG_KEPT).delete()

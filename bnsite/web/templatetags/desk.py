@@ -1,0 +1,14 @@
+from django import template
+
+from bnsite.accounts.roles import Person
+from bnsite.desk.models import BookmarkList
+from bnsite.desk.operations import USUAL_LIST
+
+register = template.Library()
+
+
+@register.simple_tag
+def list_names(user: Person) -> list[str]:
+    """The one that was made last comes first."""
+    own = BookmarkList.objects.filter(owner=user.pk).order_by("-pk")
+    return list(own.values_list("name", flat=True)) or [USUAL_LIST]

@@ -1,0 +1,116 @@
+from collections.abc import Mapping
+from html import escape
+from itertools import groupby
+from typing import Any
+from urllib.parse import urlencode
+
+from django import template
+from django.http import HttpRequest, QueryDict
+from django.utils.safestring import SafeString, mark_safe
+
+from bnsite.archive.models import Recording, Story
+from bnsite.core.dates import spell_airing
+from bnsite.search.analysis import analyse_words
+from bnsite.search.facets import Value
+from bnsite.search.forms import TrendForm
+from bnsite.search.matches import exact_matches, patterns_of
+from bnsite.search.related import related_stories
+from bnsite.search.scope import Scope, Search
+from bnsite.search.snippets import Snippet
+from bnsite.search.syntax import LONGEST_QUERY, parse
+from bnsite.search.trends import MOST_QUERIES
+from transcription.languages.names import language_name
+from transcription.words import Seconds
+
+register = template.Library()
+
+
+@register.filter
+def highlighted(snippet: Snippet) -> SafeString:
+    runs = [
+        (matched, escape(" ".join(text for text, _ in run)))
+        for matched, run in groupby(snippet.words, key=lambda word: word[1])
+    ]
+    return mark_safe(" ".join(f"<mark>{text}</mark>" if hit else text for hit, text in runs))
+
+
+@register.filter
+def narrowed(asked: QueryDict, change: Mapping[str, str]) -> str:
+    """The address of a search's first page with a filter put on or, if it is on, taken off."""
+    parameters = {key: own for key, own in asked.lists() if any(own) and key != "page"}
+    is_on = _is_on(asked, change)
+    for key, value in change.items():
+        others = [v for v in parameters.get(key, ()) if v != value] if key == "name" else []
+        parameters[key] = others if is_on else [*others, value]
+    return f"?{urlencode(parameters, doseq=True)}"
+
+
+@register.filter
+def widened(typed: str, terms: list[str]) -> str:
+    return " OR ".join([f"({typed})", *terms])
+
+
+@register.filter
+def topic_trend(asked: QueryDict, values: list[Value]) -> str:
+    """The parameters of a trend of the commonest topics among these results."""
+    typed = f"({asked['q']}) " if asked.get("q") else ""
+    kept = {key: own for key, own in asked.lists() if key in TrendForm.base_fields}
+    queries = [f'{typed}topic:"{value.label}"' for value in values[:MOST_QUERIES]]
+    return f"?{urlencode(kept | {'query': queries}, doseq=True)}"
+
+
+@register.simple_tag
+def facet_links(asked: QueryDict, values: list[Value]) -> SafeString:
+    # Not a template loop, which would take a tenth of the page's time.
+    return mark_safe(
+        "".join(
+            f'<li><a href="{escape(narrowed(asked, value.filter))}"'
+            + ' aria-current="true"' * _is_on(asked, value.filter)
+            + f"><span>{escape(value.label)}</span> {value.count:,}</a></li>"
+            for value in values
+        )
+    )
+
+
+@register.simple_tag
+def filters_in(asked: QueryDict, search: Search, scope: Scope) -> list[tuple[str, dict[str, Any]]]:
+    """Each filter's label, and the change that takes it off."""
+    labels = {
+        "collection": search.collection is not None
+        and scope.collections.get(search.collection, "Unknown collection"),
+        "channel": search.channel,
+        "programme": search.programme,
+        "speaker": search.speaker,
+        "topic": search.topic,
+        "language": search.language and language_name(search.language),
+        "since": search.since and f"From {spell_airing(search.since)}",
+        "until": search.until and f"To {spell_airing(search.until)}",
+    }
+    on = [(label, {key: asked[key]}) for key, label in labels.items() if label]
+    return on + [(name, {"name": name}) for name in search.name]
+
+
+@register.simple_tag
+def hits_in(recording: Recording, typed: str) -> list[tuple[Seconds, Seconds]]:
+    """The starts of the first and last word of each match. Matches that overlap are one."""
+    if not typed or not (words := recording.words):
+        return []
+    said = analyse_words(words, recording.language)
+    spans: list[list[int]] = []
+    for first, last, _ in exact_matches(
+        said, patterns_of(parse(typed[:LONGEST_QUERY]), *said.languages)
+    ):
+        if spans and first <= spans[-1][1] + 1:
+            spans[-1][1] = max(spans[-1][1], last)
+        else:
+            spans.append([first, last])
+    return [(words[first].start, words[last].start) for first, last in spans]
+
+
+@register.simple_tag
+def related_to(story: Story, request: HttpRequest) -> list[Story]:
+    return related_stories(story, Scope(request.user))
+
+
+def _is_on(asked: QueryDict, change: Mapping[str, str]) -> bool:
+    return all(value in asked.getlist(key) for key, value in change.items())

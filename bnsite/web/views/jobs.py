@@ -1,0 +1,89 @@
+from django import forms
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST, require_safe
+
+from bnsite.accounts.roles import admin_only
+from bnsite.archive.access import collection_for
+from bnsite.archive.models import Recording
+from bnsite.core.forms import cleaned
+from bnsite.ingest.catalogue import settle_dates
+from bnsite.ingest.forms import OrderForm
+from bnsite.ingest.models import Upload
+from bnsite.jobs import queue
+from bnsite.jobs.models import Job
+from bnsite.web.paging import steps_from
+from bnsite.workflows.attention import needing_attention, queue_outlook
+from bnsite.workflows.jobs import ACTIONS, ActionForm
+
+PAGE, MOST_LISTED, LATELY = 25, 20, 10
+
+
+class DismissalForm(forms.Form):
+    """With neither, every notice of the collection or, without that, of all."""
+
+    upload = forms.IntegerField(required=False)
+    recording = forms.IntegerField(required=False)
+    collection = forms.IntegerField(required=False)
+
+
+@admin_only
+@require_safe
+def dashboard(request: HttpRequest) -> HttpResponse:
+    jobs = Job.objects.select_related("collection", "recording", "upload")
+    page = Paginator(jobs.filter(state=Job.State.WAITING).order_by(*queue.ORDER), PAGE).get_page(
+        request.GET.get("page")
+    )
+    lists = vars(needing_attention())
+    context = {
+        **{name: own[:MOST_LISTED] for name, own in lists.items()},
+        "counts": {name: own.count() for name, own in lists.items()},
+        "most_listed": MOST_LISTED,
+        "outlook": queue_outlook(),
+        "running": jobs.filter(state=Job.State.RUNNING).order_by("pk"),
+        "waiting": page,
+        **steps_from(page),
+        "ended": jobs.filter(state__in=[Job.State.DONE, Job.State.CANCELLED]).order_by("-changed")[
+            :LATELY
+        ],
+    }
+    return render(request, "jobs/dashboard.html", context)
+
+
+@admin_only
+@require_POST
+def steer(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    """One job or, without one, every failure."""
+    jobs = (
+        Job.objects.filter(pk=get_object_or_404(Job, pk=pk).pk) if pk else queue.standing_failures()
+    )
+    ACTIONS[cleaned(ActionForm(request.POST))["action"]](jobs)
+    return _back(request)
+
+
+@admin_only
+@require_POST
+def dismiss(request: HttpRequest) -> HttpResponse:
+    asked = cleaned(DismissalForm(request.POST))
+    if asked["recording"]:
+        Recording.objects.filter(pk=asked["recording"]).update(flaw="", file_flaw="")
+    else:
+        which = {"pk": asked["upload"], "collection": asked["collection"]}
+        Upload.objects.filter(**{k: v for k, v in which.items() if v}).exclude(message="").update(
+            is_dismissed=True
+        )
+    return _back(request)
+
+
+@admin_only
+@require_POST
+def date_order(request: HttpRequest, pk: int) -> HttpResponse:
+    settle_dates(collection_for(request, pk), cleaned(OrderForm(request.POST))["dates"])
+    return _back(request)
+
+
+def _back(request: HttpRequest) -> HttpResponse:
+    page = request.headers.get("Referer", "")
+    return redirect(page if url_has_allowed_host_and_scheme(page, request.get_host()) else "jobs")

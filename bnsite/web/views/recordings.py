@@ -1,0 +1,62 @@
+"""Read and hear a recording or one of its stories."""
+
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_safe
+
+from bnsite.archive.access import recording_for
+from bnsite.archive.downloads import played_media
+from bnsite.archive.forms import TimeForm
+from bnsite.archive.models import Recording, Story
+from bnsite.core.formats import FORMATS
+from bnsite.core.forms import cleaned
+from bnsite.speakers.naming import names_in_use
+from segmentation.kinds import Kind
+from transcription.transcripts.passages import passages
+from transcription.words import Hypothesis
+
+
+@require_safe
+def recording(request: HttpRequest, pk: int) -> HttpResponse:
+    found = recording_for(request, pk)
+    return _page(request, found, found.stories_with_words(), None)
+
+
+@require_safe
+def story(request: HttpRequest, pk: int) -> HttpResponse:
+    found = recording_for(request, pk)
+    if not (shown := found.story_at(cleaned(TimeForm(request.GET))["t"] or 0)):
+        return redirect(found)
+    return _page(request, found, [shown], shown[0])
+
+
+@require_safe
+def media(request: HttpRequest, pk: int) -> HttpResponseBase:
+    return played_media(recording_for(request, pk), request.headers.get("Range", ""))
+
+
+def _page(
+    request: HttpRequest,
+    recording: Recording,
+    shown: list[tuple[Story, Hypothesis]],
+    story: Story | None,
+) -> HttpResponse:
+    stories = list(recording.stories.all())
+    gaps = recording.gaps_in([one for one, _ in shown])
+    context = {
+        "recording": recording,
+        "story": story,
+        "stories": stories,
+        "shown": [
+            (one, passages(words, recording.speakers_of(words), own))
+            for (one, words), own in zip(shown, gaps, strict=True)
+        ],
+        "length": max(recording.duration or 0, stories[-1].end if stories else 0),
+        "example_times": [("start", "From"), ("end", "To")],
+        "kinds": list(Kind),
+        "spots": recording.spots.select_related("repeat").defer("repeat__peaks"),
+        "voices": names_in_use(recording.collection),
+        "history": recording.history(),
+        "formats": {n: f for n, f in FORMATS.items() if recording.has_times or not f.needs_times},
+    }
+    return render(request, "archive/recording.html", context)

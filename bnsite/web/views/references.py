@@ -1,0 +1,101 @@
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db import transaction
+from django.db.models import Prefetch, Q
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from bnsite.accounts.roles import evaluator_only
+from bnsite.archive.access import collection_for, recording_for
+from bnsite.archive.models import Collection
+from bnsite.evaluation.forms import UploadForm
+from bnsite.evaluation.models import BoundaryList, Draft, Output, Reference
+from bnsite.web.paging import steps_from
+from bnsite.workflows.references import accept, mark_as_checked, remove_reference, set_purpose
+
+PAGE = 50
+
+
+@evaluator_only
+def references(request: HttpRequest, pk: int) -> HttpResponse:
+    collection = collection_for(request, pk)
+    form = UploadForm(*((request.POST, request.FILES) if request.method == "POST" else ()))
+    if form.is_valid():
+        return redirect("reference-draft", form.save(collection).pk)
+    has_any = (
+        Q(reference__isnull=False)
+        | Q(pk__in=Output.objects.values("recording"))
+        | Q(pk__in=BoundaryList.objects.values("recording"))
+    )
+    listed = (
+        collection.recordings.filter(has_any)
+        .select_related("reference")
+        .defer("reference__stored")
+        .prefetch_related(Prefetch("outputs", Output.objects.defer("stored")), "boundary_lists")
+        .order_by("title", "pk")
+    )
+    page = Paginator(listed, PAGE).get_page(request.GET.get("page"))
+    context = {
+        "collection": collection,
+        "form": form,
+        "recordings": page,
+        **steps_from(page),
+    }
+    return render(request, "evaluation/references.html", context)
+
+
+@evaluator_only
+def draft(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(
+        Draft, pk=pk, collection__in=Collection.objects.visible_to(request.user)
+    )
+    if request.method == "POST":
+        count = accept(found)
+        messages.success(request, f"Saved for {count} recording{pluralize(count)}.")
+        return redirect("references", found.collection_id)
+    usable = sum(not item["fault"] for item in found.items)
+    items = sorted(found.items, key=lambda item: not item["fault"])
+    context = {"collection": found.collection, "draft": found, "items": items, "usable": usable}
+    return render(request, "evaluation/draft.html", context)
+
+
+@evaluator_only
+@require_POST
+def check(request: HttpRequest, pk: int) -> HttpResponse:
+    recording = recording_for(request, pk)
+    if not recording.transcript or recording.is_text:
+        raise Http404
+    mark_as_checked(recording, "stories" in request.POST)
+    messages.success(request, f"The words as they now stand are the reference for {recording}.")
+    return redirect("references", recording.collection_id)
+
+
+@evaluator_only
+@require_POST
+def change_purpose(request: HttpRequest, pk: int) -> HttpResponse:
+    reference = get_object_or_404(Reference, recording=recording_for(request, pk))
+    set_purpose(reference, next(one for one in Reference.Purpose if one != reference.purpose))
+    return redirect("references", reference.recording.collection_id)
+
+
+@evaluator_only
+def remove(request: HttpRequest, pk: int) -> HttpResponse:
+    """A recording's reference or, given a `system`, that one's output."""
+    recording, system = recording_for(request, pk), request.GET.get("system", "").replace("\0", "")
+    back = redirect("references", recording.collection_id)
+    if request.method != "POST":
+        thing = f"{f'the output of {system}' if system else 'the reference'} for {recording}"
+        context = {
+            "thing": thing,
+            "effect": "Its words and boundaries go for good. Finished reports stay as they are.",
+            "back": back.url,
+        }
+        return render(request, "confirm_removal.html", context)
+    with transaction.atomic():
+        recording.boundary_lists.filter(system=system).delete()
+        recording.outputs.filter(system=system).delete()
+        if not system:
+            remove_reference(recording)
+    return back

@@ -1,0 +1,1 @@
+"""The operations that cross apps. Pages, the API and commands call these."""

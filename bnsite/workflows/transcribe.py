@@ -1,0 +1,162 @@
+"""A recording's job, stage by stage: words, sounds and stories."""
+
+from collections.abc import Mapping
+
+from bnsite.archive.media.playback import level_playback, prepare_playback
+from bnsite.archive.models import Captions, Recording, Segmentation, Transcript
+from bnsite.archive.operations import publish
+from bnsite.archive.packing import pack_words
+from bnsite.core.notices import unheard_languages
+from bnsite.ingest.captions import placed
+from bnsite.jobs.attempt import Attempt
+from bnsite.jobs.models import Job
+from bnsite.jobs.queue import enqueue
+from bnsite.recognition.model_choice import choose_model
+from bnsite.recognition.passes import acoustic_pass
+from bnsite.recognition.transcribers import language_of, provenance, transcriber_for
+from bnsite.workflows.audio_analysis import analyser_for, events_of, save_analysis
+from bnsite.workflows.tracks import settle_track
+from segmentation.nouns import cluster_nouns
+from segmentation.sentences import split_sentences
+from segmentation.stories import segment
+from transcription.errors import InputError
+from transcription.formats.embedded import embedded_captions
+from transcription.languages import get_language
+from transcription.sounds.analyser import AudioAnalyser
+from transcription.transcripts.script_alignment import align_script
+from transcription.words import Hypothesis, Seconds, in_languages, in_strict_order
+
+# A script of which less than this was spoken belongs to something else.
+LEAST_SPOKEN = 0.2
+
+
+def transcribe(attempt: Attempt) -> None:
+    recording = attempt.job.recording
+    assert recording
+    collection = recording.collection
+    if recording.original:
+        attempt.report("Preparing for playback")
+        settle_track(recording)
+        if not recording.media_type and prepare_playback(recording):
+            enqueue(Job.Kind.TRANSCODE, collection, recording)
+
+    attempt.report("Loading the model")
+    language, analyser = language_of(recording), analyser_for(recording)
+    transcript = Transcript(
+        recording=recording, language=language, track=recording.track, settings={}
+    )
+    captions = _captions_of(recording, language)
+    flaws: list[str] = []
+    script = _script_of(recording, captions, flaws) if captions else []
+    if script and script[-1].end and (collection.trusts_captions or not recording.original):
+        words, transcript.system = in_strict_order(script), "captions"
+    else:
+        words = _recognise(attempt, transcript, analyser, flaws)
+        if captions and script:
+            words = _following(captions, script, words, transcript, flaws)
+    words = in_languages(words, transcript.foreign)
+    transcript.words = pack_words(words)
+    if analyser:
+        attempt.report("Telling the voices apart", 1)
+        heard = analyser.finish(recording.sound)
+        if heard.has_quiet_speech and not recording.is_levelled and level_playback(recording):
+            enqueue(Job.Kind.TRANSCODE, collection, recording)
+        save_analysis(recording, heard)
+
+    attempt.report("Finding stories", 1)
+    found = _segmentation(transcript, words, collection.segmenter or None, events_of(recording))
+    with attempt.finishing():
+        publish(found)
+        _note_flaws(recording, flaws)
+
+
+def _note_flaws(recording: Recording, flaws: list[str]) -> None:
+    """Put this transcript's flaws in the place of the last one's."""
+    own = Recording.objects.filter(pk=recording.pk)
+    own.update(flaw=" ".join(filter(None, [own.get().file_flaw, *flaws])))
+
+
+def _recognise(
+    attempt: Attempt, transcript: Transcript, analyser: AudioAnalyser | None, flaws: list[str]
+) -> Hypothesis:
+    """Return the recognised words, and note in the transcript what made them."""
+    recording, alternatives = transcript.recording, Hypothesis()
+    choice = choose_model(recording.collection, transcript.language)
+    transcriber = transcriber_for(recording.collection, transcript.language, choice)
+    stage = "Rescoring" if attempt.job.kind == Job.Kind.RESCORE else "Transcribing"
+    attempt.report(stage)
+
+    def after_chunk() -> None:
+        attempt.note_progress()
+        attempt.make_way()
+
+    def report(done: Seconds) -> None:
+        length = recording.duration
+        attempt.report(stage, done / length if length else 0, length)
+
+    batches = acoustic_pass(recording, choice.pinned, transcriber, after_chunk, analyser)
+    found = transcriber.decode(batches, report, alternatives)
+    transcript.foreign, transcript.gaps = found.foreign, found.gaps
+    flaws.append(unheard_languages(found.faults))
+    transcript.model, transcript.system = choice.model, transcriber.system
+    models = {"revision": choice.revision, "foreign_models": found.models}
+    transcript.settings = provenance(transcriber.knowledge) | models
+    transcript.alternatives = [
+        (round((word.start + word.end) / 2, 2), word.text) for word in alternatives
+    ]
+    return found.words
+
+
+def _captions_of(recording: Recording, language: str) -> Captions | None:
+    if hasattr(recording, "captions"):
+        return recording.captions
+    track = embedded_captions(recording.sound, language)
+    return Captions(stored=track.to_json()) if track else None
+
+
+def _script_of(recording: Recording, captions: Captions, flaws: list[str]) -> Hypothesis:
+    """Return the captions' words on the recording's clock, or none if they do not fit it."""
+    try:
+        return placed(captions.script, recording).words()
+    except InputError as error:
+        if not recording.original:
+            raise
+        flaws.append(f"Only recognised words are used, not {captions}: {error}.")
+        return []
+
+
+def _following(
+    captions: Captions,
+    script: Hypothesis,
+    heard: Hypothesis,
+    transcript: Transcript,
+    flaws: list[str],
+) -> Hypothesis:
+    """Return the script's words where they were spoken, and the recogniser's elsewhere."""
+    found = align_script(script, heard, get_language(transcript.language))
+    share = sum(found.spoken) / max(len(found.spoken), 1)
+    if share < LEAST_SPOKEN and len(found.ad_libs) > (1 - LEAST_SPOKEN) * len(heard):
+        flaws.append(f"Hardly any of {captions} is spoken here, so only recognised words are used.")
+        return heard
+    transcript.settings["script"] = {"name": str(captions), "spoken": round(share, 3)}
+    return found.said
+
+
+def _segmentation(
+    transcript: Transcript,
+    words: Hypothesis,
+    method: str | None,
+    events: Mapping[str, list[Seconds]],
+) -> Segmentation:
+    language = get_language(transcript.language)
+    found, sentences = segment(words, language, method, events), split_sentences(words, language)
+    return Segmentation(
+        transcript=transcript,
+        method=found.method,
+        boundaries=[(story.start, story.confidence, "", story.kind) for story in found.stories],
+        curve=found.curve,
+        nouns=[
+            {"form": cluster.form, "counts": list(cluster.counts.items())}
+            for cluster in cluster_nouns(sentences, language)
+        ],
+    )
