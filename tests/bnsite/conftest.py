@@ -7,6 +7,7 @@ from bnsite.accounts.roles import set_role
 from bnsite.archive.models import Collection, Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words
+from bnsite.workflows.derived import schedule
 from transcription.words import Word
 
 
@@ -66,6 +67,7 @@ def transcribed(collection):
         packed = pack_words(words)
         transcript = Transcript(recording=recording, words=packed, language=language, settings={})
         publish(Segmentation(transcript=transcript, boundaries=boundaries))
+        schedule(recording.collection)
         return recording
 
     return make

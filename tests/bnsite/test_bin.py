@@ -11,14 +11,15 @@ from bnsite.language_models.models import Text
 from bnsite.language_models.store import trained_model
 from bnsite.recognition.models import KeptPass
 from bnsite.upkeep.housekeeping import tidy_archive
-from bnsite.workflows.tasks import run_jobs
+from bnsite.workflows.derived import schedule
+from tests.support.jobs import drain
 from tests.support.searching import search
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
 
 def vocabulary(collection):
-    run_jobs(Job.objects.filter(kind="train"))
+    drain("train")
     model = trained_model(collection, "en")
     return set(model.words.vocabulary) if model else set()
 
@@ -72,6 +73,7 @@ def test_after_thirty_days_nothing_of_it_is_left(admin, transcribed, collection,
     Text.objects.create(
         collection=collection, language="en", name="a", file=ContentFile("Squall.", "a.txt"), size=7
     )
+    schedule(collection)
     assert vocabulary(collection) == {"squall"}
     admin.post(f"/bin/collections/{collection.pk}/discard/")
 

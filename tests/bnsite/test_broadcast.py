@@ -10,8 +10,8 @@ from bnsite.archive.models import Collection, Recording, Repeat
 from bnsite.recognition.models import KeptPass
 from bnsite.search.facets import facets
 from bnsite.workflows.recordings import edit_recordings
-from bnsite.workflows.tasks import work
 from tests.support import media
+from tests.support.jobs import drain
 from tests.support.searching import search
 from transcription.audio import RATE
 from transcription.words import text_of
@@ -38,7 +38,7 @@ def upload(admin, collection, tmp_path):
     def send(*files):
         uploads = [SimpleUploadedFile(file[0], content(*file)) for file in files]
         admin.post(f"/collections/{collection.pk}/upload/", {"uploads": uploads})
-        work()
+        drain()
         return list(Recording.objects.order_by("pk"))
 
     return send
@@ -51,7 +51,7 @@ def test_a_voice_that_is_named_once_is_suggested_searched_and_exported(upload, j
     )
 
     journalist.post(f"/recordings/{first.pk}/speakers/", {"number": 1, "name": "Anna  <Brask>"})
-    work()
+    drain()
 
     assert [value.label for value in facets(search("speaker:brask"))["Speaker"]] == [
         "Anna <Brask>",
@@ -68,7 +68,7 @@ def test_a_voice_that_is_named_once_is_suggested_searched_and_exported(upload, j
     edit_recordings(
         Recording.objects.filter(pk=second.pk), {}, Collection.objects.create(name="Other")
     )
-    work()
+    drain()
     assert search("speaker:brask").total == 1
 
 
@@ -89,12 +89,12 @@ def test_a_jingle_is_found_and_a_rerun_stays_a_story_until_an_admin_says_otherwi
 
     rerun = Repeat.objects.get(kind="rerun")
     admin.post(f"/repeats/{rerun.pk}/", {"kind": "advert"})
-    work()
+    drain()
     assert (search(phrase).total, search(f"{phrase} kind:advert").total) == (0, 2)
     assert search(f'"{text_of(first.words[6:11])}"').total == 1
 
     admin.post(f"/repeats/{rerun.pk}/", {"kind": "rerun"})
-    work()
+    drain()
     assert search(phrase).total == 2
 
 
@@ -212,7 +212,7 @@ def test_stories_get_general_topics_and_then_the_collections_own(transcribed, ad
         "The striker scored twice and United won the cup final.",
         "Snow and gales are expected tonight.",
     )
-    work()
+    drain()
     assert sorted(value.label for value in facets(search())["Topic"]) == ["sport", "weather"]
 
     rows = (
@@ -222,7 +222,7 @@ def test_stories_get_general_topics_and_then_the_collections_own(transcribed, ad
     )
     address = f"/collections/{collection.pk}/topics/"
     admin.post(address, {"examples": SimpleUploadedFile("a.csv", rows.encode()), "language": "en"})
-    work()
+    drain()
     assert search("striker topic:games").total == search("snow", topic="Skies").total == 1
 
     few = SimpleUploadedFile("b.jsonl", b'{"text": "a", "topic": "x"}\n{"text": "b", "topic": "y"}')
@@ -231,7 +231,7 @@ def test_stories_get_general_topics_and_then_the_collections_own(transcribed, ad
         in admin.post(address, {"examples": few, "language": "en"}).text
     )
     admin.post(address, {"remove": "en"})
-    work()
+    drain()
     assert search("topic:sport").total == 1
 
 
@@ -246,7 +246,7 @@ def test_a_story_lists_the_articles_on_its_event_and_the_reverse(
     ]
     file = SimpleUploadedFile("a.jsonl", "\n".join(map(json.dumps, rows)).encode())
     admin.post(f"/collections/{collection.pk}/texts/", {"uploads": file, "language": "en"})
-    work()
+    drain()
 
     first, second = recording.stories.all()
     page = journalist.get(first.get_absolute_url()).text

@@ -10,7 +10,9 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from bnsite.archive.models import Captions, Collection, Recording
 from bnsite.evaluation.uploads import accept, draft_of
 from bnsite.ingest.captions import placed
+from bnsite.jobs.models import Job
 from tests.support import media
+from tests.support.jobs import drain
 
 TEN = "1\n10:00:00,500 --> 10:00:01,000\nAdiós, Cádiz.\n"
 
@@ -74,8 +76,11 @@ def test_captions_alone_past_the_limit_are_refused(upload):
 def test_a_recording_that_its_earlier_captions_do_not_fit_is_taken_and_says_so(upload, sound):
     upload("a.srt", TEN.replace("10:", "02:"))
     upload("a.wav", sound)
+    Collection.objects.update(model=media.WHISPER)
 
-    assert words() == []
+    drain(Job.Kind.TRANSCRIBE)
+
+    assert Recording.objects.get().words == []
     assert "outside the recording" in Recording.objects.get().flaw
 
 

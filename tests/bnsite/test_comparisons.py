@@ -9,8 +9,8 @@ from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.models import Comparison, Reference
 from bnsite.jobs.models import Job
 from bnsite.language_models.store import trained_model
-from bnsite.workflows.tasks import run_jobs
 from tests.support import media
+from tests.support.jobs import drain
 from tests.support.media import MATERIAL, WHISPER
 from transcription.transcriber import Transcriber
 
@@ -45,7 +45,7 @@ def keep(post, evaluator):
 def compare(post):
     def run(**fields):
         post("compare", **fields)
-        run_jobs(Job.objects.all())
+        drain()
         assert Job.objects.last().error == ""
         return Comparison.objects.first().report
 
@@ -56,7 +56,7 @@ def compare(post):
 def heard(post, admin):
     Collection.objects.update(model=WHISPER)
     post("upload", admin, uploads={f"{NAME}.opus": (MATERIAL / f"{NAME}.opus").read_bytes()})
-    run_jobs(Job.objects.all())
+    drain()
     return Recording.objects.get()
 
 
@@ -176,7 +176,7 @@ def test_a_model_whose_text_becomes_a_reference_is_trained_again_without_it(
     heard, keep, compare, post, admin, collection
 ):
     post("texts", admin, uploads={"a.txt": f"{media.script(NAME)}\nZebras graze."}, language="en")
-    run_jobs(Job.objects.all())
+    drain()
     keep({f"{NAME}.txt": media.script(NAME).upper()})
     Job.objects.filter(kind="train").update(priority=99)
 

@@ -12,8 +12,8 @@ from bnsite.ingest.details import Hints, describe, from_name
 from bnsite.ingest.folders import watch
 from bnsite.ingest.models import Sheet, Slice, Upload
 from bnsite.jobs.models import Job
-from bnsite.workflows.tasks import run_jobs
 from tests.support import media
+from tests.support.jobs import drain
 from transcription.audio import containers
 
 
@@ -222,7 +222,7 @@ def test_an_upload_resumes_from_what_was_received(admin, collection, folder):
         (409, 100),
         (200, len(content)),
     ]
-    run_jobs(Job.objects.filter(kind="unpack"))
+    drain("unpack")
 
     assert Upload.objects.get().recording.original.read() == content
     assert not Slice.objects.exists()
@@ -241,7 +241,7 @@ def test_a_full_disk_refuses_cleanly_and_loses_nothing(take, admin, collection, 
         ).status_code
         == 507
     )
-    run_jobs(Job.objects.all())
+    drain()
 
     assert "disk is full" in Job.objects.get().error
     assert (Recording.objects.count(), len(stored_files(settings))) == (1, 1)

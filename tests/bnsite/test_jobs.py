@@ -8,8 +8,8 @@ from bnsite.ingest.recordings import take_in
 from bnsite.jobs import queue
 from bnsite.jobs.attempt import Attempt, JobLostError
 from bnsite.jobs.models import Job
-from bnsite.workflows.tasks import run_jobs
 from tests.support import media
+from tests.support.jobs import drain
 from tests.support.media import MATERIAL, WHISPER
 from transcription.recognisers.whisper.recogniser import WhisperRecogniser
 from transcription.words import text_of
@@ -91,7 +91,7 @@ def test_a_backfill_makes_way_for_a_new_upload_and_then_hears_no_chunk_twice(
 
     monkeypatch.setattr(WhisperRecogniser, "infer", watched)
 
-    run_jobs(Job.objects.all())
+    drain()
 
     assert [title for title, _ in heard] == ["old", "new", "old", "old"]
     assert len(set(heard)) == 4

@@ -11,13 +11,14 @@ from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
 from bnsite.language_models.models import Text, TrainedModel
 from bnsite.language_models.store import trained_model
-from bnsite.recognition import model_choice
 from bnsite.recognition.fallbacks import ask_for_retry
 from bnsite.recognition.model_choice import choose_model
 from bnsite.recognition.models import KeptPass
-from bnsite.workflows.tasks import run_jobs
+from bnsite.speakers import encoder
+from bnsite.workflows.derived import schedule
 from tests.support import media
 from tests.support.hub import own_hub
+from tests.support.jobs import drain
 from transcription.errors import ModelError
 from transcription.languages.base import bare_words
 from transcription.recognisers import catalogue
@@ -76,7 +77,7 @@ def answer(admin, collection):
 
 def work():
     kinds = Job.Kind.TRANSCRIBE, Job.Kind.RESCORE, Job.Kind.MODELS
-    run_jobs(Job.objects.filter(kind__in=kinds))
+    drain(*kinds)
     assert not list(Job.objects.filter(state=Job.State.FAILED).values_list("error"))
 
 
@@ -120,12 +121,12 @@ def test_the_archive_keeps_its_speaker_models_revision(db, monkeypatch):
         def __init__(self, name):
             self.name, self.revision = name.split("@")
 
-    monkeypatch.setattr(model_choice, "load_speaker_encoder", Encoder)
-    monkeypatch.setattr(model_choice, "speaker_encoder", lambda: Encoder("voices@first"))
-    model_choice.choose_speaker_encoder()
-    monkeypatch.setattr(model_choice, "speaker_encoder", lambda: Encoder("voices@second"))
+    monkeypatch.setattr(encoder, "load_speaker_encoder", Encoder)
+    monkeypatch.setattr(encoder, "speaker_encoder", lambda: Encoder("voices@first"))
+    encoder.choose_speaker_encoder()
+    monkeypatch.setattr(encoder, "speaker_encoder", lambda: Encoder("voices@second"))
 
-    assert model_choice.choose_speaker_encoder().revision == "first"
+    assert encoder.choose_speaker_encoder().revision == "first"
 
 
 def test_nothing_is_offered_while_the_fault_lasts(on_fallback, admin, collection):
@@ -215,11 +216,12 @@ def test_a_former_default_keeps_working_and_is_offered_the_first_choice(hub, adm
 def test_a_stored_spanish_model_is_trained_again_after_the_upgrade(collection):
     text = ContentFile("Buenas noches. ¿Qué pasó?".encode(), "a.txt")
     Text.objects.create(collection=collection, language="es", name="a.txt", file=text, size=1)
-    run_jobs(Job.objects.filter(kind=Job.Kind.TRAIN))
+    schedule(collection)
+    drain(Job.Kind.TRAIN)
     before = TrainedModel.objects.get().file.name
 
     import_module("bnsite.jobs.migrations.0008_retrain_spanish").retrain(apps, None)
-    run_jobs(Job.objects.filter(kind=Job.Kind.TRAIN))
+    drain(Job.Kind.TRAIN)
 
     assert TrainedModel.objects.get().file.name != before
     assert "¿Qué" in trained_model(collection, "es").corpus.forms

@@ -13,8 +13,8 @@ from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text, TrainedModel
 from bnsite.language_models.store import trained_model
 from bnsite.recognition.models import KeptPass
-from bnsite.workflows.tasks import work
 from tests.support import media
+from tests.support.jobs import drain
 from tests.support.media import MATERIAL, WHISPER
 from tests.support.searching import search
 from tests.transcription.test_language_models import ARPA
@@ -43,7 +43,7 @@ def post(admin, collection):
         ]
         address = f"/collections/{collection.pk}/{page}/"
         response = admin.post(address, {"uploads": uploads} | fields)
-        work()
+        drain()
         return (admin.get(response.url) if response.status_code == 302 else response).text
 
     return send
@@ -94,7 +94,7 @@ def test_a_failure_is_explained_and_can_be_tried_again(post, admin, opening):
 
     Collection.objects.update(model="")
     admin.post(f"/jobs/{Job.objects.first().pk}/", {"action": "retry"})
-    work()
+    drain()
     assert search("ferry").total
 
 
@@ -139,7 +139,7 @@ def test_an_arpa_file_is_a_whole_model(post, admin, collection, settings):
     assert "cannot stand beside" in post("texts", ("more.txt", b"Ferry."), language="en")
 
     admin.post(f"/bin/texts/{Text.objects.get().pk}/discard/")
-    work()
+    drain()
     assert not TrainedModel.objects.exists()
     assert not list(settings.UNPACKED_MODELS.glob("*/"))
 
@@ -165,7 +165,7 @@ def test_the_domain_model_learns_corrected_sentences_and_no_others(admin, transc
     admin.post(
         f"/recordings/{recording.pk}/corrections/", {"start": 1, "end": 1.9, "text": "Okonsky"}
     )
-    work()
+    drain()
 
     assert list(trained_model(collection, "en").words.vocabulary) == ["martha", "okonsky", "spoke"]
 
@@ -182,7 +182,7 @@ def test_weights_are_fitted_on_one_reference_and_checked_on_another(post, admin,
         purpose="tuning",
     )
     accept(Draft.objects.get())
-    work()
+    drain()
     page = admin.get(f"/collections/{collection.pk}/references/").text
 
     tuning = collection.tunings.get()
@@ -209,7 +209,7 @@ def test_the_demo_is_offered_marked_and_removed_for_good(admin, settings):
     assert "Load the demo" in admin.get("/").text
     demo = admin.post("/demo/load/").url
     Comparison.objects.all().delete()
-    work()
+    drain()
 
     assert search("ferry strike").total == 2
     for address in (

@@ -14,8 +14,8 @@ from bnsite.core.storage import Stored
 from bnsite.ingest.recordings import take_in
 from bnsite.jobs.models import Job
 from bnsite.workflows.rescore import enqueue_rescoring
-from bnsite.workflows.tasks import run_jobs
 from tests.support import media
+from tests.support.jobs import drain
 from tests.support.media import WAV2VEC2, WHISPER
 from tests.support.responses import body
 from tests.support.searching import marked, search
@@ -33,7 +33,7 @@ def _small_models(monkeypatch):
 
 
 def work():
-    run_jobs(Job.objects.filter(kind__in=[Job.Kind.TRANSCRIBE, Job.Kind.RESCORE]))
+    drain(Job.Kind.TRANSCRIBE, Job.Kind.RESCORE)
     assert not Job.objects.filter(state=Job.State.FAILED).exists()
     return Recording.objects.get()
 

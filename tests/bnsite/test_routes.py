@@ -19,7 +19,8 @@ from bnsite.ingest.models import Sheet, Upload
 from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text
 from bnsite.search import index
-from bnsite.workflows.tasks import run_jobs
+from bnsite.workflows.derived import schedule
+from tests.support.jobs import drain
 from tests.support.responses import body
 from tests.support.routes import routes
 from transcription.formats.scripts import Script, Utterance
@@ -113,7 +114,8 @@ def secrets(transcribed):
     recording.speakers.create(number=1, name=SECRET, is_confirmed=True)
     repeat = collection.repeats.create(length=1)
     repeat.spots.create(recording=recording, start=0, end=1)
-    run_jobs(Job.objects.all())
+    schedule(collection)
+    drain()
     index.catch_up()
     rows |= {
         "repeat": repeat,

@@ -5,6 +5,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from bnsite.archive.models import Collection, Recording
+from bnsite.workflows.bin import discard
 from tests.support.searching import search, titles
 
 RAILWAY = "Speed cameras are " + "quite " * 40 + "new. The high-speed railway opened today."
@@ -78,7 +79,7 @@ def test_the_index_follows_the_database(transcribed):
     transcribed("New storm.", recording=recording)
     assert (titles("storm"), search("storm").total) == (["New storm"], 1)
 
-    recording.delete()
+    discard(recording)
     assert search("storm").total == 0
 
 

@@ -3,10 +3,9 @@
 import pytest
 
 from bnsite.archive.models import Collection, Segmentation, Transcript
-from bnsite.jobs.models import Job
 from bnsite.search import index
 from bnsite.search.suggestions import did_you_mean, related_terms
-from bnsite.workflows.tasks import run_jobs
+from tests.support.jobs import drain
 from tests.support.searching import marked, search
 
 FERRY = "Ferry crews ended their strike today, said the minister Marta Okonsky."
@@ -17,7 +16,7 @@ BIRDS = "Puffins and gannets are nesting on the cliffs again this spring."
 @pytest.fixture
 def archive(transcribed):
     recordings = [transcribed(FERRY, channel="One"), transcribed(RAIL), transcribed(BIRDS)]
-    run_jobs(Job.objects.all())
+    drain()
     return recordings
 
 
@@ -106,7 +105,7 @@ def test_related_stories_are_the_same_event_in_recordings_that_one_may_see(
     transcribed(
         "Ferry crews have ended a strike.", title="Secret", into=Collection.objects.create(name="x")
     )
-    run_jobs(Job.objects.all())
+    drain()
 
     related = journalist.get(f"/recordings/{archive[0].pk}/story/").text.split("Related stories")[1]
 
@@ -118,7 +117,7 @@ def test_a_correction_changes_what_a_story_means(journalist, archive):
     edit = {"start": 0, "end": 20, "text": "Banks raised their mortgage rates."}
 
     journalist.post(f"/recordings/{archive[2].pk}/corrections/", edit)
-    run_jobs(Job.objects.all())
+    drain()
 
     assert search("seabird breeding season").similar == []
     assert search("home loans").similar[0].story.recording == archive[2]

@@ -5,8 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from bnsite.archive.models import Recording
-from bnsite.jobs.models import Job
-from bnsite.workflows.tasks import run_jobs
+from tests.support.jobs import drain
 from tests.support.searching import search
 
 ROWS = [
@@ -50,7 +49,7 @@ def test_rows_become_stories_that_a_run_names_by_their_ids(run):
 
 def test_a_text_gets_names_later_and_has_a_page_without_times(run, admin):
     run("import", "FILE", "--collection", "Wire")
-    run_jobs(Job.objects.all())
+    drain()
 
     story = search("name:brask").page()[0].story
     assert "Imported text" in admin.get(story.get_absolute_url()).text
