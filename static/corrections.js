@@ -1,42 +1,41 @@
 // Correct the chosen words where they stand.
 
-import { markHits } from "./hits.js";
-import { post } from "./requests.js";
-import { chosenWords, hear, page, readWords, show, stretchOf, textOf } from "./transcript.js";
+import { anchorOf, announce, redraw, saveEdit } from "./saving.js";
+import { chosenWords, endOf, page, playStretch, startOf, textOf, words } from "./transcript.js";
 
-const MOST_WORDS = 400;
+const address = `${page.dataset.recording}corrections/`;
 
-// Resolves to the server's answer. If that is a success, the words on the page are replaced.
-export async function save(chosen, fields) {
-  const answer = await post(`${page.dataset.recording}corrections/`, { ...stretchOf(chosen), ...fields });
-  if (answer.status !== 200) return answer;
-  const fresh = Object.assign(document.createElement("template"), { innerHTML: answer.html }).content;
-  for (const word of fresh.querySelectorAll("span")) {
-    const place = chosen.findLast((old) => Number(old.dataset.start) <= Number(word.dataset.start)) ?? chosen[0];
-    place.before(word, " ");
-  }
-  for (const word of chosen) word.remove();
-  readWords();
-  markHits();
-  show(stretchOf(chosen).start, false);
-  return answer;
+const describing = (seen) => ({ start: seen.start, end: seen.end, seen: JSON.stringify(seen) });
+
+// Resolves to the server's answer. If that is a success, the page has been drawn again.
+export const save = (chosen, fields) => saveEdit(address, { ...describing(anchorOf(chosen)), ...fields });
+
+// Put the form in the place of the words between two times.
+function place(form, { start, end }) {
+  const middle = (word) => (startOf(word) + endOf(word)) / 2;
+  const own = words.filter((word) => start <= middle(word) && middle(word) <= end);
+  for (const word of own) word.hidden = true;
+  (own[0] ?? words.find((word) => middle(word) > end) ?? words.at(-1)).before(form);
 }
 
 function openEditor() {
-  const open = page.querySelector(".editor");
+  const open = page.querySelector("p .editor");
   if (open) return open.elements.text.focus();
-  const every = chosenWords();
-  const chosen = every.filter((word) => word.closest("section") === every[0].closest("section")).slice(0, MOST_WORDS);
+  const chosen = chosenWords();
   const form = document.querySelector("#correction").content.firstElementChild.cloneNode(true);
   const { text, checked } = form.elements;
-  let was = (text.value = textOf(chosen));
+  const alert = form.querySelector("[role=alert]");
+  let seen = anchorOf(chosen);
+  text.value = textOf(chosen);
+  if (text.value.length > text.maxLength * 0.9) return announce("That is too much to correct at once. Select fewer words.");
   const close = () => {
     form.remove();
-    for (const word of chosen) word.hidden = false;
+    for (const word of words) word.hidden &&= false;
     document.querySelector("#correct").focus();
   };
   form.addEventListener("reset", close);
-  form.elements.hear?.addEventListener("click", () => hear(chosen));
+  form.addEventListener("displaced", () => place(form, seen));
+  form.elements.hear?.addEventListener("click", () => playStretch(seen.start, seen.end));
   form.addEventListener("keydown", (event) => {
     if (event.key === "Escape") close();
     if (event.key !== "Enter" || event.target !== text || event.isComposing) return;
@@ -45,14 +44,19 @@ function openEditor() {
   });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const answer = await save(chosen, { was, text: text.value, checked: checked.checked });
-    if (answer.status === 200) return close();
-    was = answer.now ?? was;
-    form.querySelector("[role=alert]").textContent =
-      answer.error ?? `Meanwhile these words were changed to “${was}”. Save again to put yours in their place.`;
+    if (text.readOnly) return;
+    text.readOnly = true;
+    const answer = await saveEdit(address, { ...describing(seen), text: text.value, checked: checked.checked }, close);
+    text.readOnly = false;
+    if (answer.status === 200) return;
+    alert.textContent = `Nothing was saved. ${answer.error}`;
+    if (!answer.seen) return;
+    // The box now holds their other changes too, which this person has yet to check.
+    [seen, text.value, checked.checked] = [answer.seen, answer.merged, false];
+    alert.append(" Their other changes are now in the box. Save again to keep your words there, or cancel to keep theirs.");
+    await redraw();
   });
-  for (const word of chosen) word.hidden = true;
-  chosen.at(-1).after(form);
+  place(form, seen);
   text.focus();
 }
 

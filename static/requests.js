@@ -5,7 +5,7 @@ export const csrfToken = () => document.querySelector("[name=csrfmiddlewaretoken
 export async function ask(address, options = {}) {
   let status = 0;
   try {
-    const response = await fetch(address, { ...options, headers: { "X-CSRFToken": csrfToken() } });
+    const response = await fetch(address, { ...options, headers: { Accept: "application/json", "X-CSRFToken": csrfToken() } });
     const text = await response.text();
     status = response.redirected ? 401 : response.status;
     return { ...JSON.parse(text), status };

@@ -3,45 +3,36 @@ from itertools import zip_longest
 from typing import Any
 
 from django import forms
-from django.db import transaction
 from django.db.models import F, QuerySet
 from django.http import HttpResponseBase
-from django.shortcuts import get_object_or_404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
-from rest_framework import exceptions, permissions, serializers, viewsets
+from rest_framework import permissions, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bnsite.api.access import AdminsChange
 from bnsite.api.collections import Count
+from bnsite.api.edits import EditActions
 from bnsite.api.forms import BINARY, filled, shape, shape_of, strings
 from bnsite.archive.access import site_of
 from bnsite.archive.downloads import clip_download, export_download, original_download, played_media
-from bnsite.archive.editing import EditError
 from bnsite.archive.forms import (
     ClipForm,
-    CorrectionForm,
     ExportForm,
-    SpeakerForm,
-    StoryEditForm,
     StretchForm,
     TrackForm,
 )
-from bnsite.archive.merging import ConflictError
 from bnsite.archive.models import Recording
 from bnsite.archive.quotations import quote
-from bnsite.archive.revisions import locked
 from bnsite.core.forms import cleaned
 from bnsite.ingest.captions import give_captions
 from bnsite.ingest.forms import EditForm
 from bnsite.workflows.bin import discard
-from bnsite.workflows.edit import apply, correct, name_speaker
 from bnsite.workflows.recordings import edit_recordings
 from bnsite.workflows.tracks import choose_track
 
-ANYONE = [permissions.IsAuthenticated]
 Number, Text = serializers.FloatField, serializers.CharField
 WordShape = shape(
     "Word",
@@ -54,9 +45,6 @@ WordShape = shape(
     speaker=Text(allow_null=True),
 )
 GapShape = shape("Gap", start=Number(), end=Number(), language=Text())
-EditShape = shape(
-    "Edit", summary=Text(), author=Text(allow_null=True), created=serializers.DateTimeField()
-)
 Quotation = shape(
     "Quotation",
     text=Text(),
@@ -106,7 +94,7 @@ class RecordingSerializer(serializers.ModelSerializer[Recording]):
         ]
 
 
-class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
+class Recordings(EditActions, viewsets.ReadOnlyModelViewSet[Recording]):
     """The recordings that you may see. `published` is null until one can be searched."""
 
     queryset, serializer_class = Recording.objects.none(), RecordingSerializer
@@ -200,14 +188,6 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
             }
         )
 
-    @extend_schema(request=shape_of(SpeakerForm), responses={204: None})
-    @action(["POST"], True, permission_classes=ANYONE)
-    def speakers(self, request: Request, pk: int) -> Response:
-        """Name a voice."""
-        found, asked = self.get_object(), filled(SpeakerForm, request).cleaned_data
-        name_speaker(get_object_or_404(found.speakers, number=asked["number"]), asked["name"])
-        return Response(status=204)
-
     @extend_schema(request={"multipart/form-data": shape_of(CaptionsForm)}, responses={204: None})
     @action(["PUT", "DELETE"], True)
     def captions(self, request: Request, pk: int) -> Response:
@@ -216,39 +196,6 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
         give_captions(
             found, request.method == "PUT" and filled(CaptionsForm, request).cleaned_data["file"]
         )
-        return Response(status=204)
-
-    @extend_schema(responses=EditShape(many=True), filters=False)
-    @action(["GET"], True, pagination_class=None)
-    def history(self, request: Request, pk: int) -> Response:
-        return Response(EditShape(self.get_object().history(), many=True).data)
-
-    @extend_schema(
-        request=shape_of(CorrectionForm), responses={204: None, 409: shape("Conflict", now=Text())}
-    )
-    @action(["POST"], True, permission_classes=ANYONE)
-    def corrections(self, request: Request, pk: int) -> Response:
-        """`was` is the text that you saw there, so that other people's changes can be kept."""
-        found = self.get_object()
-        try:
-            correct(found, request.user, **filled(CorrectionForm, request).cleaned_data)
-        except ConflictError as conflict:
-            return Response({"now": str(conflict)}, 409)
-        return Response(status=204)
-
-    @extend_schema(request=shape_of(StoryEditForm), responses={204: None})
-    @action(["POST"], True, "story-edits", permission_classes=ANYONE)
-    @transaction.atomic
-    def story_edits(self, request: Request, pk: int) -> Response:
-        found, form = locked(self.get_object().pk), filled(StoryEditForm, request)
-        if not (story := found.stories.filter(pk=form.cleaned_data["story"]).first()):
-            raise exceptions.NotFound("The recording has no such story now.")
-        try:
-            edit = form.edit_of(story)
-        except EditError as error:
-            raise exceptions.ParseError(str(error)) from error
-        edit.author_id = request.user.pk
-        apply(edit)
         return Response(status=204)
 
     @extend_schema(responses=BINARY)

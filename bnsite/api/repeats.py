@@ -5,7 +5,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bnsite.api.forms import filled, shape_of
-from bnsite.archive.editing import EditError
+from bnsite.archive.edits.errors import EditError
 from bnsite.archive.forms import ExampleForm, RepeatForm
 from bnsite.archive.models import Recording, Repeat
 from bnsite.repeats.labelling import aired

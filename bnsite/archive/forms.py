@@ -3,9 +3,10 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import User
 
-from bnsite.archive import editing
+from bnsite.archive.edits.anchors import Anchor
+from bnsite.archive.edits.boundaries import Action
 from bnsite.archive.media.clips import CLIP_FORMATS, LONGEST_CLIP
-from bnsite.archive.models import Collection, Repeat, Story, StoryEdit
+from bnsite.archive.models import Collection, Repeat
 from bnsite.core.formats import FORMATS
 from bnsite.core.forms import language_choices
 from segmentation.kinds import Kind
@@ -97,6 +98,27 @@ class CorrectionForm(StretchForm):
             self.cleaned_data["was"] = ""
 
 
+class AnchorField(forms.JSONField):
+    """The words that a page shows in some place, with their times and their neighbours."""
+
+    def clean(self, value: Any) -> Anchor | None:
+        if not (stored := super().clean(value)):
+            return None
+        try:
+            seen = Anchor.from_json(stored)
+        except (KeyError, OverflowError, TypeError, ValueError) as error:
+            raise forms.ValidationError("This is not what the page sends.") from error
+        times = [t for w in (*seen.before, *seen.words, *seen.after) for t in (w.start, w.end)]
+        is_timed = all(0 <= time <= 10**7 for time in (*times, seen.start, seen.end))
+        if not is_timed or len(times) > LONGEST_CORRECTION:
+            raise forms.ValidationError("This is not what the page sends.")
+        return seen
+
+
+class PageCorrectionForm(CorrectionForm):
+    seen = AnchorField(required=False)
+
+
 class ClipForm(StretchForm):
     format = forms.ChoiceField(choices=[(name, name) for name in CLIP_FORMATS])
 
@@ -113,6 +135,10 @@ class SpeakerForm(forms.Form):
     name = forms.CharField(
         required=False, max_length=100, help_text="A blank one turns a suggestion down."
     )
+    was = forms.CharField(required=False, max_length=100, help_text="The name that you saw.")
+
+    def clean_was(self) -> str | None:
+        return self.cleaned_data["was"] if "was" in self.data else None
 
 
 class TrackForm(forms.Form):
@@ -144,23 +170,21 @@ class ExportForm(TimeForm):
 
 class StoryEditForm(forms.Form):
     story = forms.IntegerField()
-    action = forms.ChoiceField(
-        choices=[(a, a) for a in ("split", "merge", "move", "rename", "label")]
-    )
+    action = forms.ChoiceField(choices=[(action.value, action.value) for action in Action])
     at = forms.FloatField(required=False)
     title = forms.CharField(required=False, max_length=300)
     kind = forms.ChoiceField(required=False, choices=[(kind.value, kind.value) for kind in Kind])
+    start = forms.FloatField(required=False, help_text="Finds the story if its id has changed.")
+    end = forms.FloatField(required=False)
+    was_title = forms.CharField(
+        required=False, empty_value=None, help_text="The headline that you saw."
+    )
+    was_kind = forms.CharField(required=False, empty_value=None, help_text="The kind that you saw.")
 
-    def edit_of(self, story: Story) -> StoryEdit:
-        """Raises EditError."""
-        at = self.cleaned_data["at"] or 0
-        match self.cleaned_data["action"]:
-            case "split":
-                return editing.split(story, at)
-            case "merge":
-                return editing.merge(story)
-            case "label":
-                return editing.label(story, self.cleaned_data["kind"])
-            case "move":
-                return editing.move(story, at)
-        return editing.rename(story, " ".join(self.cleaned_data["title"].split()))
+
+class PageStoryEditForm(StoryEditForm):
+    seen = AnchorField(required=False)
+
+
+class UndoForm(forms.Form):
+    edit = forms.CharField(max_length=40, help_text="The `id` of an entry of the history.")

@@ -1,14 +1,19 @@
 """Stories are derived: from the machine's output, with people's edits over it."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import chain, pairwise
 from math import inf
-from operator import itemgetter
+from operator import attrgetter
 
+from bnsite.archive.edits.boundaries import (
+    Airing,
+    Boundary,
+    EditedBoundaries,
+    Statement,
+    with_repeats,
+)
 from bnsite.archive.models import Recording, Repeat, Segmentation, Story
 from bnsite.archive.revisions import revise
-from bnsite.archive.story_edits import Boundary, edited
 from bnsite.core.digests import digest_of
 from segmentation.headlines import headline
 from segmentation.keywords import keywords
@@ -56,25 +61,27 @@ def redraw(recording: Recording, is_new_transcript: bool = False) -> None:
 
 
 def divided(recording: Recording) -> list[tuple[Boundary, Hypothesis]]:
+    """Return each story's boundary and words, as the machine and the standing edits have them."""
     assert recording.transcript
-    words = recording.words
-    edits = (
-        ([Boundary(start, None, *rest) for start, *rest in edit.boundaries], edit.end)
-        for edit in recording.story_edits.order_by("pk")
+    found = (
+        Boundary(b.start, b.confidence, b.title) for b in recording.transcript.segmentation.found
     )
-    found = (Boundary(*fields[:3]) for fields in recording.transcript.segmentation.boundaries)
-    boundaries = edited(found, chain(_confirmed_spots(recording), edits)) or [Boundary(0)]
-    # By the words' middles, since another transcript times the same word a little otherwise.
-    middles = [(word.start + word.end) / 2 for word in words]
-    edges = [0, *(bisect_left(middles, boundary.start) for boundary in boundaries[1:]), len(words)]
-    spans = zip(boundaries, pairwise(edges), strict=True)
-    return [(boundary, words[first:last]) for boundary, (first, last) in spans if first < last]
+    boundaries = EditedBoundaries(
+        recording.words,
+        recording.corrected.lead_ins,
+        with_repeats(found, _confirmed_airings(recording)),
+    )
+    for edit in recording.story_edits.filter(is_undone=False):
+        for stored in edit.statements:
+            boundaries.apply(Statement.from_json(stored), edit.created)
+    return boundaries.stories()
 
 
-def kind_of(boundary: Boundary, words: Hypothesis, found: Segmentation) -> str:
-    """A person's, or else that of the machine's stretch which has the middle word."""
-    at = bisect_right(found.boundaries, words[len(words) // 2].start, key=itemgetter(0)) - 1
-    return boundary.kind or next(iter(found.boundaries[at][3:] if at >= 0 else ()), Kind.STORY)
+def kind_of(boundary: Boundary, words: Hypothesis, segmentation: Segmentation) -> str:
+    """Return a person's label, or else that of the machine's story which has the middle word."""
+    found = segmentation.found
+    at = bisect_right(found, words[len(words) // 2].start, key=attrgetter("start"))
+    return boundary.kind or (found[at - 1].kind if at else Kind.STORY)
 
 
 def story_of(
@@ -119,11 +126,10 @@ def _names_so_far(story: Story, words: Hypothesis, before: list[Story]) -> dict[
     )
 
 
-def _confirmed_spots(recording: Recording) -> Iterator[tuple[list[Boundary], Seconds]]:
-    """Each airing of an advert or the like that an admin has confirmed, as an edit."""
+def _confirmed_airings(recording: Recording) -> Iterator[Airing]:
     confirmed = recording.spots.filter(repeat__is_confirmed=True, repeat__kind__in=Repeat.HIDDEN)
     reached = -inf
     for start, end, kind in confirmed.values_list("start", "end", "repeat__kind"):
         if end > reached:
-            yield [Boundary(reached if start < reached + NO_GAP else start, kind=kind)], end
+            yield Airing(reached if start < reached + NO_GAP else start, end, kind)
             reached = end

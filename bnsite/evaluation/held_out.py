@@ -8,8 +8,9 @@ from bnsite.evaluation.models import Reference
 
 def corrected_recordings(collection: Collection | None) -> QuerySet[Recording]:
     """Return the recordings whose corrected sentences a collection's model learns from."""
+    standing = Correction.objects.filter(is_undone=False)
     # A model that has read a reference would flatter whatever is measured against it.
-    corrected = Recording.objects.filter(pk__in=Correction.objects.values("recording"))
+    corrected = Recording.objects.filter(pk__in=standing.values("recording"))
     return corrected.filter(collection=collection, reference=None)
 
 

@@ -6,15 +6,15 @@ from itertools import islice
 from pathlib import Path
 
 from django.db import transaction
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Q, Subquery
 from django.utils import timezone
 
+from bnsite.archive.edits.boundaries import Boundary
 from bnsite.archive.models import Collection, Recording, Segmentation, Story, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words, unpack_words
 from bnsite.archive.revisions import log_changes
 from bnsite.archive.stories import story_of
-from bnsite.archive.story_edits import Boundary
 from bnsite.core.dates import AmbiguousDateError, DateError, Order, order_shown_by, read_airing
 from bnsite.core.json_lines import Row, read_rows
 from segmentation.reading import guess_language
@@ -29,7 +29,9 @@ METADATA = ["title", "channel", "programme", "date", "time", "zone"]
 def import_texts(collection: Collection, path: Path, order: Order | None = None) -> Counter[str]:
     """Count the rows that were added, updated and unchanged. After a TextError, none were."""
     order = order or order_shown_by(row.string("date") for row in read_rows(path))
-    by_hand = collection.recordings.exclude(corrections=None, story_edits=None)
+    by_hand = collection.recordings.filter(
+        Q(corrections__is_undone=False) | Q(story_edits__is_undone=False)
+    )
     edited = dict(
         collection.recordings.filter(pk__in=by_hand).values_list("source_id", "transcript__words")
     )

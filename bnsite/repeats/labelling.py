@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Count, Min, Q, QuerySet
 
-from bnsite.archive.editing import EditError
+from bnsite.archive.edits.errors import EditError
 from bnsite.archive.models import Peaks, Recording, Repeat
 from bnsite.archive.revisions import lock_all, locked
 from bnsite.archive.stories import redraw

@@ -3,15 +3,39 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from bnsite.archive.models import Collection, Speaker
-from bnsite.archive.revisions import log_changes
+from bnsite.accounts.roles import Person
+from bnsite.archive.edits.errors import ConflictError
+from bnsite.archive.models import Collection, Recording, Speaker, VoiceNaming
+from bnsite.archive.revisions import locked, log_changes
 
 
 @transaction.atomic
-def name_speaker(speaker: Speaker, name: str) -> None:
-    speaker.name, speaker.is_confirmed = " ".join(name.split()), True
+def name_speaker(
+    pk: int, author: Person, number: int, name: str, was: str | None
+) -> list[VoiceNaming]:
+    """Name a voice of a recording, and note that in its history. Raises ConflictError."""
+    recording, name = locked(pk), " ".join(name.split())
+    speaker = recording.speakers.get(number=number)
+    given = speaker.name if speaker.is_confirmed else None
+    if name == given:
+        return []
+    if given and was not in (None, given):
+        message = f"Meanwhile someone named this voice “{given}”."
+        raise ConflictError(message, now=given, field="was")
+    summary = f"Named {speaker} “{name}”" if name else f"Took the name from {speaker}"
+    speaker.name, speaker.is_confirmed = name, True
     speaker.save(update_fields=["name", "is_confirmed"])
-    log_changes([speaker.recording_id])
+    log_changes([pk])
+    fields = {"number": number, "name": name, "was": given, "summary": summary}
+    return [recording.voice_namings.create(author_id=author.pk, **fields)]
+
+
+def renumber_namings(recording: Recording, heirs: dict[int, int]) -> None:
+    """Keep the history pointing at the same voices, given each named one's new number."""
+    namings = list(recording.voice_namings.exclude(number=None))
+    for naming in namings:
+        naming.number = heirs.get(naming.number or 0)
+    VoiceNaming.objects.bulk_update(namings, ["number"])
 
 
 def names_in_use(collection: Collection) -> list[str]:

@@ -54,6 +54,7 @@ urlpatterns = [
     path("recordings/<int:pk>/corrections/", edits.add_correction, name="add-correction"),
     path("recordings/<int:pk>/stories/", edits.edit_story, name="edit-story"),
     path("recordings/<int:pk>/speakers/", edits.name_voice, name="name-voice"),
+    path("recordings/<int:pk>/undo/", edits.undo_edit, name="undo-edit"),
     path("recordings/<int:pk>/quotation/", downloads.quotation, name="quotation"),
     path("recordings/<int:pk>/clip/", downloads.clip, name="clip"),
     path("recordings/<int:pk>/original/", downloads.original, name="original"),

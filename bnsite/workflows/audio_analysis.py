@@ -9,6 +9,7 @@ from bnsite.archive.packing import pack_vector, unpack_vectors
 from bnsite.archive.revisions import locked
 from bnsite.repeats.library import library_of, usual_repeats
 from bnsite.speakers.encoder import choose_speaker_encoder
+from bnsite.speakers.naming import renumber_namings
 from transcription.errors import ModelError
 from transcription.sounds.analyser import AudioAnalyser, AudioAnalysis, events_in
 from transcription.sounds.fingerprints import Fingerprint
@@ -49,15 +50,19 @@ def save_analysis(recording: Recording, analysis: AudioAnalysis) -> None:
         Speaker(recording=recording, number=n, voiceprint=pack_vector(one))
         for n, one in enumerate(prints, 1)
     ]
-    Speaker.objects.bulk_create(_with_names(speakers, named), ignore_conflicts=True)
+    speakers, heirs = _with_names(speakers, named)
+    Speaker.objects.bulk_create(speakers, ignore_conflicts=True)
+    renumber_namings(recording, heirs)
 
 
-def _with_names(speakers: list[Speaker], named: list[Speaker]) -> list[Speaker]:
-    """Pass on the names that people gave before a change of track.
+def _with_names(
+    speakers: list[Speaker], named: list[Speaker]
+) -> tuple[list[Speaker], dict[int, int]]:
+    """Pass on the names that people gave before a change of track, with their new numbers.
 
     A name whose voice is not heard now is kept, with no turns, for when its track comes back.
     """
-    every = list(speakers)
+    every, heirs = list(speakers), {}
     for old in named:
         free = [
             s for s in speakers if not s.is_confirmed and len(s.voiceprint) == len(old.voiceprint)
@@ -72,7 +77,8 @@ def _with_names(speakers: list[Speaker], named: list[Speaker]) -> list[Speaker]:
             )
             every.append(heir)
         heir.name, heir.is_confirmed = old.name, True
-    return every
+        heirs[old.number] = heir.number
+    return every, heirs
 
 
 def events_of(recording: Recording) -> dict[str, list[Seconds]]:

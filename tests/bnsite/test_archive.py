@@ -1,11 +1,8 @@
-from itertools import pairwise
-
 import pytest
 from django.core.management import call_command
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bnsite.archive.corrections import corrected
 from bnsite.archive.media.playback import prepare_playback
 from bnsite.archive.models import Collection, Recording
 from bnsite.archive.packing import pack_words, unpack_words
@@ -96,15 +93,3 @@ def test_users_text_stays_text_on_every_page(admin, transcribed):
         page = admin.get(address).text
         assert "&lt;img" in page
         assert "<img" not in page
-
-
-@given(st.integers(0, 5), st.integers(0, 5), st.lists(st.sampled_from("abcdefxyz"), max_size=8))
-def test_a_correction_keeps_the_words_around_it_and_their_order(first, length, texts):
-    words = [Word(text, n, n + 0.9, 1) for n, text in enumerate("abcdefghijk")]
-    last = first + length
-
-    result = corrected(words, [(first, last + 0.9, " ".join(texts))])
-
-    assert [word.text for word in result[first : first + len(texts)]] == texts
-    assert result[:first] + result[first + len(texts) :] == words[:first] + words[last + 1 :]
-    assert all(a.start <= b.start for a, b in pairwise(result))

@@ -25,8 +25,7 @@ def test_a_gap_is_played_and_typed_into(site, page):
     assert time_when_playing(page) == pytest.approx(float(start) - 0.25, abs=0.05)
     page.get_by_role("button", name="Type what is said").click()
     page.keyboard.type(said)
-    with page.expect_navigation():
-        page.keyboard.press("Enter")
+    page.keyboard.press("Enter")
 
     expect(page.locator(".gap")).to_have_count(0)
     expect(page.locator(".corrected[data-start]")).to_have_text(said.split())

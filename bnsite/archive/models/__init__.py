@@ -1,5 +1,5 @@
 from bnsite.archive.models.collections import Collection
-from bnsite.archive.models.edits import Correction, StoryEdit
+from bnsite.archive.models.edits import Correction, Edit, StoryEdit, Undo, VoiceNaming
 from bnsite.archive.models.model_revisions import ModelRevision
 from bnsite.archive.models.recordings import Recording, Segmentation, Story, Transcript
 from bnsite.archive.models.revisions import Derivation, LoggedChange
@@ -11,6 +11,7 @@ __all__ = [
     "Collection",
     "Correction",
     "Derivation",
+    "Edit",
     "LoggedChange",
     "ModelRevision",
     "Peaks",
@@ -22,4 +23,6 @@ __all__ = [
     "Story",
     "StoryEdit",
     "Transcript",
+    "Undo",
+    "VoiceNaming",
 ]

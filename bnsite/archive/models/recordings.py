@@ -1,8 +1,7 @@
 from bisect import bisect_left
 from functools import cached_property
-from itertools import chain, pairwise
-from operator import attrgetter
-from typing import TYPE_CHECKING, Any, Self
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from django.db import models
 from django.db.models import Q
@@ -11,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from bnsite.accounts.roles import Person
-from bnsite.archive.corrections import corrected
+from bnsite.archive.edits.corrections import CorrectedWords
 from bnsite.archive.models.collections import Collection
 from bnsite.archive.packing import unpack_words
 from bnsite.core.dates import spell_airing
@@ -25,7 +24,6 @@ from transcription.transcripts.passages import gaps_by_story, open_gaps
 from transcription.words import Hypothesis, Seconds, Stretch, in_languages
 
 if TYPE_CHECKING:
-    from bnsite.archive.models.edits import Correction, StoryEdit
     from bnsite.archive.models.sounds import Speaker
     from transcription.audio.mixing import Mix
 
@@ -144,16 +142,17 @@ class Recording(Removable):
     @cached_property
     def words(self) -> Hypothesis:
         """The machine's words, with people's corrections over them."""
-        if not self.transcript:
-            return []
-        # What was said on another track waits until that one is chosen again.
-        edits = (
-            (edit.start, edit.end, edit.text)
-            for edit in self.corrections.all()
-            if share_sound(edit.track, self.transcript.track)
+        return in_languages(
+            self.corrected.words, self.transcript.foreign if self.transcript else ()
         )
-        words = corrected(unpack_words(self.transcript.words), edits)
-        return in_languages(words, self.transcript.foreign)
+
+    @cached_property
+    def corrected(self) -> CorrectedWords:
+        if not self.transcript:
+            return CorrectedWords([])
+        # What was said on another track waits until that one is chosen again.
+        own = (c for c in self.corrections.all() if share_sound(c.track, self.transcript.track))
+        return CorrectedWords(unpack_words(self.transcript.words), own)
 
     @property
     def gaps(self) -> list[Stretch]:
@@ -183,11 +182,6 @@ class Recording(Removable):
     @cached_property
     def _speakers(self) -> "dict[int, Speaker]":
         return {speaker.number: speaker for speaker in self.speakers.all()}
-
-    def history(self) -> "list[Correction | StoryEdit]":
-        """The latest first."""
-        edits = (own.select_related("author") for own in (self.corrections, self.story_edits))
-        return sorted(chain(*edits), key=attrgetter("created"), reverse=True)
 
     def story_at(self, time: Seconds) -> tuple["Story", Hypothesis] | None:
         """The story that is on at this time or, in a gap between two, the next."""
@@ -230,6 +224,15 @@ class Transcript(models.Model):
         return list(dict.fromkeys(code for _, _, code in self.foreign))
 
 
+class FoundBoundary(NamedTuple):
+    """A row of `Segmentation.boundaries`."""
+
+    start: Seconds
+    confidence: float
+    title: str = ""
+    kind: str = Kind.STORY
+
+
 class Segmentation(models.Model):
     """What the machine found in a transcript, never changed."""
 
@@ -244,6 +247,10 @@ class Segmentation(models.Model):
 
     def __str__(self) -> str:
         return self.method
+
+    @cached_property
+    def found(self) -> list[FoundBoundary]:
+        return [FoundBoundary(*row) for row in self.boundaries]
 
 
 class Story(models.Model):

@@ -1,65 +1,77 @@
-"""Correct words, edit stories and name voices."""
+"""Correct words, edit stories, name voices, and undo any of those."""
 
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django import forms
 from django.contrib import messages
-from django.db import transaction
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
 from bnsite.archive.access import recording_for
-from bnsite.archive.editing import EditError
-from bnsite.archive.forms import CorrectionForm, SpeakerForm, StoryEditForm, TimeForm
-from bnsite.archive.merging import ConflictError
-from bnsite.archive.models import Recording
-from bnsite.archive.revisions import locked
-from bnsite.archive.templatetags.archive import timed_spans
-from bnsite.core.forms import causes, cleaned
-from bnsite.workflows.edit import apply, correct, name_speaker
-from transcription.words import within
+from bnsite.archive.edits.errors import ConflictError, EditError, StoryGoneError
+from bnsite.archive.forms import PageCorrectionForm, PageStoryEditForm, SpeakerForm, UndoForm
+from bnsite.archive.models import Edit, Recording, Speaker, Undo
+from bnsite.core.forms import causes
+from bnsite.workflows import edit
+
+Operation = Callable[..., Sequence[Edit]]
 
 
 @require_POST
 def add_correction(request: HttpRequest, pk: int) -> HttpResponse:
-    """Answers the page's script: the stretch as it now reads, or why nothing was saved."""
-    found, form = recording_for(request, pk), CorrectionForm(request.POST)
-    if not form.is_valid():
-        return JsonResponse({"error": causes(form)}, status=400)
-    try:
-        words = correct(found, request.user, **form.cleaned_data).words
-    except ConflictError as conflict:
-        return JsonResponse({"now": str(conflict)}, status=409)
-    stretch = within(words, form.cleaned_data["start"], form.cleaned_data["end"])
-    return JsonResponse({"html": timed_spans(words[stretch])})
+    found = recording_for(request, pk)
+    answer, status = _attempt(request, found, PageCorrectionForm(request.POST), edit.correct)
+    return JsonResponse(answer, status=status)
 
 
 @require_POST
-@transaction.atomic
 def edit_story(request: HttpRequest, pk: int) -> HttpResponse:
-    found, form = locked(recording_for(request, pk).pk), StoryEditForm(request.POST)
-    if not form.is_valid():
-        return _not_saved(request, found, causes(form))
-    # A story whose edges move gets a new row, so a stale page names one that is gone.
-    if not (story := found.stories.filter(pk=form.cleaned_data["story"]).first()):
-        typed = f" You had typed “{form.cleaned_data['title']}”." * (
-            request.POST["action"] == "rename"
-        )
-        return _not_saved(request, found, f"The stories changed meanwhile; try again.{typed}")
-    try:
-        edit = form.edit_of(story)
-    except EditError as error:
-        return _not_saved(request, found, str(error))
-    edit.author_id = request.user.pk
-    apply(edit)
-    return redirect(f"{found.get_absolute_url()}?t={edit.boundaries[-1][0]:.3f}")
+    return _respond(request, pk, PageStoryEditForm(request.POST), edit.edit_story)
 
 
 @require_POST
 def name_voice(request: HttpRequest, pk: int) -> HttpResponse:
-    found, asked = recording_for(request, pk), cleaned(SpeakerForm(request.POST))
-    name_speaker(get_object_or_404(found.speakers, number=asked["number"]), asked["name"])
-    return redirect(f"{found.get_absolute_url()}?t={cleaned(TimeForm(request.POST))['t'] or 0:.3f}")
+    try:
+        return _respond(request, pk, SpeakerForm(request.POST), edit.name_speaker)
+    except Speaker.DoesNotExist as error:
+        raise Http404 from error
 
 
-def _not_saved(request: HttpRequest, recording: Recording, cause: str) -> HttpResponse:
-    messages.error(request, f"Nothing was saved. {cause}")
-    return redirect(recording)
+@require_POST
+def undo_edit(request: HttpRequest, pk: int) -> HttpResponse:
+    return _respond(request, pk, UndoForm(request.POST), edit.undo)
+
+
+def _respond(request: HttpRequest, pk: int, form: forms.Form, operation: Operation) -> HttpResponse:
+    """Answer the page's script with JSON, and a plain form with the recording's page."""
+    found = recording_for(request, pk)
+    answer, status = _attempt(request, found, form, operation)
+    if request.headers.get("Accept") == "application/json":
+        return JsonResponse(answer, status=status)
+    if "error" in answer:
+        typed = f" You had typed “{title}”." if (title := request.POST.get("title")) else ""
+        messages.error(request, f"Nothing was saved. {answer['error']}{typed}")
+    time = answer.get("time")
+    return redirect(found.get_absolute_url() + ("" if time is None else f"?t={time:.3f}"))
+
+
+def _attempt(
+    request: HttpRequest, recording: Recording, form: forms.Form, operation: Operation
+) -> tuple[dict[str, Any], int]:
+    """Return what was saved and where, or else why nothing was, with an HTTP status."""
+    if not form.is_valid():
+        return {"error": causes(form)}, 400
+    try:
+        saved = operation(recording, request.user, **form.cleaned_data)
+    except ConflictError as conflict:
+        return {"error": str(conflict), **conflict.details}, 409
+    except EditError as error:
+        return {"error": str(error), "is_gone": isinstance(error, StoryGoneError)}, 400
+    if not saved:
+        return {"message": "That is already so."}, 200
+    if isinstance(saved[-1], Undo):
+        why = " Nothing changed, since another edit or the machine says the same."
+        return {"message": f"{saved[-1]}.{why if saved[-1].is_overridden else ''}"}, 200
+    return {"message": "Saved.", "time": getattr(saved[-1], "start", None)}, 200

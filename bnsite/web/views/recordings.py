@@ -6,6 +6,7 @@ from django.views.decorators.http import require_safe
 
 from bnsite.archive.access import recording_for
 from bnsite.archive.downloads import played_media
+from bnsite.archive.edits.history import history
 from bnsite.archive.forms import TimeForm
 from bnsite.archive.models import Recording, Story
 from bnsite.core.formats import FORMATS
@@ -56,7 +57,7 @@ def _page(
         "kinds": list(Kind),
         "spots": recording.spots.select_related("repeat").defer("repeat__peaks"),
         "voices": names_in_use(recording.collection),
-        "history": recording.history(),
+        "history": history(recording),
         "formats": {n: f for n, f in FORMATS.items() if recording.has_times or not f.needs_times},
     }
     return render(request, "archive/recording.html", context)

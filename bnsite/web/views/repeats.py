@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from bnsite.accounts.roles import admin_only
 from bnsite.archive.access import collection_for, recording_for
-from bnsite.archive.editing import EditError
+from bnsite.archive.edits.errors import EditError
 from bnsite.archive.forms import ExampleForm, RepeatForm
 from bnsite.archive.models import Repeat, Spot, Story
 from bnsite.core.forms import cleaned
