@@ -68,7 +68,7 @@ def divided(recording: Recording) -> list[tuple[Boundary, Hypothesis]]:
     )
     boundaries = EditedBoundaries(
         recording.words,
-        recording.corrected.lead_ins,
+        recording.corrected,
         with_repeats(found, _confirmed_airings(recording)),
     )
     for edit in recording.story_edits.filter(is_undone=False):

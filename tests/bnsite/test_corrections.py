@@ -274,6 +274,22 @@ def test_words_typed_at_a_storys_start_belong_to_it(correct, recording, typed):
     assert reads(recording) == f"{SAID} | {typed}"
 
 
+def test_words_typed_at_a_storys_end_belong_to_it_with_no_pause_there(correct, recording):
+    rescore(recording, WORDS, [0, 2])
+
+    correct("ring was", 1, 2)
+
+    assert first_story(recording) == "The ring was"
+
+
+def test_a_story_keeps_a_first_word_that_lends_its_time(correct, recording):
+    rescore(recording, WORDS, [0, 2])
+
+    correct("banished a b c d e f g h in", 2, 4)
+
+    assert first_story(recording) == "The ring"
+
+
 def test_a_correction_across_two_stories_changes_both(correct, recording):
     correct("days. Gannets", 8, 10)
 

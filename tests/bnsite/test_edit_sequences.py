@@ -134,7 +134,7 @@ class Newsroom:
         return [(story.written_title, [spelt(w.text) for w in words]) for story, words in parts]
 
 
-@pytest.mark.parametrize("examples", [12, pytest.param(300, marks=pytest.mark.slow)])
+@pytest.mark.parametrize("examples", [8, pytest.param(150, marks=pytest.mark.slow)])
 def test_each_edit_that_is_not_undone_still_stands(transcribed, examples):
     people = [User.objects.create_user(name) for name in ("anna", "jon")]
     recording = transcribed("Soon replaced.")

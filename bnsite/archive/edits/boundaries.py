@@ -11,7 +11,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from bnsite.archive.edits.anchors import Anchor, locate
-from bnsite.archive.edits.corrections import LeadIn
+from bnsite.archive.edits.corrections import CorrectedWords
 from segmentation.kinds import Kind
 from transcription.words import Hypothesis, Seconds, middle
 
@@ -110,13 +110,13 @@ class EditedBoundaries:
     """The boundaries among some words, with people's statements applied in turn."""
 
     def __init__(
-        self, words: Hypothesis, lead_ins: Sequence[LeadIn], found: Sequence[Boundary]
+        self, words: Hypothesis, corrected: CorrectedWords, found: Sequence[Boundary]
     ) -> None:
-        self._words, self._lead_ins = words, lead_ins
+        self._words, self._corrected = words, corrected
         # By the index of each story's first word. Of several at one word, the last has the words.
         self._at = {0: found[0] if found else Boundary(0)}
         for boundary in found[1:]:
-            self._at[self._index(boundary.start, lead_ins)] = boundary
+            self._at[self._index(corrected.start_now(boundary.start))] = boundary
         self._at.pop(len(words), None)
 
     def stories(self) -> list[tuple[Boundary, Hypothesis]]:
@@ -226,13 +226,10 @@ class EditedBoundaries:
         index = locate(self._words, anchor).first
         if index == len(self._words):
             return index
-        later = [lead_in for lead_in in self._lead_ins if lead_in.created > created]
-        return min(index, self._index(self._words[index].start, later)) if later else index
+        time = self._corrected.with_lead_ins(self._words[index].start, since=created)
+        return index if time == self._words[index].start else self._index(time)
 
-    def _index(self, time: Seconds, lead_ins: Sequence[LeadIn]) -> int:
-        for lead_in in lead_ins:
-            if lead_in.start < time <= lead_in.end:
-                time = lead_in.start
+    def _index(self, time: Seconds) -> int:
         # By the words' middles, since a repeat's edge may fall within a word.
         return bisect_left(self._words, time, key=middle)
 

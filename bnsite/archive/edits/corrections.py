@@ -28,7 +28,8 @@ class CorrectedWords:
 
     def __init__(self, words: Hypothesis, corrections: "Iterable[Correction]" = ()) -> None:
         self.words = list(words)
-        self.lead_ins: list[LeadIn] = []
+        # In order: each lead-in, and the new starts of each run of words that lent time.
+        self._retimings: list[LeadIn | dict[Seconds, Seconds]] = []
         # The corrections so far that change a word, undone or not, and the undone deletions.
         self._changes: list[Correction] = []
         self._restored: list[Correction] = []
@@ -45,6 +46,22 @@ class CorrectedWords:
             self._restored.append(correction)
         if not is_check:
             self._changes.append(correction)
+
+    def start_now(self, time: Seconds) -> Seconds:
+        """Return where a story starts that started at this time among the machine's words."""
+        for retiming in self._retimings:
+            if isinstance(retiming, dict):
+                time = retiming.get(time, time)
+            elif retiming.start < time <= retiming.end:
+                time = retiming.start
+        return time
+
+    def with_lead_ins(self, time: Seconds, since: datetime) -> Seconds:
+        """Return the start of any words typed since then in front of the word at this time."""
+        for one in self._retimings:
+            if isinstance(one, LeadIn) and one.created > since and one.start < time <= one.end:
+                time = one.start
+        return time
 
     def _anchor_of(self, correction: "Correction") -> Anchor:
         if correction.anchor:
@@ -73,16 +90,18 @@ class CorrectedWords:
                 new = spread(texts[c:d], start, end)
                 if d - c > b - a:
                     leads = c == 0 and (correction.leads or b == 0 < len(old))
-                    added.append((at, at + d - c, leads))
+                    added.append((at, at + d - c, leads, a == b))
             words[at : at + b - a] = new
             at += len(new)
-        for first, last, leads in added:
-            borrow(words, first, last, is_from_later=leads)
+        lenders = range(len(words)) if correction.may_borrow else range(place.first, at)
+        for first, last, leads, is_inserted in added:
+            if starts := borrow(words, first, last, leads, lenders):
+                self._retimings.append(starts)
             if leads and correction.leads:
                 # Words that replace none lead into the next word, wherever that starts.
-                led = last if not anchor.words and last < len(words) else last - 1
+                led = last if is_inserted and last < len(words) else last - 1
                 end = max([words[led].start, *(word.start for word in old[:1])])
-                self.lead_ins.append(LeadIn(words[first].start, end, correction.created))
+                self._retimings.append(LeadIn(words[first].start, end, correction.created))
 
     def _room(self, correction: "Correction", anchor: Anchor, place: Place) -> Stretch:
         """Return the time that the typed words may take without disturbing their neighbours."""

@@ -38,21 +38,27 @@ def on_the_sound(
     return Stretch(room.start, round(min(room.start + needed, room.end), 3))
 
 
-def borrow(words: Hypothesis, first: int, last: int, is_from_later: bool) -> None:
-    """Lengthen `words[first:last]` in place if they are too brief, at their neighbours' cost."""
+def borrow(
+    words: Hypothesis, first: int, last: int, is_from_later: bool, lenders: range
+) -> dict[Seconds, Seconds]:
+    """Lengthen `words[first:last]` in place if they are too brief, at their neighbours' cost.
+
+    Only the words at `lenders` give time. Return each word's new start by its old, if it had one.
+    """
     count = last - first
-    while last - first < len(words):
+    while last - first < len(lenders):
         each = round((words[last - 1].end - words[first].start) / (last - first), 3)
         if each >= (BRIEF if last - first - count < LENDERS else SHORTEST_WORD):
             break
-        if first == 0 or (is_from_later and last < len(words)):
+        if first == lenders.start or (is_from_later and last < lenders.stop):
             last += 1
         else:
             first -= 1
-    if last - first > count:
-        edges = _edges(words[first].start, words[last - 1].end, last - first)
-        for n, word in enumerate(words[first:last]):
-            words[first + n] = word._replace(start=edges[n], end=edges[n + 1])
+    if last - first == count:
+        return {}
+    old, edges = words[first:last], _edges(words[first].start, words[last - 1].end, last - first)
+    words[first:last] = [w._replace(start=edges[n], end=edges[n + 1]) for n, w in enumerate(old)]
+    return {w.start: edge for w, edge in zip(old, edges, strict=False) if w.start < w.end}
 
 
 def _edges(start: Seconds, end: Seconds, count: int) -> list[Seconds]:

@@ -16,6 +16,11 @@ class Migration(migrations.Migration):
         ),
         migrations.AddField(
             model_name="correction",
+            name="may_borrow",
+            field=models.BooleanField(default=True),
+        ),
+        migrations.AddField(
+            model_name="correction",
             name="anchor",
             field=models.JSONField(null=True),
         ),

@@ -58,6 +58,7 @@ def convert_corrections(recording: Any) -> Hypothesis:
             }
             edit.leads = any(word.start in starts for word in words[span][:1])
             words[span] = timed(edit.text.split(), words[span], edit.start, edit.end)
+        edit.may_borrow = False
         edit.save()
     return words
 
@@ -109,7 +110,7 @@ def convert_story_edits(recording: Any, words: Hypothesis) -> bool:
             # The next story used to lose what was said of it if its first word had moved.
             earliest = max(edit.end - SAME_PLACE, (own[-1].start + edit.end) / 2)
             lost = [b for b in current if b.source == "person" and earliest < b.start < edit.end]
-            if lost and not edit.summary.startswith("Merged"):
+            if lost and not edit.summary.startswith(("Merged", "Moved")):
                 following = lost[-1]._replace(start=edit.end)
         current = replayed(current, own, following)
         edit.start = own[-1].start

@@ -47,6 +47,9 @@ class Correction(Edit):
     anchor = models.JSONField(null=True)
     # The typed words open a phrase, so they belong with the words after them.
     leads = models.BooleanField(default=False)
+    # They may take time from other words. Those from earlier versions must not, as stories were
+    # drawn by those words' times.
+    may_borrow = models.BooleanField(default=True)
     # The tracks and channels on which it was said.
     track = models.TextField(default="1")
 
