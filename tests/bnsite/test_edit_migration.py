@@ -17,7 +17,9 @@ from django.db.migrations.executor import MigrationExecutor
 from bnsite.archive.packing import pack_words
 from transcription.words import Word, text_of
 
-old = MigrationExecutor(connection).migrate([("archive", "0010_no_progress_fields")]).apps
+executor, last = MigrationExecutor(connection), ("archive", "0010_no_progress_fields")
+executor.migrate([last])
+old = executor.loader.project_state(last).apps
 def make(model, **fields):
     return old.get_model("archive", model)._base_manager.create(**fields)
 

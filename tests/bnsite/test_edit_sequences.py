@@ -10,7 +10,7 @@ from random import Random
 import pytest
 from django.contrib.auth.models import User
 from django.db import transaction
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from bnsite.archive.edits.anchors import Anchor
@@ -139,7 +139,8 @@ def test_each_edit_that_is_not_undone_still_stands(transcribed, examples):
     people = [User.objects.create_user(name) for name in ("anna", "jon")]
     recording = transcribed("Soon replaced.")
 
-    @settings(max_examples=examples, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))  # fmt: skip
+    # Shrinking would take many minutes.
+    @settings(phases=[Phase.generate], max_examples=examples, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))  # fmt: skip
     @given(steps)
     @transaction.atomic
     def check(steps):
@@ -147,7 +148,7 @@ def test_each_edit_that_is_not_undone_still_stands(transcribed, examples):
         for name, *arguments in steps:
             getattr(newsroom, name)(*arguments)
 
-            assert newsroom.actual() == newsroom.expected()
+            assert newsroom.actual() == newsroom.expected(), steps
             words = fresh(recording).words
             assert all(a.start + 0.05 < a.end <= b.start for a, b in pairwise(words))
         transaction.set_rollback(True)

@@ -8,6 +8,7 @@ from math import inf
 from typing import TYPE_CHECKING, NamedTuple
 
 from bnsite.archive.edits.anchors import DRIFT, Anchor, Place, locate
+from bnsite.archive.edits.merging import opcodes
 from bnsite.archive.edits.timing import borrow, spread
 from transcription.words import Hypothesis, Origin, Seconds, Stretch, text_of, within
 
@@ -78,11 +79,13 @@ class CorrectedWords:
         room = self._room(correction, anchor, place)
         old, at = words[place.first : place.last], place.first
         added = []
-        matcher = SequenceMatcher(None, [word.text for word in old], texts, autojunk=False)
-        for tag, a, b, c, d in matcher.get_opcodes():
+        said = [word.text for word in old]
+        # A check is judged word by word. Otherwise a run of typed words shares a run's time.
+        matcher = SequenceMatcher(None, said, texts, autojunk=False)
+        for tag, a, b, c, d in opcodes(said, texts) if is_check else matcher.get_opcodes():
             if tag == "equal":
                 new = [w._replace(confidence=1, origin=Origin.CORRECTED) for w in old[a:b]]
-            elif is_check and self._is_others(anchor, c, d):
+            elif is_check and self._is_others(anchor, c, d, said[a:b]):
                 new = old[a:b]
             else:
                 start = room.start if a == 0 else old[a].start if a < b else old[a - 1].end
@@ -133,7 +136,7 @@ class CorrectedWords:
             last -= 1
         return Place(first, last, shift)
 
-    def _is_others(self, check: Anchor, first: int, last: int) -> bool:
+    def _is_others(self, check: Anchor, first: int, last: int, now: list[str]) -> bool:
         """Tell whether another correction decides these words, so that it can still be undone."""
         seen = check.words
         if first < last:
@@ -141,4 +144,11 @@ class CorrectedWords:
         else:
             start = seen[first - 1].end if first else check.start
             end = seen[first].start if first < len(seen) else check.end
-        return any(other.start < end and start < other.end for other in self._changes)
+        # By the text too, since times are borrowed and rescored.
+        texts = {*now, *(word.text for word in seen[first:last])}
+        return any(
+            (other.start < end and start < other.end)
+            or texts.intersection(f"{other.was} {other.text}".split())
+            for other in self._changes
+            if other.start < end + DRIFT and start - DRIFT < other.end
+        )

@@ -58,27 +58,28 @@ def merge(seen: list[str], typed: list[str], now: list[str]) -> Merge:
 
 
 def changes(old: list[str], new: list[str]) -> list[Change]:
-    """Return the changes from `old` to `new`, word by word as far as the words pair off."""
-    found = []
+    """Return the changes from `old` to `new`."""
+    return [Change(a, b, new[c:d]) for tag, a, b, c, d in opcodes(old, new) if tag != "equal"]
+
+
+def opcodes(old: list[str], new: list[str]) -> Iterator[tuple[str, int, int, int, int]]:
+    """Yield difflib's opcodes, but word by word as far as the changed words pair off."""
     for tag, a, b, c, d in SequenceMatcher(None, old, new, autojunk=False).get_opcodes():
-        if tag == "equal":
-            continue
-        tail: list[Change] = []
-        while a < b and c < d:
+        tail = []
+        while tag == "replace" and a < b and c < d:
             if b - a == d - c or likeness(old[a], new[c]) >= ALIKE:
-                found.append(Change(a, a + 1, [new[c]]))
+                yield tag, a, a + 1, c, c + 1
                 a, c = a + 1, c + 1
             elif likeness(old[b - 1], new[d - 1]) >= ALIKE:
                 b, d = b - 1, d - 1
-                tail.insert(0, Change(b, b + 1, [new[d]]))
+                tail.append((tag, b, b + 1, d, d + 1))
             else:
                 break
         if c == d:
-            found += (Change(n, n + 1, []) for n in range(a, b))
+            yield from ((tag, n, n + 1, c, d) for n in range(a, b))
         else:
-            found.append(Change(a, b, new[c:d]))
-        found += tail
-    return found
+            yield tag, a, b, c, d
+        yield from reversed(tail)
 
 
 def _regions(every: list[Change], length: int) -> Iterator[tuple[int, int]]:
