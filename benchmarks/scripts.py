@@ -2,7 +2,6 @@
 
 import os
 import random
-import re
 import time
 from collections import Counter
 
@@ -10,6 +9,7 @@ import numpy as np
 
 from benchmarks.common import WAV2VEC2, WHISPER, manifest, options
 from transcription.languages import get_language
+from transcription.languages.sentence_ends import split_text
 from transcription.recognisers.catalogue import load_recogniser
 from transcription.systems.evidence import Knowledge
 from transcription.transcriber import Transcriber
@@ -22,7 +22,7 @@ HALF = int(os.environ.get("HALF", 1))
 
 
 def sentences_of(text):
-    return re.split(r"(?<=[a-z][.?!])\s+", text)
+    return split_text(text, ENGLISH)
 
 
 def spoilt(sentences, spare, draw):

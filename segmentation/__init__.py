@@ -1,1 +1,1 @@
-"""Split timed words into stories. Start at `segmentation.stories.find_stories`."""
+"""Split timed words into stories. Start at `segmentation.stories.segment`."""

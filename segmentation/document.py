@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from segmentation.kinds import Kind
+from segmentation.nouns import Cluster, cluster_nouns, unified_forms
 from segmentation.sentences import Sentence
 from transcription.languages import Language
 from transcription.words import Seconds
@@ -17,8 +18,8 @@ from transcription.words import Seconds
 class Document:
     sentences: Sequence[Sentence]
     language: Language
-    # A misheard noun -> the form that stands for it.
-    unified: Mapping[str, str] = field(default_factory=dict)
+    # Whether nouns that sound alike count as one term.
+    unifies_nouns: bool = False
     # "speaker", "music" or "jingle" -> the times at which one begins.
     events: Mapping[str, Sequence[Seconds]] = field(default_factory=dict)
 
@@ -27,13 +28,21 @@ class Document:
         """Each sentence's first word, and then the number of words."""
         return np.cumsum([0, *(len(sentence.words) for sentence in self.sentences)])
 
+    @cached_property
+    def noun_clusters(self) -> list[Cluster]:
+        return cluster_nouns(self.sentences, self.language)
+
+    @cached_property
+    def _unified(self) -> Mapping[str, str]:
+        return unified_forms(self.noun_clusters) if self.unifies_nouns else {}
+
     @property
     def has_times(self) -> bool:
         return self.sentences[-1].words[-1].end > 0
 
     def term(self, word: str) -> str | None:
         """What a bare word counts as, unless it is a stop word."""
-        word = self.unified.get(word, word)
+        word = self._unified.get(word, word)
         return None if word in self.language.stop_words else self.language.stem(word)
 
     def terms(self, sentence: Sentence) -> list[str]:

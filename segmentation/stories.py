@@ -2,16 +2,17 @@
 
 import logging
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pkgutil import resolve_name
+from typing import NamedTuple
 
 from segmentation.document import Boundaries, Document
 from segmentation.headlines import headline
 from segmentation.kinds import Kind
 from segmentation.methods import DEFAULT_METHOD, FALLBACK_METHOD, METHODS, UNIFY
-from segmentation.nouns import cluster_nouns, unified_forms
-from segmentation.sentences import split_sentences
+from segmentation.nouns import Cluster
+from segmentation.sentences import Sentence, split_sentences
 from transcription.errors import ModelError
 from transcription.languages import Language
 from transcription.words import Seconds, Word
@@ -26,9 +27,15 @@ class Story:
     end: Seconds
     first_word: int
     word_count: int
-    # That a story starts here.
+    # The probability that a story starts here.
     confidence: float
     kind: Kind = Kind.STORY
+
+
+class CurvePoint(NamedTuple):
+    time: Seconds
+    # From 0 to 1.
+    cohesion: float
 
 
 @dataclass(frozen=True)
@@ -36,8 +43,18 @@ class Segmentation:
     method: str
     # Every word is in exactly one.
     stories: list[Story]
-    # (time, cohesion from 0 to 1) at the start of each sentence but the first.
-    curve: list[tuple[Seconds, float]]
+    # A point at the start of each sentence but the first.
+    curve: list[CurvePoint]
+    _document: Document = field(repr=False, compare=False)
+
+    @property
+    def sentences(self) -> Sequence[Sentence]:
+        return self._document.sentences
+
+    @property
+    def noun_clusters(self) -> list[Cluster]:
+        """Return the nouns that sound alike. They are clustered once, when first needed."""
+        return self._document.noun_clusters
 
 
 def segment(
@@ -46,18 +63,22 @@ def segment(
     method: str | None = None,
     events: Mapping[str, Sequence[Seconds]] | None = None,
 ) -> Segmentation:
-    """A named method is never replaced. The default one is, if its model cannot be loaded."""
-    if not method:
-        try:
-            return segment(words, language, DEFAULT_METHOD, events)
-        except ModelError as error:
-            log.warning("Finding stories by %s, which is less accurate. %s", FALLBACK_METHOD, error)
-            method = FALLBACK_METHOD
-    sentences = split_sentences(words, language)
-    clusters = cluster_nouns(sentences, language) if method.endswith(UNIFY) else []
-    document = Document(sentences, language, unified_forms(clusters), events or {})
-    found = resolve_name(METHODS[method])(document) if len(sentences) > 1 else Boundaries({}, [])
+    """Split words into stories, each with a headline.
 
+    `events` maps "speaker", "music" or "jingle" to the times at which one begins. If the default
+    method's model cannot be loaded, a simpler method is used. A named method raises ModelError.
+
+    >>> from transcription.languages import get_language
+    >>> from transcription.words import untimed
+    >>> ferries = "The ferry strike closed the port again today. " * 12
+    >>> comets = "A bright comet will cross the night sky. " * 12
+    >>> for story in segment(untimed(ferries + comets), get_language("en"), "texttiling").stories:
+    ...     print(story.first_word, story.title)
+    0 The ferry strike closed the port again today
+    96 A bright comet will cross the night sky
+    """
+    sentences = split_sentences(words, language)
+    method, document, found = _find_boundaries(sentences, language, method, events or {})
     edges = [0, *sorted(found.confidences), len(sentences)] if sentences else []
     stories = [
         Story(
@@ -71,10 +92,31 @@ def segment(
         )
         for first, last in pairwise(edges)
     ]
-    times = (sentence.words[0].start for sentence in sentences[1:])
-    curve = [(time, round(value, 3)) for time, value in zip(times, found.cohesion, strict=True)]
-    return Segmentation(method, stories, curve)
+    curve = [
+        CurvePoint(sentence.words[0].start, round(cohesion, 3))
+        for sentence, cohesion in zip(sentences[1:], found.cohesion, strict=True)
+    ]
+    return Segmentation(method, stories, curve, document)
 
 
 def story_starts(words: Sequence[Word], language: Language) -> list[int]:
+    """Return the index of each story's first word, by the default method."""
     return [story.first_word for story in segment(words, language).stories]
+
+
+def _find_boundaries(
+    sentences: Sequence[Sentence],
+    language: Language,
+    method: str | None,
+    events: Mapping[str, Sequence[Seconds]],
+) -> tuple[str, Document, Boundaries]:
+    """Return the method that was used, the document that it read, and what it found."""
+    if not method:
+        try:
+            return _find_boundaries(sentences, language, DEFAULT_METHOD, events)
+        except ModelError as error:
+            log.warning("Finding stories by %s, which is less accurate. %s", FALLBACK_METHOD, error)
+            method = FALLBACK_METHOD
+    document = Document(sentences, language, method.endswith(UNIFY), events)
+    found = resolve_name(METHODS[method])(document) if len(sentences) > 1 else Boundaries({}, [])
+    return method, document, found

@@ -38,12 +38,10 @@ class Recognition:
                 self.faults[language] = output.fault
         self._language = language
         # A recogniser that starts afresh does not know that a sentence has just ended.
-        if words and self.words and self._has_ended(words[0].text, main):
-            text = words[0].text
-            words = [
-                words[0]._replace(text=text.capitalize() if text.islower() else text),
-                *words[1:],
-            ]
+        if words and self.words and words[0].text.islower():
+            last, first = self.words[-1], words[0]
+            if ends_sentence(last.text, first.text, get_language(last.language or main.code)):
+                words = [first._replace(text=first.text.capitalize()), *words[1:]]
         gaps = gaps_in(words, timeline, language)
         if isinstance(output, FixedOutput) and not (words or gaps):
             # However short, it had words that were thrown out, or that no model could make.
@@ -51,13 +49,6 @@ class Recognition:
         self.words += in_strict_order(timeline.place([*map(shortened, words)] if gaps else words))
         for gap in gaps:
             self.gaps.append(gap._replace(start=self.gaps.pop().start) if self._joins(gap) else gap)
-
-    def _has_ended(self, following: str, main: Language) -> bool:
-        last = self.words[-1]
-        # Whisper ends a chunk with dots when it is cut off in the middle of a sentence.
-        if last.text.endswith(("...", "…")):
-            return False
-        return ends_sentence(last.text, following, get_language(last.language or main.code))
 
     def _joins(self, gap: Stretch) -> bool:
         """Whether the last gap is in the same language, and ends nearby with no word between."""

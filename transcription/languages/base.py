@@ -22,7 +22,7 @@ class Language:
 
     # Matched in this letter case, with or without a full stop.
     abbreviations: ClassVar[Mapping[str, str]] = {}
-    # Abbreviations that stand before a name, and so never end a sentence.
+    # Titles, and other abbreviations that lead into the next word and so never end a sentence.
     titles: ClassVar[frozenset[str]] = frozenset("Mr Mrs Ms Dr Prof".split())
     # Other words that take a full stop, besides `abbreviations`.
     short_forms: ClassVar[frozenset[str]] = frozenset()

@@ -76,16 +76,16 @@ class English(Language):
     }  # fmt: skip
     titles = frozenset(
         """Mr Mrs Ms Messrs Dr Prof Gen Gov Sen Sens Rep Reps Lt Col Sgt Capt Rev Maj Adm Cpl Pvt
-        Cmdr Brig Supt Det Insp Pres Hon Fr Mt vs v e.g i.e""".split()
+        Cmdr Brig Supt Det Insp Pres Hon Fr Mt approx vs v e.g i.e""".split()
     )
-    short_forms = frozenset("Inc Co Bros Ave Blvd Rd Ft Dept Sep Apr Calif Fla approx".split())
-    before_numbers = frozenset("No no Nos Jan Mar Jun Jul Art Vol Fig".split())
+    short_forms = frozenset("Inc Co Bros Ave Blvd Rd Ft Dept Sep Apr Calif Fla".split())
+    before_numbers = frozenset("No Nos Jan Mar Jun Jul Art Vol Fig".split())
     sentence_openers = frozenset(
         """a according after also although an and another as at because before both but by
         despite during for from he her here his how however i if in it its last many meanwhile
         more most my no not now on one our she since so some still that the their then there
         these they this those to today we what when where which while who why with yes
-        yet you""".split()
+        yet you meantime officials reporter several""".split()
     )
     introduction = "i'm"
     not_nouns = r"^\w{3,}(?:[^e]ed|[^i]ly|ous|ful|less|i[sz]e)$|^\w{4,}ing$|n't$|^says?$"

@@ -41,8 +41,8 @@ class Estonian(Language):
         "sh": "sealhulgas", "mln": "miljonit", "mld": "miljardit", "km": "kilomeetrit",
         "kg": "kilogrammi", "kr": "krooni", "nr": "number", "lk": "lehekülg", "&": "ja",
     }  # fmt: skip
-    titles = frozenset("hr Hr pr Pr dr Dr prof Prof nn Mr".split())
-    short_forms = frozenset("jms vt vrd tn mnt".split())
+    titles = frozenset("hr Hr pr Pr dr Dr prof Prof nn nt sh vt vrd Mr".split())
+    short_forms = frozenset("jms tn mnt".split())
     sentence_openers = frozenset(
         """aga eile ent ja ka kas kes kui kuid ma me meie mis nad need neist nii nüüd oma praegu
         samas seal seda see selle sellest siis ta tema täna""".split()

@@ -8,7 +8,7 @@ from transcription.languages import Language, get_language
 from transcription.words import Word, text_of, untimed
 
 _OPENERS = "\"'“‘„«‹([¿¡"
-_CLOSERS = "\"'”’“»›)]」』）"
+_CLOSERS = "\"'”’»›)]」』）"
 _STOPS = tuple(".?!…。？！؟।")
 # "J", "U.S", "a.m", "Ph.D", "EE.UU" and "J.-P", without their last full stop.
 _INITIALS = re.compile(r"[^\W\d_]|[^\W\d_]{1,2}(?:\.-?[^\W\d_]{1,2})+")
@@ -21,25 +21,17 @@ def ends_sentence(text: str, following: str, language: Language) -> bool:
     >>> ends_sentence("U.S.", "history", english), ends_sentence("U.S.", "The", english)
     (False, True)
     """
-    bare = text.rstrip(_CLOSERS)
+    # Estonian and German close a quotation with the mark that opens one in English.
+    bare = text.rstrip(_CLOSERS + "“")
     if not bare.endswith(_STOPS):
         return False
     if not following:
         return True
     after = following.lstrip(_OPENERS)
-    if not bare.endswith(".") or bare.endswith(".."):
-        # "Why?" he asked.
-        return not (bare != text and after[:1].islower())
-    stem = bare[:-1].lstrip(_OPENERS)
-    if stem in language.titles:
+    # The sentence goes on in: "Why?" he asked. And in: They waited... and waited.
+    if after[:1].islower() and (bare != text or bare.endswith(("..", "…"))):
         return False
-    if stem in language.before_numbers and after[:1].isdigit():
-        return False
-    if _INITIALS.fullmatch(stem) or language.is_abbreviation(stem):
-        return language.opens_sentence(after)
-    if stem.isdigit() and language.dots_ordinals:
-        return after[:1].isupper() and (len(stem) > 2 or language.opens_sentence(after))
-    return True
+    return not bare.endswith(".") or _is_full_stop(bare[:-1].lstrip(_OPENERS), after, language)
 
 
 def starts_sentence(words: Sequence[Word], at: int, language: Language) -> bool:
@@ -77,3 +69,17 @@ def split_text(text: str, language: Language) -> list[str]:
     words = untimed(text)
     edges = [*sentence_starts(words, language), len(words)]
     return [text_of(words[first:last]) for first, last in pairwise(edges)]
+
+
+def _is_full_stop(stem: str, following: str, language: Language) -> bool:
+    """Tell whether the dot after `stem` ends a sentence, and not just an abbreviation."""
+    if stem in language.titles or (stem in language.before_numbers and following[:1].isdigit()):
+        return False
+    if _INITIALS.fullmatch(stem):
+        return language.opens_sentence(following)
+    if language.is_abbreviation(stem):
+        # A name often follows "St.", but seldom "etc." or "km.".
+        return following[:1].isupper() if stem.islower() else language.opens_sentence(following)
+    if stem.isdigit() and language.dots_ordinals:
+        return following[:1].isupper() and (len(stem) > 2 or language.opens_sentence(following))
+    return True

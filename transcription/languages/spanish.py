@@ -59,7 +59,7 @@ class Spanish(Language):
         """Sr Sra Sres Srta Dr Dra Dña Prof Gral Lic Ing Mons Sta Sto Avda Av EE Mr""".split()
     )
     short_forms = frozenset("UU Cía aprox dcha izq tel".split())
-    before_numbers = frozenset("No no art Art vol".split())
+    before_numbers = frozenset("No art Art vol".split())
     sentence_openers = frozenset(
         """a además ahora al allí aunque como con cuando de desde después el él ella ellos en es
         esa ese eso esta este esto estos hay hoy la las lo los mientras no para pero por qué

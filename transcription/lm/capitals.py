@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from transcription.lm.corpus import MARKS, SENTENCE_ENDS, Corpus
+from transcription.lm.corpus import MARKS, STOP_MARKS, Corpus
 
 
 class Capitals:
@@ -13,7 +13,7 @@ class Capitals:
         lower, word = _numbered([form.strip(MARKS).lower() for form in corpus.forms])
         self._numbers = {text: number for number, text in enumerate(lower)}
         # A sentence's first word says nothing about its capitals.
-        ends = np.array([form.endswith(SENTENCE_ENDS) for form in corpus.forms])
+        ends = np.array([form.endswith(STOP_MARKS) for form in corpus.forms])
         inner = 1 + np.flatnonzero(~ends[corpus.stream[:-2]])
         own = spelling[corpus.stream[inner]]
         self._counts = np.bincount(own, minlength=len(self._written))

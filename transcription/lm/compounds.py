@@ -12,7 +12,7 @@ from math import sqrt
 import numpy as np
 
 from transcription.languages.base import bare_words
-from transcription.lm.corpus import SENTENCE_ENDS, Corpus
+from transcription.lm.corpus import STOP_MARKS, Corpus
 from transcription.lm.kneser_ney import estimate
 from transcription.lm.ngrams import BEGIN, END, FIRST_TOKEN, UNKNOWN
 
@@ -61,7 +61,7 @@ class CompoundModel:
             for index, part in enumerate(self._parts(word)):
                 number = FIRST_TOKEN + len(_EVENTS) + len(self._numbers)
                 tokens += [_EVENTS[JOIN if index else DASH], self._numbers.setdefault(part, number)]
-        return tokens[1:] + ([END, BEGIN] if form.endswith(SENTENCE_ENDS) else [])
+        return tokens[1:] + ([END, BEGIN] if form.endswith(STOP_MARKS) else [])
 
     def _parts(self, word: str) -> list[str]:
         """Split where both halves are words, and commoner together than the whole is."""

@@ -17,7 +17,8 @@ from transcription.lm.articles import Article
 from transcription.lm.ngrams import BEGIN, END, FIRST_TOKEN, mapped
 from transcription.lm.words import WordModel
 
-SENTENCE_ENDS = (".", "?", "!")
+# Normalising spells abbreviations out, so in a corpus these always end a sentence.
+STOP_MARKS = (".", "?", "!")
 # All that a form may have around its word.
 MARKS = "¿¡.?!,"
 IMITATED_WORDS = 300_000
@@ -40,7 +41,7 @@ class Corpus:
         for article in articles:
             for paragraph in _paragraphs(article.text):
                 if forms := language.normalise(paragraph):
-                    if not forms[-1].endswith(SENTENCE_ENDS):
+                    if not forms[-1].endswith(STOP_MARKS):
                         forms[-1] = forms[-1].rstrip(",") + "."
                     stream.extend(map(numbers.__getitem__, forms))
             if len(stream) > edges[-1]:
@@ -85,7 +86,7 @@ class Corpus:
         numbers: dict[str, int] = defaultdict(count(FIRST_TOKEN).__next__)
         spellings = [
             [numbers[word] for word in bare_words(form)]
-            + ([END, BEGIN] if form.endswith(SENTENCE_ENDS) else [])
+            + ([END, BEGIN] if form.endswith(STOP_MARKS) else [])
             for form in self.forms
         ]
         return list(numbers), np.roll(self.spell(spellings), 1)

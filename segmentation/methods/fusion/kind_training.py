@@ -1,6 +1,5 @@
 """Fit the network that tells adverts, teasers and idents from stories."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,6 +8,8 @@ from segmentation.kinds import Kind
 from segmentation.methods.fusion.labelling import LEARNT
 from segmentation.methods.fusion.training import Example, bare, bulletins_of, first_sentences, fit
 from segmentation.methods.fusion.weights import Ensemble
+from transcription.languages import get_language
+from transcription.languages.sentence_ends import split_text
 
 STYLE_WIDTH = 12
 MOST_ARTICLES = 400
@@ -38,7 +39,7 @@ def _interrupted(
         mixed: list[tuple[str, Kind | None]] = []
         for story, _ in bulletin:
             text, kind = breaks[rng.integers(len(breaks))]
-            sentences = re.split(r"(?<=[.?!]) ", text)
+            sentences = split_text(text, get_language("en"))
             first = rng.integers(max(len(sentences) - 8, 1)) if kind == Kind.ADVERT else 0
             mixed += [
                 (first_sentences(story, 80), Kind.STORY),
