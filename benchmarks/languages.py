@@ -18,7 +18,7 @@ from transcription.lm.training import model_from_file
 from transcription.recognisers.catalogue import load_recogniser
 from transcription.scoring.wer import word_errors
 from transcription.systems.evidence import Knowledge
-from transcription.systems.readable import RELUCTANCE
+from transcription.systems.readable import JOIN_PENALTY
 from transcription.transcriber import Transcriber
 from transcription.words import text_of
 
@@ -87,17 +87,17 @@ def compounds(data: Path, folder: Path) -> None:
     model = model_of(training, "et", folder).compounds(estonian)
     lines = [line for row in articles[::5] for line in row["text"].splitlines()][::3]
     split = [_split(estonian.normalise(line)) for line in lines]
-    for reluctance in (0, RELUCTANCE):
+    for join_penalty in (0, JOIN_PENALTY):
         pairs = Counter(
             pair
             for parts, truth in split
-            for pair in zip(truth, model.separators(parts, reluctance), strict=True)
+            for pair in zip(truth, model.separators(parts, join_penalty), strict=True)
         )
         for name, event in {"compounds": JOIN, "dashes": DASH}.items():
             true, found = (sum(n for p, n in pairs.items() if p[side] == event) for side in (0, 1))
             hits = pairs[event, event]
             print(
-                f"reluctance {reluctance}, {true} {name}: precision {hits / found:.2f}, "
+                f"penalty {join_penalty}, {true} {name}: precision {hits / found:.2f}, "
                 f"recall {hits / true:.2f}, F {2 * hits / (true + found):.2f}"
             )
 

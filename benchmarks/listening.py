@@ -54,7 +54,7 @@ def speakers(data, every):
         errors, counts = np.zeros(2), []
         for seed, (chosen, seconds) in enumerate(cases, 100 * SEED):
             samples, truth = mixes.conversation(chosen, seconds, seed)
-            found = mixes.heard(samples, speaker_encoder()).speakers
+            found = mixes.analyse(samples, speaker_encoder()).speakers
             errors += diarisation_error(truth, found.turns)
             counts.append(f"{len(found.voiceprints)}/{len({turn[2] for turn in truth})}")
         print(f"{name}: DER {errors[0] / errors[1]:.1%}; speakers found/true {' '.join(counts)}")
@@ -68,7 +68,7 @@ def main_voice(found):
 def voices(data, every):
     encoder = speaker_encoder()
     for seconds in (10, 30, 600):
-        own = [mixes.heard(story["samples"][: seconds * RATE], encoder) for story in every]
+        own = [mixes.analyse(story["samples"][: seconds * RATE], encoder) for story in every]
         prints = [main_voice(one.speakers) for one in own]
         pairs = Counter(
             (
@@ -98,7 +98,7 @@ def soundscape(data, every):
         )
     for name, samples in cases.items():
         seconds = Counter()
-        for start, end, sound, condition in mixes.heard(samples).stretches:
+        for start, end, sound, condition in mixes.analyse(samples).stretches:
             seconds[f"{sound} {condition}".strip()] += end - start
         print(name, {label: f"{own / seconds.total():.0%}" for label, own in seconds.most_common()})
 
@@ -123,7 +123,7 @@ def jingles(data, every):
                 )
             with tempfile.TemporaryDirectory() as folder:
                 path = media.write(Path(folder, "a.mp3"), samples, "libmp3lame", 44100)
-                prints.append(mixes.heard(mixes.samples_of(path)).fingerprint)
+                prints.append(mixes.analyse(mixes.samples_of(path)).fingerprint)
             truths.append([at / RATE for at in places])
         repeats, counts = [], BoundaryCounts()
         for n, own in enumerate(prints):
@@ -138,19 +138,19 @@ def jingles(data, every):
 def cost(data, every):
     """Seconds for an hour of sound, which is compared with four others."""
     whole = np.concatenate([story["samples"] for story in every])
-    voice = list(detect_speech(np.array_split(whole[: 600 * RATE], 60)))
+    detected = list(detect_speech(np.array_split(whole[: 600 * RATE], 60)))
     for name, encoder in (
         ("without voices", None),
         ("Resemblyzer", speaker_encoder()),
         ("TitaNet-L, random weights", titanet()),
     ):
         began, analyser = time.perf_counter(), AudioAnalyser(encoder)
-        list(analyser.observe(voice))
+        list(analyser.observe(detected))
         analyser.finish(None)
         print(f"{name}: {6 * (time.perf_counter() - began):.1f} s")
     # An hour of each, none of it repeated: the stories at five speeds.
     own, *others = (
-        mixes.heard(signal.resample_poly(whole, 20 + n, 19).astype("f4")).fingerprint
+        mixes.analyse(signal.resample_poly(whole, 20 + n, 19).astype("f4")).fingerprint
         for n in range(5)
     )
     began = time.perf_counter()

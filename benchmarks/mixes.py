@@ -22,7 +22,7 @@ def stories(data):
     ]
 
 
-def heard(samples, encoder=None):
+def analyse(samples, encoder=None):
     analyser = AudioAnalyser(encoder)
     for _ in analyser.observe(
         detect_speech(np.array_split(samples, len(samples) // (10 * RATE) + 1))

@@ -26,15 +26,15 @@ def with_babble(speech: np.ndarray, data: Path, decibels: float) -> np.ndarray:
 def kept_pass(
     transcriber: Transcriber, model: str, path: Path, data: Path, babble: float | None = None
 ) -> list[list[AcousticOutput]]:
-    def hear(folder: Path) -> None:
-        heard = path
+    def build(folder: Path) -> None:
+        source = path
         if babble is not None:
-            heard = folder / "noisy.wav"
-            soundfile.write(heard, with_babble(samples_of([path]), data, babble), RATE, "FLOAT")
+            source = folder / "noisy.wav"
+            soundfile.write(source, with_babble(samples_of([path]), data, babble), RATE, "FLOAT")
         with (folder / "pass.zip").open("wb") as file:
-            list(write_pass(transcriber.acoustic_pass(heard), file))
+            list(write_pass(transcriber.acoustic_pass(source), file))
         (folder / "noisy.wav").unlink(missing_ok=True)
 
     key = cache_path("benchmarks", model, path.name, path.stat().st_size, babble)
-    with (built_once(key, hear) / "pass.zip").open("rb") as file:
+    with (built_once(key, build) / "pass.zip").open("rb") as file:
         return list(read_pass(file, transcriber.recogniser))

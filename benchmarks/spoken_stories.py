@@ -29,7 +29,7 @@ VOICE = "en/en_US/ljspeech/medium/en_US-ljspeech-medium"
 CONDITIONS = ((None, "trigram-oov"), (4, "greedy"))
 
 
-def listener(model: str, system: str = "greedy") -> Transcriber:
+def transcriber_for(model: str, system: str = "greedy") -> Transcriber:
     recogniser = load_recogniser(model)
     return Transcriber(
         recogniser, Knowledge(ENGLISH, recogniser.weights, builtin_model(ENGLISH)), system
@@ -37,7 +37,7 @@ def listener(model: str, system: str = "greedy") -> Transcriber:
 
 
 def newscast(data: Path) -> None:
-    words = listener(WHISPER).transcribe(data / "speech/voa-newscast-2023-10-02.mp3")
+    words = transcriber_for(WHISPER).transcribe(data / "speech/voa-newscast-2023-10-02.mp3")
     print("true:", NEWSCAST_STARTS)
     for story in segment(words, ENGLISH).stories:
         print(f"{story.start:6.1f} {story.confidence:.2f} {story.title}")
@@ -45,7 +45,7 @@ def newscast(data: Path) -> None:
 
 def joined(data: Path) -> None:
     """Four bulletins, each story cut to its speech, with 0.7 s between as between sentences."""
-    transcriber, stories = listener(WHISPER), manifest(data / "speech/voa-stories")
+    transcriber, stories = transcriber_for(WHISPER), manifest(data / "speech/voa-stories")
     heard = [
         transcriber.decode(kept_pass(transcriber, WHISPER, s["path"], data)).words for s in stories
     ]
@@ -93,7 +93,7 @@ def recognised(
     data: Path, stories: list[str], babble: float | None, system: str
 ) -> tuple[str, list[int]]:
     """wav2vec2's words as plain text, so that no pause helps, and the true boundaries in them."""
-    folder, transcriber = voiced(stories), listener(WAV2VEC2, system)
+    folder, transcriber = voiced(stories), transcriber_for(WAV2VEC2, system)
     words = transcriber.decode(
         kept_pass(transcriber, WAV2VEC2, next(folder.glob("*.flac")), data, babble)
     ).words

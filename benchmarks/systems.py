@@ -50,11 +50,13 @@ class Bench:
             *(model_from_file(path, ENGLISH) for path in texts),
             story_starts=partial(story_starts, language=ENGLISH),
         )
-        listener = Transcriber(self.recogniser, self.knowledge)
+        transcriber = Transcriber(self.recogniser, self.knowledge)
         self.evidence = [
             [
                 Evidence(batch, self.recogniser, self.knowledge)
-                for batch in kept_pass(listener, model, story["path"], data, CONDITIONS[condition])
+                for batch in kept_pass(
+                    transcriber, model, story["path"], data, CONDITIONS[condition]
+                )
             ]
             for story in self.stories
         ]

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from transcription.errors import InputError
 from transcription.formats.files import is_xml, read_scripts
 from transcription.formats.json_formats import json_values, lowered
 from transcription.formats.scripts import fault
-from transcription.formats.tables import Table, heading_key, is_workbook, read_table
+from transcription.formats.tables import Row, Table, heading_key, is_workbook, read_table
 from transcription.formats.text import text_lines
 from transcription.languages.base import without_accents
 
@@ -47,6 +47,12 @@ HEADINGS = {
 }
 
 
+class Positions(NamedTuple):
+    places: list[float]
+    # The recording's, if the file gives it.
+    length: float | None
+
+
 @dataclass
 class Boundaries:
     """One recording's. A file may give them in both units, or not say which it uses."""
@@ -57,7 +63,7 @@ class Boundaries:
     origins: dict[str, float] = field(default_factory=dict)
     lengths: dict[str, float] = field(default_factory=dict)
 
-    def in_unit(self, unit: str) -> tuple[list[float], float | None] | None:
+    def in_unit(self, unit: str) -> Positions | None:
         """The boundaries, and the length if it is known. None if they are in the other unit."""
         own = unit if unit in self.places else UNSTATED
         if own not in self.places and any(self.places.values()):
@@ -68,7 +74,7 @@ class Boundaries:
             for p in self.places.get(own, ())
             if self.origins.get(own, 0) < p < (length or FURTHEST)
         }
-        return sorted(inner), length
+        return Positions(sorted(inner), length)
 
 
 def read_boundaries(path: Path, name: str | None = None) -> list[Boundaries]:
@@ -156,7 +162,8 @@ def _as_table(objects: list[dict[str, Any]], line: int) -> Table:
         name: way for name, ways in HEADINGS.items() for way in reversed(ways) if way in rows[0]
     }
     return Table(
-        list(keys), [(line, {name: row.get(way, "") for name, way in keys.items()}) for row in rows]
+        list(keys),
+        [Row(line, {name: row.get(way, "") for name, way in keys.items()}) for row in rows],
     )
 
 

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from tokenizers import Encoding, Tokenizer
@@ -19,6 +20,14 @@ TOKENS_AT_ONCE = 1024
 _EXAMPLE = ["Good evening, here is the news from Helena Brask in London.", "The strike is over."]
 
 
+class EncodedText(NamedTuple):
+    # Its place among the texts that were given.
+    number: int
+    encoding: Encoding
+    # A row for each token.
+    outputs: np.ndarray
+
+
 class TextEncoder:
     """Gives each token's last hidden state or, if the model `labels` tokens, its logits."""
 
@@ -31,7 +40,7 @@ class TextEncoder:
         self._tokenizer.enable_truncation(LONGEST)
         (self._network,) = load_networks(folder, ["encoder"], self._blueprints, gpu)
 
-    def encode(self, texts: Sequence[str]) -> Iterator[tuple[int, Encoding, np.ndarray]]:
+    def encode(self, texts: Sequence[str]) -> Iterator[EncodedText]:
         """(number, tokens, outputs) for each text, longest first so that little is padding."""
         encodings = [self._tokenizer.encode(text) for text in texts]
         waiting = sorted(range(len(texts)), key=lambda n: -len(encodings[n]))
@@ -41,7 +50,7 @@ class TextEncoder:
             (outputs,), _ = self._network(_padded([encodings[n] for n in batch]))
             check_finite(outputs)
             for number, rows in zip(batch, outputs, strict=True):
-                yield number, encodings[number], rows[: len(encodings[number])]
+                yield EncodedText(number, encodings[number], rows[: len(encodings[number])])
 
     def _extract(self, folder: Path) -> None:
         transformers = quiet_transformers()

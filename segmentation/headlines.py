@@ -29,18 +29,18 @@ def headline(sentences: Sequence[Sentence], language: Language) -> str:
     leads = [sentence.words for sentence in sentences[:LEAD_SENTENCES]]
     leads = [words for words in leads if len(words) >= STATEMENT] or leads
 
-    def worth(position: int) -> float:
-        own = set(terms(_opening(leads[position], language)))
+    def score(position: int) -> float:
+        own = set(terms(_lead_phrase(leads[position], language)))
         return sum(min(counts[term], 3) for term in own) * 0.6**position
 
-    lead = leads[max(range(len(leads)), key=worth)]
-    words = _opening(lead, language)
+    lead = leads[max(range(len(leads)), key=score)]
+    words = _lead_phrase(lead, language)
     text = " ".join(word.text for word in words).strip(".,;:>- ") or words[0].text
     is_cut = len(words) < len(lead) and not words[-1].text.endswith(",")
     return text[:1].upper() + text[1:] + ("…" if is_cut else "")
 
 
-def _opening(words: Sequence[Word], language: Language) -> Sequence[Word]:
+def _lead_phrase(words: Sequence[Word], language: Language) -> Sequence[Word]:
     """The whole sentence if it is short, or else up to a comma or the end of a phrase."""
     if len(words) <= WHOLE:
         return words

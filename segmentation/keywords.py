@@ -18,11 +18,11 @@ def keywords(words: Sequence[Word], language: Language) -> list[str]:
     for noun in filter(language.is_noun, bare_words(" ".join(word.text for word in words))):
         forms.setdefault(language.stem(noun), Counter())[noun] += 1
 
-    def worth(own: Counter[str]) -> float:
+    def score(own: Counter[str]) -> float:
         frequency = max(language.frequencies.get(noun, 0) for noun in own)
         # A word that is said once and known to nobody is probably misheard.
         rarity = -log(max(frequency, RAREST)) if frequency or own.total() > 1 else 5
         return own.total() * rarity
 
-    best = sorted(forms.values(), key=worth, reverse=True)[:MOST_KEYWORDS]
+    best = sorted(forms.values(), key=score, reverse=True)[:MOST_KEYWORDS]
     return [own.most_common(1)[0][0] for own in best]

@@ -16,7 +16,7 @@ from transcription.language_id.foreign import ForeignSpeech
 from transcription.recognisers.acoustic_model import AcousticModel, ChunkOutput
 from transcription.recognisers.base import Recogniser
 from transcription.recognisers.output import AcousticOutput, FixedOutput
-from transcription.recognisers.retries import retried
+from transcription.recognisers.retries import with_retries
 from transcription.recognition import Recognition
 from transcription.systems.evidence import Evidence, Knowledge
 from transcription.systems.readable import as_written, join_compounds
@@ -77,15 +77,15 @@ class Transcriber:
         held: list[ChunkOutput] = []
         batch = list(islice(chunks, self.recogniser.batch_size))
         while batch:
-            heard = held + model(batch)
+            recognised = held + model(batch)
             batch = list(islice(chunks, self.recogniser.batch_size))
-            suspects = foreign_speech.suspects(heard)
+            candidates = foreign_speech.candidate_languages(recognised)
             # The first seconds of a stretch are too few to judge it by, so they wait for the rest.
-            is_opening = suspects[-1][-1] and not all(suspects[-1])
-            count = len(heard) - bool(batch and is_opening and len(heard) > 1)
-            main, foreign = foreign_speech.separated(heard[:count], suspects[:count])
-            held = heard[count:]
-            yield sorted(retried(main, model) + foreign, key=lambda one: one.timeline.start)
+            is_starting = candidates[-1][-1] and not all(candidates[-1])
+            count = len(recognised) - bool(batch and is_starting and len(recognised) > 1)
+            main, foreign = foreign_speech.separate(recognised[:count], candidates[:count])
+            held = recognised[count:]
+            yield sorted(with_retries(main, model) + foreign, key=lambda one: one.timeline.start)
 
     def decode(
         self,
@@ -131,8 +131,8 @@ class Transcriber:
 def chunks_of(
     path: Source, longest: Seconds, analyser: "AudioAnalyser | None" = None
 ) -> Iterator[Chunk]:
-    voice = detect_speech(read_audio(programme_sound(path)))
-    return speech_chunks(analyser.observe(voice) if analyser else voice, longest)
+    detected = detect_speech(read_audio(programme_sound(path)))
+    return speech_chunks(analyser.observe(detected) if analyser else detected, longest)
 
 
 def default_system(recogniser: Recogniser, knowledge: Knowledge) -> str:

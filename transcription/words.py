@@ -37,6 +37,12 @@ class Stretch(NamedTuple):
     language: str = ""
 
 
+class LanguageWords(NamedTuple):
+    # Blank for the recording's main language.
+    language: str
+    words: Hypothesis
+
+
 def middle(word: Word) -> Seconds:
     return (word.start + word.end) / 2
 
@@ -55,11 +61,11 @@ def in_languages(words: Hypothesis, foreign: Iterable[Stretch]) -> Hypothesis:
     return words
 
 
-def in_commonest_language(words: Sequence[Word]) -> tuple[str, Hypothesis]:
+def in_commonest_language(words: Sequence[Word]) -> LanguageWords:
     """The language that most of the words have, and those words."""
     counts = Counter(word.language for word in words)
     code = max(counts, key=counts.__getitem__, default="")
-    return code, [word for word in words if word.language == code]
+    return LanguageWords(code, [word for word in words if word.language == code])
 
 
 def in_strict_order(words: Hypothesis) -> Hypothesis:

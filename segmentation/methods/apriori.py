@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -17,6 +18,12 @@ NOUN_WEIGHT, ASSOCIATE_WEIGHT = 2.0, 0.3
 # An itemset is local between two occurrences that are this few transactions apart.
 LOCAL = 3
 CUT_PENALTY = 0.03
+
+
+class Rule(NamedTuple):
+    given: str
+    implied: str
+    confidence: float
 
 
 def apriori(document: Document) -> Boundaries:
@@ -53,12 +60,12 @@ def frequent_itemsets(transactions: Sequence[Sequence[str]]) -> dict[Itemset, li
     return frequent
 
 
-def rules(itemsets: dict[Itemset, list[int]]) -> Iterator[tuple[str, str, float]]:
+def rules(itemsets: dict[Itemset, list[int]]) -> Iterator[Rule]:
     """(if this term, then that one, confidence)."""
     for itemset, own in itemsets.items():
         for given, implied in (itemset, itemset[::-1]) if len(itemset) == 2 else ():
             if (confidence := len(own) / len(itemsets[given,])) >= LEAST_CONFIDENCE:
-                yield given, implied, confidence
+                yield Rule(given, implied, confidence)
 
 
 def _associations(

@@ -1,6 +1,7 @@
 """Hearst's frame, which three methods share: from block similarities to boundaries."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -20,6 +21,14 @@ VALLEY, CUTOFF = 0.75, 1.5
 STRAY = 5e-5
 
 
+class TermCounts(NamedTuple):
+    # A row for each pseudo-sentence, and a row for each sentence.
+    pseudo_sentences: sparse.csr_array
+    sentences: sparse.csr_array
+    # Each term's column in both.
+    columns: dict[str, int]
+
+
 def pseudo_sentences(document: Document, keep: Callable[[str], bool] = bool) -> list[list[str]]:
     """The terms of each run of twenty words. `keep` chooses among the bare words."""
     texts = [word.text for sentence in document.sentences for word in sentence.words]
@@ -30,11 +39,11 @@ def pseudo_sentences(document: Document, keep: Callable[[str], bool] = bool) -> 
     ]
 
 
-def count_terms(document: Document) -> tuple[sparse.csr_array, sparse.csr_array, dict[str, int]]:
+def count_terms(document: Document) -> TermCounts:
     """The terms of each pseudo-sentence and of each sentence, and the columns that they share."""
     pseudo = pseudo_sentences(document)
     counts, columns = term_counts([*pseudo, *map(document.terms, document.sentences)])
-    return counts[: len(pseudo)], counts[len(pseudo) :], columns
+    return TermCounts(counts[: len(pseudo)], counts[len(pseudo) :], columns)
 
 
 def block_similarity(rows: Rows, block: int = BLOCK) -> Scores:

@@ -99,9 +99,9 @@ def _gradient(
 ) -> np.ndarray:
     """Of the smoothed count of errors: how far the best wrong topic is ahead of the right one."""
     scores = shares @ (evidence * weights[:, None])
-    rivals = softmax(np.where(members > 0, -np.inf, 5 * SLOPE * scores), 1) - members
-    loss = expit(SLOPE * (rivals * scores).sum(1, keepdims=True))
-    return (shares.T @ (loss * (1 - loss) * rivals) * evidence).sum(1)
+    competitors = softmax(np.where(members > 0, -np.inf, 5 * SLOPE * scores), 1) - members
+    loss = expit(SLOPE * (competitors * scores).sum(1, keepdims=True))
+    return (shares.T @ (loss * (1 - loss) * competitors) * evidence).sum(1)
 
 
 def _shares(counts: sparse.csr_array) -> sparse.csr_array:

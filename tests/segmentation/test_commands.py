@@ -1,10 +1,10 @@
 import json
 
 import pytest
+from segmentation.path import guess_language, read_words
 
 from bnsite.commands import segment, train_segmenter
 from segmentation.methods.fusion import training
-from segmentation.reading import guess_language, read_words
 from tests.segmentation.test_stories import STORIES, f_score
 from transcription.errors import InputError
 from transcription.words import text_of, untimed

@@ -134,7 +134,7 @@ def test_apriori_finds_frequent_itemsets_and_their_rules():
 
     assert {"".join(itemset) for itemset in itemsets} == {"a", "b", "c", "ab", "ac", "bc", "abc"}
     assert ("b", "a", 1) in rules(itemsets)
-    assert not [rule for rule in rules(itemsets) if rule[0] == "a"]
+    assert not [rule for rule in rules(itemsets) if rule.given == "a"]
 
 
 def test_a_story_gets_its_keywords_and_names(english):

@@ -13,10 +13,10 @@ runs = st.lists(st.tuples(st.integers(0, 120), st.integers(5, 500)), min_size=1,
 
 def chunks_for(speech, block, longest=10):
     frames = np.repeat(np.arange(len(speech), dtype=np.float32), FRAME).reshape(-1, FRAME)
-    voice = [
+    detected = [
         (frames[n : n + block], speech[n : n + block], 1) for n in range(0, len(speech), block)
     ]
-    return list(speech_chunks(voice, longest))
+    return list(speech_chunks(detected, longest))
 
 
 def probabilities(pauses_and_speech):

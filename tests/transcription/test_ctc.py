@@ -26,7 +26,7 @@ def test_alignment_finds_the_best_of_all_paths(tokens, frames, seed):
         if [token for token, _ in groupby(path) if token != 2] == tokens
     ]
 
-    *_, running = align(scores, np.array(tokens, np.int64))
+    running = align(scores, np.array(tokens, np.int64)).totals
 
     assert running[-1] == pytest.approx(max(totals, default=-np.inf), abs=1e-4)
 

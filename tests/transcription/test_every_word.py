@@ -137,12 +137,12 @@ def test_a_kept_pass_keeps_the_foreign_words(bilingual):
         ("Dia ada di sana.", "id", "id"),
     ],
 )
-def test_malay_and_indonesian_are_told_apart_by_their_words(text, by_ear, expected):
+def test_malay_and_indonesian_are_told_apart_by_their_words(text, acoustic, expected):
     class Detector:
         def infer(self, chunks, language, alternatives):
             return [FixedOutput(None, untimed(text))]
 
-    probabilities = np.where(np.isin(CODES, ["ms", "id"]), 0.1, 0) + 0.8 * np.equal(CODES, by_ear)
+    probabilities = np.where(np.isin(CODES, ["ms", "id"]), 0.1, 0) + 0.8 * np.equal(CODES, acoustic)
 
     assert name_language(None, probabilities, Detector()) == expected
 

@@ -154,7 +154,10 @@ def test_the_other_measures():
 
 def test_the_word_whose_loss_hurts_retrieval_gets_the_weight():
     said = Counter(["brask", "the", "said"])
-    cases = [Case(Counter([((word,), ())]), said, float(word == "brask")) for word in said] * 5
+    cases = [
+        Case(Counter([measures.Stretch((word,), ())]), said, float(word == "brask"))
+        for word in said
+    ] * 5
 
     weights = fit_weights(cases, lambda word: 1)
 

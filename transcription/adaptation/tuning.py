@@ -84,9 +84,13 @@ class _Trial:
         outputs = (output for evidence in self._evidence for output in evidence.outputs)
         greedy = self._spoken(" ".join(texts_of(output.greedy)) for output in outputs)
         pronounce = self._language.pronounce
-        for said, heard in differences(self._reference, greedy):
-            if said and heard and max(len(said), len(heard)) <= LONGEST_CONFUSION:
-                yield "".join(map(pronounce, said)), "".join(map(pronounce, heard))
+        for reference, hypothesis in differences(self._reference, greedy):
+            if (
+                reference
+                and hypothesis
+                and max(len(reference), len(hypothesis)) <= LONGEST_CONFUSION
+            ):
+                yield "".join(map(pronounce, reference)), "".join(map(pronounce, hypothesis))
 
     def _spoken(self, lines: Iterable[str]) -> list[str]:
         return [word for line in lines for word in self._language.spoken_words(line)]

@@ -76,26 +76,28 @@ class Meter:
 
     def finish(self) -> dict[Channel, Activity]:
         silent = Activity(np.full(FRAMES, SILENCE, np.float32), np.zeros(FRAMES, bool))
-        heard = sorted({number for own in self._blocks.values() for number in own})
+        numbers = sorted({number for own in self._blocks.values() for number in own})
         return {
             channel: Activity(
-                np.concatenate([own.get(n, silent).levels for n in heard]),
-                np.concatenate([own.get(n, silent).speech for n in heard]),
+                np.concatenate([own.get(n, silent).levels for n in numbers]),
+                np.concatenate([own.get(n, silent).speech for n in numbers]),
             )
             for channel, own in self._blocks.items()
         }
 
 
 def group_channels(
-    heard: Mapping[Channel, Activity], apart: Collection[int] = ()
+    activities: Mapping[Channel, Activity], apart: Collection[int] = ()
 ) -> list[list[Channel]]:
     """Sort channels into audio services. The earliest channel that speaks much leads the first.
 
     Channels are mixed if they take turns. The tracks in `apart` are never mixed with others.
     """
-    speaking = [channel for channel, own in heard.items() if own.speech.sum() >= LEAST_SPEECH]
-    loudest = max((heard[channel].speech_level for channel in speaking), default=0)
-    speaking = [channel for channel in speaking if heard[channel].speech_level > loudest - GHOST]
+    speaking = [channel for channel, own in activities.items() if own.speech.sum() >= LEAST_SPEECH]
+    loudest = max((activities[channel].speech_level for channel in speaking), default=0)
+    speaking = [
+        channel for channel in speaking if activities[channel].speech_level > loudest - GHOST
+    ]
     groups: list[list[Channel]] = []
     for channel in speaking:
         for group in groups:
@@ -103,24 +105,26 @@ def group_channels(
                 channel.track in apart or group[0].track in apart
             ):
                 continue
-            relations = {other: _relation(heard[channel], heard[other]) for other in group}
+            relations = {
+                other: _relation(activities[channel], activities[other]) for other in group
+            }
             # A second copy would only echo, but a track's own channels are in step.
             others = {how for other, how in relations.items() if other.track != channel.track}
             if "conflict" not in relations.values() and "copy with more" not in others:
-                level = max(heard[other].speech_level for other in group)
-                if "copy" not in others or heard[channel].speech_level > level + LEAKAGE:
+                level = max(activities[other].speech_level for other in group)
+                if "copy" not in others or activities[channel].speech_level > level + LEAKAGE:
                     group.append(channel)
                 break
         else:
             groups.append([channel])
 
     def amount(group: list[Channel]) -> int:
-        return int(np.any([heard[channel].speech for channel in group], 0).sum())
+        return int(np.any([activities[channel].speech for channel in group], 0).sum())
 
     most = max((amount(group) for group in groups if group[0].track not in apart), default=0)
     groups.sort(key=lambda group: amount(group) < most / 4)
-    quiet = [channel for channel in heard if channel not in speaking]
-    return [group + [c for c in quiet if _is_background(c, group, heard)] for group in groups]
+    quiet = [channel for channel in activities if channel not in speaking]
+    return [group + [c for c in quiet if _is_background(c, group, activities)] for group in groups]
 
 
 def take_turns(channels: Sequence[Activity]) -> bool:
@@ -174,11 +178,11 @@ def _widened(marks: Marks) -> Marks:
 
 
 def _is_background(
-    channel: Channel, group: list[Channel], heard: Mapping[Channel, Activity]
+    channel: Channel, group: list[Channel], activities: Mapping[Channel, Activity]
 ) -> bool:
     """Music beside the speech stays in. Tone or timecode that would drown it does not."""
-    voices = [heard[other] for other in group if other.track == channel.track]
+    voices = [activities[other] for other in group if other.track == channel.track]
     return bool(voices) and all(
-        np.median(heard[channel].levels[voice.speech]) < voice.speech_level - BACKGROUND
+        np.median(activities[channel].levels[voice.speech]) < voice.speech_level - BACKGROUND
         for voice in voices
     )

@@ -22,9 +22,9 @@ def automixed(channels: Samples, rate: int) -> Samples:
     )
     speaks, gains = np.zeros(frames.shape[:2], bool), np.ones(frames.shape[:2], np.float32)
     for n in np.flatnonzero(channels.any(1)):
-        heard = list(detect_speech([frames[n].reshape(-1, step).mean(1)]))
-        speaks[n] = lasting_speech(np.concatenate([part.speech for part in heard]))
-        gains[n] = np.concatenate([part.gains for part in heard])
+        detected = list(detect_speech([frames[n].reshape(-1, step).mean(1)]))
+        speaks[n] = lasting_speech(np.concatenate([part.speech for part in detected]))
+        gains[n] = np.concatenate([part.gains for part in detected])
     speaks = maximum_filter1d(speaks, HOLD)
     # Only the nearest microphone is raised, since the others have just its leakage.
     loudness = maximum_filter1d(np.abs(frames).max(2), HOLD) * speaks

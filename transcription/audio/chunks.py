@@ -90,10 +90,10 @@ def divided(chunk: Chunk, longest: Seconds) -> list[Chunk]:
     return [chunk[a:b] for a, b in pairwise(_cuts(chunk.timeline.speech, limit // 3, limit))]
 
 
-def speech_chunks(voice: Iterable[Frames], longest: Seconds) -> Iterator[Chunk]:
+def speech_chunks(detected: Iterable[Frames], longest: Seconds) -> Iterator[Chunk]:
     limit = int(longest / FRAME_SECONDS)
     waiting = np.zeros(0, _FRAME_RECORD)
-    for frames in _near_speech(voice):
+    for frames in _near_speech(detected):
         waiting = np.concatenate([waiting, frames])
         while len(waiting) > limit + PAUSE_WIDTH:
             cut = best_pause(waiting["speech"], limit * 2 // 3, limit)
@@ -140,12 +140,12 @@ def _chunk(records: NDArray[np.void]) -> Chunk:
     return Chunk(records["samples"].ravel(), timeline)
 
 
-def _near_speech(voice: Iterable[Frames]) -> Iterator[NDArray[np.void]]:
+def _near_speech(detected: Iterable[Frames]) -> Iterator[NDArray[np.void]]:
     """Keep the frames within MARGIN of speech. A frame waits until what follows it is known."""
     reach = MARGIN + SHORTEST_SPEECH + NEIGHBOURHOOD // 2
     held = np.zeros(reach, _FRAME_RECORD)
     count = 0
-    for samples, speech, _ in voice:
+    for samples, speech, _ in detected:
         new = np.zeros(len(speech), _FRAME_RECORD)
         new["number"], new["speech"], new["samples"] = np.arange(len(new)) + count, speech, samples
         count += len(new)

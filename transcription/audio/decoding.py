@@ -157,7 +157,7 @@ class _Decoder:
 def _without_gaps(frames: Iterable[TimedFrame], reached: Seconds, rate: int) -> Iterator[Samples]:
     """Resample the frames, and fill their gaps. `reached` is the time at which to begin."""
     resampler: _Resampler | None = None
-    size, heard = round(BLOCK * rate), reached
+    size, decoded = round(BLOCK * rate), reached
     for time, frame in frames:
         # Small losses add up here until they are worth filling.
         gap = 0 if time is None else time - reached
@@ -165,8 +165,8 @@ def _without_gaps(frames: Iterable[TimedFrame], reached: Seconds, rate: int) -> 
             reached, gap = reached + gap, 0
         silence = round(gap * rate) if gap > SHORTEST_GAP else 0
         step = silence / rate + frame.samples / frame.sample_rate
-        reached, heard = reached + step, heard + step
-        check_length(heard)
+        reached, decoded = reached + step, decoded + step
+        check_length(decoded)
         # Broadcast streams change between stereo and 5.1 from one programme to the next.
         if resampler is None or silence or resampler.shape != _shape(frame):
             if resampler:

@@ -115,10 +115,10 @@ def _groups(
     numbers = sorted(
         range(len(tracks)), key=lambda n: (tracks[n].is_commentary, not tracks[n].is_default)
     )
-    heard = _activity(source, numbers, wanted)
+    activities = _activity(source, numbers, wanted)
     apart = {n for n in numbers if tracks[n].is_commentary}
-    groups = group_channels(heard, apart) or [[Channel(numbers[0])]]
-    return [_with_whole_tracks(group, heard) for group in groups]
+    groups = group_channels(activities, apart) or [[Channel(numbers[0])]]
+    return [_with_whole_tracks(group, activities) for group in groups]
 
 
 def _activity(source: Source, numbers: list[int], wanted: Wanted | None) -> dict[Channel, Activity]:
@@ -127,16 +127,21 @@ def _activity(source: Source, numbers: list[int], wanted: Wanted | None) -> dict
     for blocks in decode_tracks(source, numbers, RATE, wanted=wanted):
         rows = ((Channel(t, n), row) for t, block in blocks.items() for n, row in enumerate(block))
         meter.add({channel: row for channel, row in rows if row.any()})
-    heard = meter.finish()
-    return {c: heard[c] for c in sorted(heard, key=lambda c: (numbers.index(c.track), c.number))}
+    activities = meter.finish()
+    return {
+        c: activities[c]
+        for c in sorted(activities, key=lambda c: (numbers.index(c.track), c.number))
+    }
 
 
-def _with_whole_tracks(group: list[Channel], heard: dict[Channel, Activity]) -> list[Channel]:
+def _with_whole_tracks(group: list[Channel], activities: dict[Channel, Activity]) -> list[Channel]:
     """Name a track in place of its channels, if they are all there and are one sound."""
     named: set[Channel] = set()
     for track in {channel.track for channel in group}:
-        own = [channel for channel in heard if channel.track == track]
-        is_whole = set(own) <= set(group) and not take_turns([heard[channel] for channel in own])
+        own = [channel for channel in activities if channel.track == track]
+        is_whole = set(own) <= set(group) and not take_turns(
+            [activities[channel] for channel in own]
+        )
         named |= {Channel(track)} if is_whole else set(own) & set(group)
     return sorted(named, key=lambda channel: (channel.track, channel.number or 0))
 

@@ -132,7 +132,9 @@ class NemoSpeakerModel:
         self.name, self.revision = split_revision(source)
         self._device = "cuda" if has_cuda() else "cpu"
         family = quiet_nemo().models.EncDecSpeakerLabelModel
-        self._model: Any = family.restore_from(locate(source)[1], map_location=self._device).eval()
+        self._model: Any = family.restore_from(
+            locate(source).source, map_location=self._device
+        ).eval()
 
     def __call__(self, windows: Samples) -> np.ndarray:
         import torch

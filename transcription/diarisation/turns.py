@@ -31,12 +31,12 @@ def speakers_of(
     first, last = (
         bisect_left(turns, time, key=itemgetter(0)) for time in (words[0].start, words[-1].end)
     )
-    turns = turns[max(first - 1, 0) : last + 1]
-    edges = [(before[1] + after[0]) / 2 for before, after in pairwise(turns)]
+    near = list(map(Turn._make, turns[max(first - 1, 0) : last + 1]))
+    edges = [(before.end + after.start) / 2 for before, after in pairwise(near)]
     firsts = [0, *(_first_word_after(edge, words, language) for edge in edges), len(words)]
     speakers: list[int] = []
-    for turn, end in zip(turns, firsts[1:], strict=True):
-        speakers += [int(turn[2])] * (end - len(speakers))
+    for turn, end in zip(near, firsts[1:], strict=True):
+        speakers += [int(turn.speaker)] * (end - len(speakers))
     return speakers
 
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from transcription.formats.scripts import fault
 from transcription.formats.tables import (
@@ -21,7 +22,15 @@ HEADINGS = {"name": ("name", "names"), "sounds": ("soundslike",)}
 LONGEST_TITLE = 3
 _SEPARATOR = re.compile(r"[=|\t;,]")
 _FIRST_SEPARATOR = re.compile(r'\s*(?:"(?:[^"]|"")*")?[^=|\t;,]*(.?)')
-Rows = Iterator[tuple[int, list[str]]]
+
+
+class GlossaryRow(NamedTuple):
+    line: int
+    name: str
+    sounds_like: list[str]
+
+
+Rows = Iterator[GlossaryRow]
 
 
 def glossary_rows(path: Path, name: str | None) -> Rows:
@@ -91,7 +100,8 @@ def _named(cells: Cells, strict: bool) -> Rows:
             row = list(filter(_has_words, row))
         ways = (way.strip(' "') for cell in row[1:] for way in _SEPARATOR.split(cell))
         if _has_words(row[0]):
-            yield number, [" ".join(cell.split()) for cell in (row[0], *filter(_has_words, ways))]
+            name, *others = (" ".join(cell.split()) for cell in (row[0], *filter(_has_words, ways)))
+            yield GlossaryRow(number, name, others)
 
 
 def _chosen(row: list[str], columns: list[int], width: int, line: int | None) -> list[str]:

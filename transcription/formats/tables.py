@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePath
+from typing import NamedTuple
 
 from transcription.errors import InputError
 from transcription.formats.scripts import fault
@@ -20,11 +21,18 @@ Cells = list[tuple[int, list[str]]]
 Headings = Mapping[str, Sequence[str]]
 
 
+class Row(NamedTuple):
+    # Its number in the file.
+    line: int
+    # By the name of their column.
+    cells: dict[str, str]
+
+
 @dataclass(frozen=True)
 class Table:
     # The known columns that it has, by their own names.
     columns: list[str]
-    rows: list[tuple[int, dict[str, str]]]
+    rows: list[Row]
 
 
 def read_table(path: Path, headings: Headings, name: str | None = None) -> Table | None:
@@ -97,7 +105,7 @@ def table_of(cells: Cells, headings: Headings) -> Table | None:
         is_rule = all(re.fullmatch(r"[-:=\s]*", cell) for cell in row)
         if not is_rule and row != header and not row[0].startswith(("# ", "```")):
             padded = row + [""] * len(header)
-            rows.append((number, {name: padded[place] for name, place in places.items()}))
+            rows.append(Row(number, {name: padded[place] for name, place in places.items()}))
     return Table(list(places), rows)
 
 

@@ -13,7 +13,12 @@ from transcription.audio.mixing import read_audio
 from transcription.audio.tracks import programme_sound
 from transcription.audio.vad import FRAME_SECONDS, detect_speech
 from transcription.languages.names import CODES
-from transcription.languages.relatives import ALIKE_IN_PHRASES, as_one, malay_odds, relatives_of
+from transcription.languages.relatives import (
+    ALIKE_IN_PHRASES,
+    malay_odds,
+    merge_relatives,
+    relatives_of,
+)
 from transcription.recognisers.acoustic_model import mean_confidence
 from transcription.recognisers.base import Recogniser
 from transcription.recognisers.catalogue import choose_recogniser, load_recogniser
@@ -29,7 +34,7 @@ PLACES, EXCERPT = 6, 15
 ENOUGH: Seconds = 20
 SURE, POSSIBLE = 0.9, 0.005
 # The power to which the words' confidence is raised, beside a language's probability.
-WORDS_SAY = 4
+CONFIDENCE_POWER = 4
 MOST_CHUNKS = 4
 
 
@@ -76,23 +81,23 @@ def name_language(
     chunk: Chunk, probabilities: np.ndarray, detector: WhisperRecogniser, usual: str = "en"
 ) -> str:
     """The likeliest member of the likeliest family, unless it is `usual` with that accent."""
-    merged = as_one(probabilities, usual)
+    merged = merge_relatives(probabilities, usual)
     family = relatives_of(CODES[merged.argmax()])
-    by_ear = {code: float(probabilities[CODES.index(code)]) for code in family}
-    code = max(by_ear, key=by_ear.__getitem__)
+    acoustic = {code: float(probabilities[CODES.index(code)]) for code in family}
+    code = max(acoustic, key=acoustic.__getitem__)
     if usual not in family and (as_usual := merged[CODES.index(usual)]) > POSSIBLE:
         # Whisper would translate it, and be far less sure of the words.
         plain, other = (mean_confidence(detector.infer([chunk], c, False)) for c in (usual, code))
-        if as_usual * plain**WORDS_SAY > merged.max() * other**WORDS_SAY:
+        if as_usual * plain**CONFIDENCE_POWER > merged.max() * other**CONFIDENCE_POWER:
             return usual
-    return _by_words(chunk, detector, by_ear) if "ms" in family else code
+    return _by_words(chunk, detector, acoustic) if "ms" in family else code
 
 
-def _by_words(chunk: Chunk, detector: WhisperRecogniser, by_ear: dict[str, float]) -> str:
+def _by_words(chunk: Chunk, detector: WhisperRecogniser, acoustic: dict[str, float]) -> str:
     """Malay or Indonesian. Whisper spells as it is told to, so it hears the speech as both."""
-    heard = (detector.infer([chunk], code, False)[0] for code in by_ear)
-    odds = sum(malay_odds(texts_of(output.greedy)) for output in heard)
-    return "ms" if odds + log10((by_ear["ms"] + 0.01) / (by_ear["id"] + 0.01)) >= 0 else "id"
+    outputs = (detector.infer([chunk], code, False)[0] for code in acoustic)
+    odds = sum(malay_odds(texts_of(output.greedy)) for output in outputs)
+    return "ms" if odds + log10((acoustic["ms"] + 0.01) / (acoustic["id"] + 0.01)) >= 0 else "id"
 
 
 def _sample(sound: Source, longest: Seconds) -> list[Chunk]:
@@ -100,8 +105,8 @@ def _sample(sound: Source, longest: Seconds) -> list[Chunk]:
 
     def chunks(whole: bool) -> list[Chunk]:
         blocks = read_audio(sound, wanted=None if whole else lambda at: at % step < EXCERPT)
-        voice = detect_speech(block for block in blocks if block.any())
-        return list(islice(speech_chunks(voice, longest), MOST_CHUNKS))
+        frames = detect_speech(block for block in blocks if block.any())
+        return list(islice(speech_chunks(frames, longest), MOST_CHUNKS))
 
     found = chunks(whole=step == EXCERPT)
     is_enough = step == EXCERPT or sum(chunk.timeline.seconds for chunk in found) >= ENOUGH
@@ -132,7 +137,9 @@ class _Phrases:
 
 def _by_phrase(chunks: Sequence[Chunk], detector: WhisperRecogniser) -> _Phrases:
     rows = detector.identify(chunks, [chunk.timeline.phrases for chunk in chunks])
-    return _Phrases(_phrases_of(chunks), as_one(np.concatenate(rows), families=ALIKE_IN_PHRASES))
+    return _Phrases(
+        _phrases_of(chunks), merge_relatives(np.concatenate(rows), families=ALIKE_IN_PHRASES)
+    )
 
 
 def _phrases_of(chunks: Sequence[Chunk]) -> list[Chunk]:

@@ -18,15 +18,15 @@ from transcription.language_id.detection import (
     multilingual,
     name_language,
 )
-from transcription.language_id.screening import ask_about_doubts, likeliest_languages
+from transcription.language_id.screening import identify_doubtful_phrases, likeliest_languages
 from transcription.languages import get_language
 from transcription.languages.names import CODES
-from transcription.languages.relatives import as_one
+from transcription.languages.relatives import merge_relatives
 from transcription.recognisers.acoustic_model import AcousticModel, ChunkOutput, mean_confidence
 from transcription.recognisers.base import Recogniser
 from transcription.recognisers.catalogue import choose_recogniser, load_recogniser
 from transcription.recognisers.output import AcousticOutput, FixedOutput, words_of
-from transcription.recognisers.retries import retried
+from transcription.recognisers.retries import with_retries
 from transcription.recognisers.whisper.recogniser import WhisperRecogniser
 from transcription.systems.evidence import Knowledge
 from transcription.systems.readable import as_written
@@ -59,19 +59,19 @@ class ForeignSpeech:
         self._choose = lru_cache(1)(choose_recogniser)
         self._faults: dict[str, str] = {}
 
-    def suspects(self, heard: Sequence[ChunkOutput]) -> list[list[str]]:
+    def candidate_languages(self, recognised: Sequence[ChunkOutput]) -> list[list[str]]:
         """For each phrase of each chunk: the other language that it may be in, or a blank."""
         if not multilingual(self._main.recogniser) and self._detector:
-            ask_about_doubts(heard, self._detector, self._main.language)
-        return likeliest_languages([one.output for one in heard], self._main.language)
+            identify_doubtful_phrases(recognised, self._detector, self._main.language)
+        return likeliest_languages([one.output for one in recognised], self._main.language)
 
-    def separated(
-        self, heard: Sequence[ChunkOutput], suspects: Sequence[list[str]]
+    def separate(
+        self, recognised: Sequence[ChunkOutput], candidates: Sequence[list[str]]
     ) -> tuple[list[ChunkOutput], list[AcousticOutput]]:
         """Return what is in the main language, and the rest as heard in its own."""
         phrases = [
             _Phrase(n, chunk[first:last], code)
-            for n, ((chunk, _), codes) in enumerate(zip(heard, suspects, strict=True))
+            for n, ((chunk, _), codes) in enumerate(zip(recognised, candidates, strict=True))
             for (first, last), code in zip(chunk.timeline.phrases, codes, strict=True)
         ]
         foreign: list[AcousticOutput] = []
@@ -81,10 +81,10 @@ class ForeignSpeech:
             found = self._in_its_language(joined([p.sound for p in own])) if code else []
             foreign += found
             rest += [] if found else own
-        return self._without(foreign, rest, heard) if foreign else list(heard), foreign
+        return self._without(foreign, rest, recognised) if foreign else list(recognised), foreign
 
     def _without(
-        self, foreign: list[AcousticOutput], rest: list[_Phrase], heard: Sequence[ChunkOutput]
+        self, foreign: list[AcousticOutput], rest: list[_Phrase], recognised: Sequence[ChunkOutput]
     ) -> list[ChunkOutput]:
         """A chunk that had foreign speech is heard again without it, which coloured the rest."""
         starts = [output.timeline.start for output in foreign]
@@ -92,8 +92,10 @@ class ForeignSpeech:
         for (owner, _), run in groupby(
             rest, lambda phrase: (phrase.owner, bisect(starts, phrase.sound.timeline.start))
         ):
-            if len(chunk := joined([phrase.sound for phrase in run])) == len(heard[owner].chunk):
-                parts.append(heard[owner])
+            if len(chunk := joined([phrase.sound for phrase in run])) == len(
+                recognised[owner].chunk
+            ):
+                parts.append(recognised[owner])
             else:
                 again.append(chunk)
         return parts + self._main(again)
@@ -105,7 +107,7 @@ class ForeignSpeech:
             return []
         sample = max(divided(stretch, self._detector.longest_chunk), key=len)
         probabilities = language_probabilities(sample, self._detector)
-        merged = as_one(probabilities, self._main.language)
+        merged = merge_relatives(probabilities, self._main.language)
         if (as_main := merged[CODES.index(self._main.language)]) > UNLIKELY:
             return []
         if merged.max() < LIKELY:
@@ -117,11 +119,11 @@ class ForeignSpeech:
     def _transcribed(self, stretch: Chunk, code: str) -> list[AcousticOutput]:
         """By the main model if it knows the language well, or else by the language's own."""
         main, fault = self._main.recogniser, self._faults.get(code, "")
-        tried = [_heard_by(main, stretch, code)] if main.knows(code) else []
+        tried = [_transcribe_with(main, stretch, code)] if main.knows(code) else []
         if not (fault or (tried and mean_confidence(tried[0]) >= SURE_WORDS)):
             try:
                 if (own := self._choose(code)).recogniser is not main:
-                    tried.append(_heard_by(own.recogniser, stretch, code, own.pinned))
+                    tried.append(_transcribe_with(own.recogniser, stretch, code, own.pinned))
             except ModelError as error:
                 fault = self._faults[code] = str(error)
         return max(tried, key=mean_confidence, default=_as_gaps(stretch, code, fault))
@@ -139,7 +141,7 @@ def _as_gaps(stretch: Chunk, code: str = "", fault: str = "") -> list[AcousticOu
     return [FixedOutput(part.timeline, [], code, fault) for part in divided(stretch, LONGEST_GAP)]
 
 
-def _heard_by(
+def _transcribe_with(
     recogniser: Recogniser, stretch: Chunk, code: str, name: str = ""
 ) -> list[AcousticOutput]:
     model, knowledge = (
@@ -150,5 +152,5 @@ def _heard_by(
         FixedOutput(
             one.timeline, as_written(words_of(one.greedy), knowledge, recogniser), code, model=name
         )
-        for one in retried(model(divided(stretch, recogniser.longest_chunk)), model)
+        for one in with_retries(model(divided(stretch, recogniser.longest_chunk)), model)
     ]

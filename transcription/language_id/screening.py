@@ -9,7 +9,7 @@ import numpy as np
 from transcription.audio.chunks import SPEECH, joined
 from transcription.audio.vad import FRAME_SECONDS
 from transcription.languages.names import CODES
-from transcription.languages.relatives import as_one
+from transcription.languages.relatives import merge_relatives
 from transcription.recognisers.acoustic_model import ChunkOutput
 from transcription.recognisers.output import AcousticOutput, words_of
 from transcription.words import Seconds, within
@@ -23,7 +23,7 @@ SWITCH, BETWEEN_OTHERS, FLOOR = 0.7, 3, -6
 # A phrase often shows that it is foreign but not in what, so each language gets this share of that.
 ANY_OTHER = 0.15
 # A shorter phrase has less say.
-FULL_SAY: Seconds = 2
+FULL_WEIGHT: Seconds = 2
 # No recogniser's words come more slowly than this in a language that it knows.
 SLOWEST = 1.5
 
@@ -40,8 +40,8 @@ def likeliest_languages(outputs: Sequence[AcousticOutput], main: str) -> list[li
         for row, (first, last) in zip(_rows(output, main), output.timeline.phrases, strict=True):
             ways = totals - costs
             origins.append(ways.argmax(1))
-            say = min((last - first) * FRAME_SECONDS / FULL_SAY, 1)
-            totals = ways.max(1) + say * np.log(np.maximum(row, np.exp(FLOOR)))
+            weight = min((last - first) * FRAME_SECONDS / FULL_WEIGHT, 1)
+            totals = ways.max(1) + weight * np.log(np.maximum(row, np.exp(FLOOR)))
     path = [int(totals.argmax())]
     for origin in origins[:0:-1]:
         path.append(origin[path[-1]])
@@ -53,57 +53,65 @@ def likeliest_languages(outputs: Sequence[AcousticOutput], main: str) -> list[li
 def _rows(output: AcousticOutput, main: str) -> np.ndarray:
     is_main = np.equal(CODES, main)
     if output.languages is not None:
-        rows = as_one(output.languages, main)
+        rows = merge_relatives(output.languages, main)
         return np.where(is_main, rows, rows + ANY_OTHER * (1 - rows[:, is_main]))
     # Where nobody has asked, there was no reason to.
     return np.tile(is_main, (len(output.timeline.phrases), 1)).astype(float)
 
 
-def ask_about_doubts(
-    heard: Sequence[ChunkOutput], detector: "WhisperRecogniser", main: str
+def identify_doubtful_phrases(
+    results: Sequence[ChunkOutput], detector: "WhisperRecogniser", main: str
 ) -> None:
     """Set `languages` where a recogniser that cannot tell them may have met another.
 
     The most doubtful phrases are packed into one chunk. If one of them is foreign, its own chunk is
     asked about whole, and so is any that the stretch runs on into.
     """
-    while waiting := [n for n, one in enumerate(heard) if one.output.languages is None]:
-        is_little = sum(heard[n].chunk.timeline.seconds for n in waiting) <= detector.longest_chunk
-        found = waiting if is_little else _with_foreign_doubts(heard, waiting, detector, main)
+    while waiting := [n for n, one in enumerate(results) if one.output.languages is None]:
+        is_little = (
+            sum(results[n].chunk.timeline.seconds for n in waiting) <= detector.longest_chunk
+        )
+        found = (
+            waiting if is_little else _chunks_with_foreign_phrases(results, waiting, detector, main)
+        )
         if not found:
             return
         while found:
-            chunks = [heard[n].chunk for n in found]
+            chunks = [results[n].chunk for n in found]
             rows = detector.identify(chunks, [chunk.timeline.phrases for chunk in chunks])
             for n, own in zip(found, rows, strict=True):
-                heard[n].output.languages = own
+                results[n].output.languages = own
             sides = {
                 n + step
                 for n, own in zip(found, rows, strict=True)
                 for step, row in ((-1, 0), (1, -1))
                 if _is_foreign(own, main)[row]
             }
-            found = [n for n in waiting if n in sides and heard[n].output.languages is None]
+            found = [n for n in waiting if n in sides and results[n].output.languages is None]
 
 
-def _with_foreign_doubts(
-    heard: Sequence[ChunkOutput], waiting: list[int], detector: "WhisperRecogniser", main: str
+def _chunks_with_foreign_phrases(
+    results: Sequence[ChunkOutput], waiting: list[int], detector: "WhisperRecogniser", main: str
 ) -> list[int]:
     doubts = sorted(
-        (_assurance(heard[n].output, first, last), n, first, last)
+        (_phrase_confidence(results[n].output, first, last), n, first, last)
         for n in waiting
-        for first, last in heard[n].chunk.timeline.phrases
+        for first, last in results[n].chunk.timeline.phrases
     )
     ends = accumulate(last - first for _, _, first, last in doubts)
     limit = detector.longest_chunk / FRAME_SECONDS
-    asked = sorted(doubt[1:] for doubt, end in zip(doubts, ends, strict=True) if end <= limit)
+    asked = sorted(
+        (n, first, last)
+        for (_, n, first, last), end in zip(doubts, ends, strict=True)
+        if end <= limit
+    )
     spans = list(pairwise([0, *accumulate(last - first for _, first, last in asked)]))
-    packed = joined([heard[n].chunk[first:last] for n, first, last in asked])
+    packed = joined([results[n].chunk[first:last] for n, first, last in asked])
     marks = _is_foreign(detector.identify([packed], [spans])[0], main)
     return sorted({n for (n, _, _), is_foreign in zip(asked, marks, strict=True) if is_foreign})
 
 
-def _assurance(output: AcousticOutput, first: int, last: int) -> float:
+def _phrase_confidence(output: AcousticOutput, first: int, last: int) -> float:
     """The mean confidence of a phrase's words, with those that it seems to lack as zero."""
     words = words_of(output.greedy)
     own = words[within(words, first * FRAME_SECONDS, last * FRAME_SECONDS)]
@@ -115,5 +123,5 @@ def _assurance(output: AcousticOutput, first: int, last: int) -> float:
 
 
 def _is_foreign(rows: np.ndarray, main: str) -> np.ndarray:
-    rows = as_one(rows, main)
+    rows = merge_relatives(rows, main)
     return np.asarray(rows.max(1) > np.exp(2 * SWITCH) * rows[:, CODES.index(main)])

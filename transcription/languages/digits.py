@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from transcription.languages.base import bare_words
 from transcription.languages.numbers import Numbers
@@ -13,13 +14,19 @@ LONGEST_PHRASE = 7
 Table = dict[tuple[str, ...], int]
 
 
-def as_digits(words: Sequence[str], at: int, numbers: Numbers) -> tuple[str, int] | None:
+class WrittenNumber(NamedTuple):
+    digits: str
+    # How many spoken words it stands for.
+    length: int
+
+
+def as_digits(words: Sequence[str], at: int, numbers: Numbers) -> WrittenNumber | None:
     """The number that starts at `at`, written out, and how many words it takes."""
-    digits, length = read_number(words, at, numbers)
-    return (digits, length) if len(digits) > 1 else None
+    number = read_number(words, at, numbers)
+    return number if len(number.digits) > 1 else None
 
 
-def read_number(words: Sequence[str], at: int, numbers: Numbers) -> tuple[str, int]:
+def read_number(words: Sequence[str], at: int, numbers: Numbers) -> WrittenNumber:
     """As `as_digits`, for small numbers too. Where no number starts, return ("", 0)."""
     units, thousands, millions, years, ordinals = _tables(numbers)
     options = [("", 0)]
@@ -42,7 +49,7 @@ def read_number(words: Sequence[str], at: int, numbers: Numbers) -> tuple[str, i
         if (digits := _round_numbers(numbers).get(tuple(words[at : at + length])))
         and at + length <= len(words)
     ]
-    return max(options, key=lambda option: option[1])
+    return max(map(WrittenNumber._make, options), key=lambda option: option.length)
 
 
 @cache

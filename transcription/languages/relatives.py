@@ -12,9 +12,9 @@ RELATIVES: Families = (("ms", "id"), ("hi", "ur"), ("no", "nn"), ("hr", "bs", "s
 # A single phrase does not tell these apart either, though a whole chunk does.
 ALIKE_IN_PHRASES: Families = (*RELATIVES, ("et", "fi"))
 # In Zipf units, which are powers of ten: rarer words count as this, and no word says more.
-RARE, MOST_SAY = 3, 2
+RARE, MOST_EVIDENCE = 3, 2
 # A smaller difference between two word lists comes of their sources, not of the languages.
-LEAST_SAY = 0.9
+LEAST_EVIDENCE = 0.9
 
 
 def relatives_of(code: str) -> tuple[str, ...]:
@@ -22,7 +22,7 @@ def relatives_of(code: str) -> tuple[str, ...]:
     return next((family for family in RELATIVES if code in family), (code,))
 
 
-def as_one(
+def merge_relatives(
     probabilities: np.ndarray, preferred: str = "", families: Families = RELATIVES
 ) -> np.ndarray:
     """Give each family's probability to one of its members. The last axis is that of CODES."""
@@ -30,8 +30,8 @@ def as_one(
     for family in families:
         columns = [CODES.index(code) for code in family]
         merged[..., columns] = 0
-        heir = CODES.index(preferred) if preferred in family else columns[0]
-        merged[..., heir] = probabilities[..., columns].sum(-1)
+        target = CODES.index(preferred) if preferred in family else columns[0]
+        merged[..., target] = probabilities[..., columns].sum(-1)
     return merged
 
 
@@ -45,8 +45,14 @@ def malay_odds(texts: Iterable[str]) -> float:
     """
     from wordfreq import zipf_frequency
 
-    says = (
+    ratios = (
         zipf_frequency(word, "ms", minimum=RARE) - zipf_frequency(word, "id", minimum=RARE)
         for word in {word for text in texts for word in bare_words(text)}
     )
-    return float(sum(np.clip(say, -MOST_SAY, MOST_SAY) for say in says if abs(say) > LEAST_SAY))
+    return float(
+        sum(
+            np.clip(ratio, -MOST_EVIDENCE, MOST_EVIDENCE)
+            for ratio in ratios
+            if abs(ratio) > LEAST_EVIDENCE
+        )
+    )

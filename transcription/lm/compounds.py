@@ -34,15 +34,15 @@ class CompoundModel:
         stream = np.roll(corpus.spell([self._spelling(form) for form in corpus.forms]), 1)
         self._ngrams = estimate(stream, FIRST_TOKEN + len(_EVENTS) + len(self._numbers), ORDER)
 
-    def separators(self, words: Sequence[str], reluctance: float = 0) -> list[str]:
-        """What belongs between each two bare words. `reluctance` is a cost for all but a space."""
+    def separators(self, words: Sequence[str], join_penalty: float = 0) -> list[str]:
+        """What belongs between each two bare words. `join_penalty` is a cost for all but a space."""
         paths: dict[int, tuple[float, tuple[str, ...]]] = {1 + BEGIN: (0, ())}
         for index, word in enumerate(words):
             options = {SPACE: 0.0}
             if index:
                 is_listed = self._is_listed(words[index - 1] + word)
-                options[JOIN] = (LISTED_BONUS if is_listed else -UNLISTED_COST) - reluctance
-                options[DASH] = -reluctance
+                options[JOIN] = (LISTED_BONUS if is_listed else -UNLISTED_COST) - join_penalty
+                options[DASH] = -join_penalty
             longer: dict[int, tuple[float, tuple[str, ...]]] = {}
             for node, (score, chosen) in paths.items():
                 for separator, bonus in options.items():
@@ -66,14 +66,14 @@ class CompoundModel:
     def _parts(self, word: str) -> list[str]:
         """Split where both halves are words, and commoner together than the whole is."""
 
-        def commonness(part: str) -> float:
+        def frequency(part: str) -> float:
             # Many short words are also case endings, so those must be seen alone often.
             is_word = self._is_listed(part) and (len(part) > 3 or self._counts[part] > 5)
             return self._counts[part] + 1 if is_word else 0
 
         cuts = range(SHORTEST_PART, len(word) - SHORTEST_PART + 1)
         worth, cut = max(
-            ((sqrt(commonness(word[:cut]) * commonness(word[cut:])), cut) for cut in cuts),
+            ((sqrt(frequency(word[:cut]) * frequency(word[cut:])), cut) for cut in cuts),
             default=(0, 0),
         )
         if worth <= self._counts[word] / 4:

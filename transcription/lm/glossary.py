@@ -1,14 +1,14 @@
 """A collection's names: one a line, with optional spellings of how they sound."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise, product
 from pathlib import Path
 
 from transcription.errors import InputError, TextError
-from transcription.formats.glossaries import glossary_rows, typed_rows, written_row
+from transcription.formats.glossaries import Rows, glossary_rows, typed_rows, written_row
 from transcription.languages import Language
 from transcription.languages.inflections import split_endings, takes_ending
 from transcription.phonetics.index import Entry, SoundIndex
@@ -42,10 +42,10 @@ def parse_glossary(lines: Iterable[str], source: str, strict: bool = False) -> l
     return _names(typed_rows(list(lines), strict), source)
 
 
-def _names(rows: Iterator[tuple[int, list[str]]], source: str) -> list[Name]:
+def _names(rows: Rows, source: str) -> list[Name]:
     names = []
     try:
-        for number, (text, *sounds_like) in rows:
+        for number, text, sounds_like in rows:
             if max(map(len, (text, *sounds_like))) > LONGEST_NAME:
                 raise TextError(
                     f"Line {number} of {source} is too long for a name; give one a line."

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import exp, inf
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,25 +16,30 @@ from transcription.lm.training import in_context
 # Held-out text is more like the rest of its corpus than any broadcast is, so EM is over-sure.
 LEAST_SHARE = 0.15
 # A text of this many words gets half the say that a large one would.
-HALF_TRUSTED = 20_000
+HALF_WEIGHT_WORDS = 20_000
 # Log-probability of a letter, where there is no model to learn spelling from.
 LETTER = -2.5
-BACKING = 0.4
+BUILTIN_SHARE = 0.4
+
+
+class Component(NamedTuple):
+    model: LanguageModel
+    share: float
 
 
 @dataclass(frozen=True)
 class Mixture:
     language: Language
-    # Each model with its share. The shares add up to one.
-    parts: tuple[tuple[LanguageModel, float], ...]
+    # The shares add up to one.
+    parts: tuple[Component, ...]
 
     @cached_property
-    def trust(self) -> float:
+    def size_weight(self) -> float:
         """From 0 to 1. A model of a few pages would otherwise pull every word towards its own."""
-        return _trust(sum(model.text_size for model, _ in self.parts)) if self.parts else 1
+        return _size_weight(sum(model.text_size for model, _ in self.parts)) if self.parts else 1
 
     @cached_property
-    def backed(self) -> list[tuple[LanguageModel, float]]:
+    def with_builtin(self) -> list[Component]:
         """For rescoring with both texts, the built-in model stands behind them.
 
         Few newsrooms have as much text as it was made of, and it bounds the harm of a bad one.
@@ -41,20 +47,21 @@ class Mixture:
         builtin = builtin_model(self.language)
         if not builtin or len(self.parts) < 2:
             return list(self.parts)
-        shares = {model: share * (1 - BACKING) for model, share in self.parts}
-        return list((shares | {builtin: shares.get(builtin, 0) + BACKING}).items())
+        shares = {model: share * (1 - BUILTIN_SHARE) for model, share in self.parts}
+        shares |= {builtin: shares.get(builtin, 0) + BUILTIN_SHARE}
+        return [Component(model, share) for model, share in shares.items()]
 
     def spelling_score(self, word: str) -> float:
         if not self.parts:
             return LETTER * len(word)
-        return self.parts[0][0].spelling.score(word)
+        return self.parts[0].model.spelling.score(word)
 
 
 def mix(language: Language, generic: LanguageModel | None, domain: LanguageModel | None) -> Mixture:
     if not (generic and domain):
-        return Mixture(language, tuple((model, 1) for model in (generic, domain) if model))
+        return Mixture(language, tuple(Component(model, 1) for model in (generic, domain) if model))
     share = domain_share(generic, domain)
-    return Mixture(language, ((generic, 1 - share), (domain, share)))
+    return Mixture(language, (Component(generic, 1 - share), Component(domain, share)))
 
 
 def domain_share(generic: LanguageModel, domain: LanguageModel) -> float:
@@ -67,11 +74,11 @@ def domain_share(generic: LanguageModel, domain: LanguageModel) -> float:
     ]
     rows = [[0 if s is None else exp(s) for s in pair] for pair in scores if pair != (None, None)]
     share = expectation_maximisation(np.array(rows))[1] if rows else 0.5
-    return float(np.clip(share * _trust(domain.text_size), LEAST_SHARE, 1 - LEAST_SHARE))
+    return float(np.clip(share * _size_weight(domain.text_size), LEAST_SHARE, 1 - LEAST_SHARE))
 
 
-def _trust(words: float) -> float:
-    return 1 if words == inf else words / (words + HALF_TRUSTED)
+def _size_weight(words: float) -> float:
+    return 1 if words == inf else words / (words + HALF_WEIGHT_WORDS)
 
 
 def expectation_maximisation(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:

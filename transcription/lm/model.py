@@ -5,7 +5,7 @@ import json
 from functools import cached_property
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -28,6 +28,12 @@ if TYPE_CHECKING:
 MOST_WORDS_FOR_TOKENS = 10_000_000
 
 
+class ScoredWord(NamedTuple):
+    word: str
+    # Its log-probability, or None if the model does not know it.
+    score: float | None
+
+
 class LanguageModel:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
@@ -45,10 +51,10 @@ class LanguageModel:
         return float(self.facts["words"]) if self.facts["is_text"] else inf
 
     @cached_property
-    def held_out(self) -> list[tuple[str, float | None]]:
+    def held_out(self) -> list[ScoredWord]:
         """Words of some of its articles, with their scores under a model of the others."""
         path = self.folder / "held-out.json"
-        return list(map(tuple, json.loads(path.read_text()))) if path.exists() else []
+        return list(map(ScoredWord._make, json.loads(path.read_text()))) if path.exists() else []
 
     @cached_property
     def corpus(self) -> Corpus:

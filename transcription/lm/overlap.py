@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from hashlib import blake2b
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,19 +16,26 @@ RUN = 8
 _MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
+class Runs(NamedTuple):
+    # One for each run of RUN words.
+    hashes: np.ndarray
+    # For each word, its place in the stream. The parts of a hyphenated word share one.
+    places: np.ndarray
+
+
 def runs_in(text: str, language: Language) -> np.ndarray:
     """A hash of each run of words, as the words are said."""
-    return runs_of(Corpus.from_articles([Article(text)], language))[0]
+    return runs_of(Corpus.from_articles([Article(text)], language)).hashes
 
 
-def runs_of(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
+def runs_of(corpus: Corpus) -> Runs:
     """The hashes, and for each word its place in the stream, where a hyphen joins several."""
     numbers: dict[str, int] = {}
     spellings = [
         [numbers.setdefault(w, len(numbers)) for w in bare_words(form)] for form in corpus.forms
     ]
     if not len(corpus.stream):
-        return np.zeros(0, np.uint64), np.zeros(0, np.int32)
+        return Runs(np.zeros(0, np.uint64), np.zeros(0, np.int32))
     digests = b"".join(blake2b(word.encode(), digest_size=8).digest() for word in numbers)
     words = np.frombuffer(digests, np.uint64)[corpus.spell(spellings)]
     hashes = np.zeros(max(len(words) - RUN + 1, 0), np.uint64)
@@ -35,7 +43,7 @@ def runs_of(corpus: Corpus) -> tuple[np.ndarray, np.ndarray]:
         hashes *= _MIXER
         hashes += words[shift : shift + len(hashes)]
     lengths = np.array([len(own) for own in spellings], np.int32)[corpus.stream]
-    return hashes, np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+    return Runs(hashes, np.repeat(np.arange(len(lengths), dtype=np.int32), lengths))
 
 
 def shares_within(corpus: Corpus, texts: Iterable[str], language: Language) -> list[float]:
@@ -43,7 +51,7 @@ def shares_within(corpus: Corpus, texts: Iterable[str], language: Language) -> l
     own = [runs_in(text, language) for text in texts]
     if not own:
         return []
-    known = runs_of(corpus)[0]
+    known = runs_of(corpus).hashes
     shared = known[_among(known, np.concatenate(own))]
     return [float(_among(runs, shared).mean()) if len(runs) else 0 for runs in own]
 

@@ -14,7 +14,7 @@ from transcription.lm.arpa import is_arpa, read_arpa
 from transcription.lm.articles import Article, read_articles, sampled
 from transcription.lm.corpus import MARKS, Corpus
 from transcription.lm.kneser_ney import estimate
-from transcription.lm.model import LanguageModel
+from transcription.lm.model import LanguageModel, ScoredWord
 from transcription.lm.ngrams import FIRST_TOKEN, UNKNOWN
 from transcription.lm.vocabulary import MOST_WORDS, rank_words, word_shares
 from transcription.lm.words import START, STOP, Context, WordNGrams
@@ -107,7 +107,7 @@ def in_context(words: Iterable[str]) -> Iterator[tuple[str, Context]]:
         context = (START,) if word == STOP else (context[-1], word)
 
 
-def _held_out_scores(corpus: Corpus) -> list[tuple[str, float | None]]:
+def _held_out_scores(corpus: Corpus) -> list[ScoredWord]:
     """Words of some articles, and their scores under a model of the others."""
     count = len(corpus.days)
     if count < 2:
@@ -119,4 +119,4 @@ def _held_out_scores(corpus: Corpus) -> list[tuple[str, float | None]]:
     words, stream = corpus.select(shuffled[:taken]).sentences()
     names = ["", START, STOP, *words]
     text = [names[number] for number in stream[:MOST_HELD_OUT] if names[number] != START]
-    return [(word, model.score(word, context)) for word, context in in_context(text)]
+    return [ScoredWord(word, model.score(word, context)) for word, context in in_context(text)]

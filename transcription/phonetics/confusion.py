@@ -32,7 +32,7 @@ _BROAD = {
     for phone in group
 }
 # The prior counts for as much as this many sightings of each phone.
-PRIOR_SIGHTINGS = 200
+PRIOR_COUNT = 200
 
 
 def broad(phones: str) -> str:
@@ -42,9 +42,12 @@ def broad(phones: str) -> str:
 def count_confusions(pairs: Iterable[tuple[str, str]]) -> dict[str, int]:
     """From (said, heard) pronunciations: how often each two phones met, keyed as two characters."""
     counts: Counter[str] = Counter()
-    for said, heard in pairs:
-        for step in Levenshtein.opcodes(said, heard):
-            old, new = said[step.src_start : step.src_end], heard[step.dest_start : step.dest_end]
+    for reference, hypothesis in pairs:
+        for step in Levenshtein.opcodes(reference, hypothesis):
+            old, new = (
+                reference[step.src_start : step.src_end],
+                hypothesis[step.dest_start : step.dest_end],
+            )
             width = max(len(old), len(new))
             counts.update(map(str.__add__, old.ljust(width, NOTHING), new.ljust(width, NOTHING)))
     return dict(counts)
@@ -58,36 +61,38 @@ class Confusions:
         self._typical = max((n for pair, n in counts.items() if pair[0] == pair[1]), default=0) / 3
         self.cost = cache(self._cost)
 
-    def distance(self, said: str, heard: str) -> float:
+    def distance(self, reference: str, hypothesis: str) -> float:
         cost = self.cost
-        insertions = [cost(NOTHING, phone) for phone in heard]
+        insertions = [cost(NOTHING, phone) for phone in hypothesis]
         row = [0.0]
         for insertion in insertions:
             row.append(row[-1] + insertion)
-        for phone in said:
+        for phone in reference:
             deletion = cost(phone, NOTHING)
             above, row = row, [row[0] + deletion]
-            for n, other in enumerate(heard):
+            for n, other in enumerate(hypothesis):
                 swap = above[n] + cost(phone, other)
                 row.append(min(swap, above[n + 1] + deletion, row[n] + insertions[n]))
         return row[-1]
 
-    def _cost(self, said: str, heard: str) -> float:
-        if said == heard:
+    def _cost(self, reference: str, hypothesis: str) -> float:
+        if reference == hypothesis:
             return 0
-        right = self._typical if said == NOTHING else self._counts.get(said * 2, 0)
-        wrong = self._counts.get(said + heard, 0) + PRIOR_SIGHTINGS * exp(-_prior(said, heard))
-        return max(1, log((right + PRIOR_SIGHTINGS) / wrong))
+        right = self._typical if reference == NOTHING else self._counts.get(reference * 2, 0)
+        wrong = self._counts.get(reference + hypothesis, 0) + PRIOR_COUNT * exp(
+            -_prior(reference, hypothesis)
+        )
+        return max(1, log((right + PRIOR_COUNT) / wrong))
 
 
-def _prior(said: str, heard: str) -> float:
-    pair = {said, heard}
+def _prior(reference: str, hypothesis: str) -> float:
+    pair = {reference, hypothesis}
     if NOTHING in pair:
         return 4 if pair & _WEAK else 5.5
     if pair <= _VOWELS.keys():
-        return 2 + 0.6 * _apart(_VOWELS[said], _VOWELS[heard], (1, 1, 0.5))
+        return 2 + 0.6 * _apart(_VOWELS[reference], _VOWELS[hypothesis], (1, 1, 0.5))
     if pair <= _CONSONANTS.keys():
-        return min(8, 3 + _apart(_CONSONANTS[said], _CONSONANTS[heard], (0.7, 1.5, 1)))
+        return min(8, 3 + _apart(_CONSONANTS[reference], _CONSONANTS[hypothesis], (0.7, 1.5, 1)))
     return 2.5 if pair in _GLIDES else 8
 
 

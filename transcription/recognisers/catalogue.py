@@ -117,7 +117,7 @@ def _load(model: str, folder: Path) -> Recogniser:
         return WhisperRecogniser(model, folder)
     from transcription.recognisers.ctc.recogniser import CtcRecogniser
 
-    return CtcRecogniser(lambda: locate(model)[1], folder)
+    return CtcRecogniser(lambda: locate(model).source, folder)
 
 
 def _is_cached(model: str) -> bool:

@@ -2,10 +2,18 @@
 
 import json
 from pathlib import Path
+from typing import NamedTuple
 
 from transcription.errors import ModelError
 from transcription.runtime.hub import download, is_on_hub
 from transcription.runtime.libraries import quiet_transformers
+
+
+class Location(NamedTuple):
+    # "nemo", "whisper" or "transformers".
+    kind: str
+    # The path or id that its library loads it by.
+    source: str
 
 
 def prepare(model: str, folder: Path) -> None:
@@ -21,7 +29,7 @@ def prepare(model: str, folder: Path) -> None:
     (folder / "model.json").write_text(json.dumps({"model": model, "kind": kind}))
 
 
-def locate(model: str) -> tuple[str, str]:
+def locate(model: str) -> Location:
     """Return the model's kind, and the path or id that its library loads it by."""
     path = Path(model)
     if is_on_hub(model):
@@ -31,9 +39,9 @@ def locate(model: str) -> tuple[str, str]:
     if path.is_file():
         if path.suffix != ".nemo":
             raise ModelError(f"The model {model} is neither a .nemo file nor a folder.")
-        return "nemo", str(path)
+        return Location("nemo", str(path))
     if checkpoints := sorted(path.glob("*.nemo")):
-        return "nemo", str(checkpoints[0])
+        return Location("nemo", str(checkpoints[0]))
     quiet_transformers()
     config = json.loads((path / "config.json").read_text())
-    return "whisper" if config.get("model_type") == "whisper" else "transformers", model
+    return Location("whisper" if config.get("model_type") == "whisper" else "transformers", model)

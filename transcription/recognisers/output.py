@@ -23,12 +23,12 @@ class Arc:
 
 
 # Arcs that follow one another without a gap.
-Reading = tuple[Arc, ...]
+WordPath = tuple[Arc, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    reading: Reading
+    path: WordPath
     score: float
 
 
@@ -41,19 +41,19 @@ class AcousticOutput(ABC):
     # Neither of these is kept. The first is each phrase's probability of each language, if the
     # model can tell. The second says that decoding went round in a loop.
     languages: np.ndarray | None = None
-    is_stuck = False
+    is_looping = False
 
     @property
     @abstractmethod
-    def greedy(self) -> Reading:
+    def greedy(self) -> WordPath:
         """The acoustic model's own best words."""
 
-    def close_readings(self) -> list[Reading]:
+    def close_paths(self) -> list[WordPath]:
         """The greedy reading, and any that the acoustic model found nearly as good."""
         return [self.greedy]
 
     @abstractmethod
-    def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
+    def force_align(self, texts: Sequence[str], start: Seconds, end: Seconds) -> WordPath | None:
         """Time and score these words against a stretch of the audio; None if they cannot fit."""
 
     @abstractmethod
@@ -74,15 +74,15 @@ class FixedOutput(AcousticOutput):
     model: str = ""
 
     @property
-    def greedy(self) -> Reading:
+    def greedy(self) -> WordPath:
         return tuple(Arc(word.start, word.end, word, 0) for word in self.words)
 
-    def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
+    def force_align(self, texts: Sequence[str], start: Seconds, end: Seconds) -> WordPath | None:
         return None
 
     def arrays(self) -> dict[str, np.ndarray]:
         document = json.dumps(
-            [[word[:4] for word in self.words], self.language, self.fault, self.model]
+            [[stored_form(word) for word in self.words], self.language, self.fault, self.model]
         )
         return {"fixed": np.frombuffer(document.encode(), np.uint8)}
 
@@ -92,17 +92,22 @@ class FixedOutput(AcousticOutput):
         return cls(timeline, [Word(*word) for word in words], *rest)
 
 
-def words_of(reading: Iterable[Arc]) -> Hypothesis:
-    return [arc.word for arc in reading if arc.word]
+def stored_form(word: Word) -> list[object]:
+    """Return a word as a saved pass holds it."""
+    return [word.text, word.start, word.end, word.confidence]
 
 
-def texts_of(reading: Iterable[Arc]) -> tuple[str, ...]:
-    return tuple(arc.word.text for arc in reading if arc.word)
+def words_of(path: Iterable[Arc]) -> Hypothesis:
+    return [arc.word for arc in path if arc.word]
 
 
-def acoustic_score(reading: Iterable[Arc]) -> float:
-    return sum(arc.acoustic for arc in reading)
+def texts_of(path: Iterable[Arc]) -> tuple[str, ...]:
+    return tuple(arc.word.text for arc in path if arc.word)
 
 
-def best_reading(utterances: Sequence[NBest]) -> Reading:
-    return tuple(arc for candidates in utterances for arc in candidates[0].reading)
+def acoustic_score(path: Iterable[Arc]) -> float:
+    return sum(arc.acoustic for arc in path)
+
+
+def best_path(utterances: Sequence[NBest]) -> WordPath:
+    return tuple(arc for candidates in utterances for arc in candidates[0].path)

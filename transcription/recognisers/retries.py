@@ -19,22 +19,22 @@ LEAST_CONFIDENCE = 0.6
 GUESSES, GUESS = 5, 0.3
 
 
-def retried(heard: Sequence[ChunkOutput], hear: AcousticModel) -> list[AcousticOutput]:
+def with_retries(recognised: Sequence[ChunkOutput], model: AcousticModel) -> list[AcousticOutput]:
     """The same speech in the same order, with a chunk's parts in its place if they did better."""
-    usual = mean_confidence(output for _, output in heard)
-    return [part for parts in _retried(heard, hear, usual, TRIES) for part in parts]
+    usual = mean_confidence(output for _, output in recognised)
+    return [part for parts in _with_retries(recognised, model, usual, TRIES) for part in parts]
 
 
-def _retried(
-    heard: Sequence[ChunkOutput], hear: AcousticModel, usual: float, tries: int
+def _with_retries(
+    recognised: Sequence[ChunkOutput], model: AcousticModel, usual: float, tries: int
 ) -> list[list[AcousticOutput]]:
-    pieces = [_pieces(*one, usual) if tries else [] for one in heard]
+    pieces = [_pieces(*one, usual) if tries else [] for one in recognised]
     if not any(pieces):
-        return [[output] for _, output in heard]
-    again = hear([piece for own in pieces for piece in own])
-    found = iter(_retried(again, hear, usual, tries - 1))
+        return [[output] for _, output in recognised]
+    again = model([piece for own in pieces for piece in own])
+    found = iter(_with_retries(again, model, usual, tries - 1))
     results = []
-    for (_, first), own in zip(heard, pieces, strict=True):
+    for (_, first), own in zip(recognised, pieces, strict=True):
         parts = [_if_credible(part, usual) for some in islice(found, len(own)) for part in some]
         results.append(parts if parts and _are_better(parts, first, usual) else [first])
     return results
@@ -46,7 +46,7 @@ def _pieces(chunk: Chunk, output: AcousticOutput, usual: float) -> list[Chunk]:
     words = words_of(output.greedy)
     doubted = _guessed(words, usual) | set(filter(is_stretched, words))
     skipped = uncovered([word for word in words if word not in doubted], chunk.timeline)
-    if not (skipped or output.is_stuck) or size < 2 * SHORTEST_PART:
+    if not (skipped or output.is_looping) or size < 2 * SHORTEST_PART:
         return []
     cuts = [0]
     for edge in (frame for span in skipped for frame in span):
@@ -65,12 +65,12 @@ def _guessed(words: Hypothesis, usual: float) -> set[Word]:
 
 
 def _are_better(parts: Sequence[AcousticOutput], whole: AcousticOutput, usual: float) -> bool:
-    if whole.is_stuck:
+    if whole.is_looping:
         return True
-    before = _worth([whole], usual)
+    before = _score([whole], usual)
     # A cut costs context, so it must gain about a word. To be rid of guesses, it may lose a little.
     margin = -abs(before) / 10 if _guessed(words_of(whole.greedy), usual) else usual / 2
-    return _worth(parts, usual) > before + margin
+    return _score(parts, usual) > before + margin
 
 
 def _if_credible(output: AcousticOutput, usual: float) -> AcousticOutput:
@@ -78,7 +78,7 @@ def _if_credible(output: AcousticOutput, usual: float) -> AcousticOutput:
     return output if is_credible else FixedOutput(output.timeline)
 
 
-def _worth(outputs: Sequence[AcousticOutput], usual: float) -> float:
+def _score(outputs: Sequence[AcousticOutput], usual: float) -> float:
     """Sure words count for it, and guesses against."""
     words = (word for output in outputs for word in words_of(output.greedy))
     return sum(word.confidence - GUESS * usual for word in words)

@@ -51,6 +51,12 @@ FIRST_FILES = ["*.nemo", "config.json"]
 REFUSALS = (401, 403, 404, 410)
 
 
+class ModelName(NamedTuple):
+    name: str
+    # Blank if none is named.
+    revision: str
+
+
 class RefusalError(ModelError):
     """The hub answered, and does not have the model or will not give it."""
 
@@ -61,10 +67,10 @@ def is_on_hub(model: str) -> bool:
     return bool(_HUB_NAME.fullmatch(model)) and not is_path
 
 
-def split_revision(model: str) -> tuple[str, str]:
+def split_revision(model: str) -> ModelName:
     """Return the model's id and the revision that is named after it, if any. A path has none."""
     name, _, revision = model.partition("@") if is_on_hub(model) else (model, "", "")
-    return name, revision
+    return ModelName(name, revision)
 
 
 def at_revision(name: str, revision: str) -> str:
@@ -73,7 +79,7 @@ def at_revision(name: str, revision: str) -> str:
 
 def licence_of(model: str) -> str:
     """Return the licence of a model that bnsite offers, and "" for any other."""
-    release = RELEASES.get(split_revision(model)[0])
+    release = RELEASES.get(split_revision(model).name)
     return release.licence if release else ""
 
 
@@ -81,7 +87,7 @@ def known_revision(model: str) -> str | None:
     """Return the commit that the name stands for, if that is known without asking the hub."""
     if not is_on_hub(model):
         return ""
-    if _COMMIT.fullmatch(revision := split_revision(model)[1]):
+    if _COMMIT.fullmatch(revision := split_revision(model).revision):
         return revision
     record = cache_path("revisions", model) / "commit.txt"
     return record.read_text() if record.exists() else None
@@ -94,7 +100,7 @@ def pinned(model: str) -> str:
             cache_path("revisions", model),
             lambda draft: (draft / "commit.txt").write_text(_first_revision(model)),
         )
-    return at_revision(split_revision(model)[0], known_revision(model) or "")
+    return at_revision(split_revision(model).name, known_revision(model) or "")
 
 
 def model_folder(model: str) -> Path:

@@ -1,6 +1,7 @@
 """Align two networks of words."""
 
 from itertools import chain
+from typing import NamedTuple
 
 import numpy as np
 
@@ -8,28 +9,33 @@ from transcription.scoring.band import band
 from transcription.scoring.network import Network
 from transcription.scoring.paths import ABSENT, EMPTY_GAP, GAP, OPTIONAL_GAP, Arcs, cheapest_path
 
-# "C" for correct, "S", "D" or "I"; then the number of each side's arc, or ABSENT.
-Step = tuple[str, int, int]
+
+class Step(NamedTuple):
+    # "C" for correct, "S", "D" or "I".
+    kind: str
+    # The number of the reference's arc and of the hypothesis's, or ABSENT.
+    row: int
+    column: int
 
 
 def align(reference: Network, hypothesis: Network) -> list[Step]:
     """An optional word that is left out is correct, as with sclite's -D."""
     numbers = {"": 0}
-    said, heard = (_arcs(network, numbers) for network in (reference, hypothesis))
+    ref, hyp = (_arcs(network, numbers) for network in (reference, hypothesis))
     jump = 2 * max(reference.longest_choice, hypothesis.longest_choice) + 1
     avoidable = [reference.in_choices, hypothesis.in_choices]
-    first, last = band(said[0].tolist(), heard[0].tolist(), avoidable, jump)
+    first, last = band(ref.words.tolist(), hyp.words.tolist(), avoidable, jump)
 
     steps = []
-    for row, column in cheapest_path(said, heard, first, last, jump):
+    for row, column in cheapest_path(ref, hyp, first, last, jump):
         one = reference.texts[row] if row > 0 else ""
         other = hypothesis.texts[column] if column > 0 else ""
         if one and other:
-            steps.append(("C" if one == other else "S", row, column))
+            steps.append(Step("C" if one == other else "S", row, column))
         elif one:
-            steps.append(("C" if row in reference.optional else "D", row, ABSENT))
+            steps.append(Step("C" if row in reference.optional else "D", row, ABSENT))
         elif other:
-            steps.append(("C" if column in hypothesis.optional else "I", ABSENT, column))
+            steps.append(Step("C" if column in hypothesis.optional else "I", ABSENT, column))
     return steps
 
 
@@ -39,4 +45,4 @@ def _arcs(network: Network, numbers: dict[str, int]) -> Arcs:
     gaps[list(network.optional)] = OPTIONAL_GAP
     befores = [*network.before, network.ends]
     edges = np.cumsum([0, *map(len, befores)])
-    return words, gaps, edges, np.fromiter(chain.from_iterable(befores), np.int64)
+    return Arcs(words, gaps, edges, np.fromiter(chain.from_iterable(befores), np.int64))

@@ -3,13 +3,24 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from transcription.scoring.pairing import Pair
 
-# What was said, and what was heard, between two correct words.
-Stretch = tuple[tuple[str, ...], tuple[str, ...]]
+
+class Stretch(NamedTuple):
+    """The words of each side between two correct words."""
+
+    reference: tuple[str, ...]
+    hypothesis: tuple[str, ...]
+
+
+class ErrorCount(NamedTuple):
+    errors: int
+    # What to divide by for a rate.
+    total: int
 
 
 def reference_texts(pairs: Iterable[Pair]) -> list[str]:
@@ -25,34 +36,34 @@ def stretches(pairs: Iterable[Pair]) -> Iterator[Stretch]:
     for is_correct, run in groupby(pairs, lambda pair: pair.kind == "C"):
         if not is_correct:
             own = list(run)
-            yield tuple(reference_texts(own)), tuple(hypothesis_texts(own))
+            yield Stretch(tuple(reference_texts(own)), tuple(hypothesis_texts(own)))
 
 
-def character_errors(pairs: Sequence[Pair]) -> tuple[int, int]:
+def character_errors(pairs: Sequence[Pair]) -> ErrorCount:
     """Edits, and the reference's length with a space between its words."""
-    said, heard = " ".join(reference_texts(pairs)), " ".join(hypothesis_texts(pairs))
-    return Levenshtein.distance(said, heard, score_hint=len(said) // 20), len(said)
+    ref, hyp = " ".join(reference_texts(pairs)), " ".join(hypothesis_texts(pairs))
+    return ErrorCount(Levenshtein.distance(ref, hyp, score_hint=len(ref) // 20), len(ref))
 
 
-def term_errors(pairs: Sequence[Pair], is_term: Callable[[str], bool]) -> tuple[int, int]:
+def term_errors(pairs: Sequence[Pair], is_term: Callable[[str], bool]) -> ErrorCount:
     """How far the counts of the terms differ, wherever they stand."""
-    said, heard = (
+    ref, hyp = (
         Counter(filter(is_term, words))
         for words in (reference_texts(pairs), hypothesis_texts(pairs))
     )
-    return (said - heard).total() + (heard - said).total(), said.total()
+    return ErrorCount((ref - hyp).total() + (hyp - ref).total(), ref.total())
 
 
-def errors_on(pairs: Iterable[Pair], is_wanted: Callable[[str], bool]) -> tuple[int, int]:
+def errors_on(pairs: Iterable[Pair], is_wanted: Callable[[str], bool]) -> ErrorCount:
     """How many of these words of the reference were substituted or deleted."""
     kinds = [pair.kind for pair in pairs if pair.reference and is_wanted(pair.reference)]
-    return len(kinds) - kinds.count("C"), len(kinds)
+    return ErrorCount(len(kinds) - kinds.count("C"), len(kinds))
 
 
 def weighted_rate(
-    wrong: Counter[Stretch], said: Counter[str], weight: Callable[[str], float]
+    wrong: Counter[Stretch], reference: Counter[str], weight: Callable[[str], float]
 ) -> float | None:
     """A stretch of errors costs the weight of its heavier side."""
     cost = sum(count * max(sum(map(weight, side)) for side in own) for own, count in wrong.items())
-    whole = sum(count * weight(word) for word, count in said.items())
+    whole = sum(count * weight(word) for word, count in reference.items())
     return cost / whole if whole else None

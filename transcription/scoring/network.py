@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
+from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
@@ -14,8 +15,13 @@ START = 0
 # "[music]", "(laughs)" and a caption's "ANNA:" may or may not have been said.
 _ASIDE = re.compile(r"\[([^\[\]]{0,200})\]|\(([^()]{0,200})\)")
 _SPEAKER = re.compile(r"(?:^|(?<=>> )|(?<=- ))([A-Z][A-Z.' ]{1,30}):(?=\s|$)")
-# A written word, and the utterance that it is in.
-Source = tuple[str, Utterance | None]
+
+
+class Source(NamedTuple):
+    """A word as it was written, and the utterance that it is in."""
+
+    text: str
+    utterance: Utterance | None
 
 
 @dataclass
@@ -25,7 +31,7 @@ class Network:
     # Blank for the start, and for an alternative of no words.
     texts: list[str] = field(default_factory=lambda: [""])
     before: list[tuple[int, ...]] = field(default_factory=lambda: [()])
-    sources: list[Source] = field(default_factory=lambda: [("", None)])
+    sources: list[Source] = field(default_factory=lambda: [Source("", None)])
     optional: set[int] = field(default_factory=set)
     ends: tuple[int, ...] = (START,)
     # The arcs that a path can go around, and the most of them in one choice.
@@ -59,21 +65,23 @@ class NetworkBuilder:
         # Plain text is normalised in whole runs, since a number may go on in the next utterance.
         for is_plain, run in groupby(parts, lambda pair: isinstance(pair[0], str)):
             if is_plain:
-                self._add_words(network, [(w, u) for text, u in run for w in str(text).split()])
+                self._add_words(
+                    network, [Source(w, u) for text, u in run for w in str(text).split()]
+                )
                 continue
             for part, utterance in run:
                 if isinstance(part, dict):
                     first = len(network.texts)
-                    self._add_words(network, [(part["optional"], utterance)])
+                    self._add_words(network, [Source(part["optional"], utterance)])
                     network.optional.update(range(first, len(network.texts)))
                     continue
-                fork, first = network.ends, len(network.texts)
+                branch_point, first = network.ends, len(network.texts)
                 ends: list[int] = []
                 for option in part:
-                    network.ends = fork
+                    network.ends = branch_point
                     self._extend(network, ((inner, utterance) for inner in option))
-                    if network.ends == fork:
-                        network.add([""], [("", utterance)])
+                    if network.ends == branch_point:
+                        network.add([""], [Source("", utterance)])
                     ends += network.ends
                 network.ends = tuple(ends)
                 network.in_choices.update(range(first, len(network.texts)))

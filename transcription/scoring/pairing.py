@@ -31,18 +31,23 @@ class Pair(NamedTuple):
     condition: str
 
 
+class ScriptPair(NamedTuple):
+    reference: Script
+    hypothesis: Script | None
+
+
 def aligned(
     reference: Script, hypothesis: Script, build: NetworkBuilder, whole: Network | None = None
 ) -> list[Pair]:
     """`whole` is the reference's network, from a caller that has several hypotheses."""
     pairs, offset = [], 0
-    for said, heard in _stretches(reference, hypothesis):
-        one = whole if whole and said is reference.utterances else build(said)
-        other = build(heard)
-        place, condition = 0, said[0].condition if said else ""
+    for ref, hyp in _stretches(reference, hypothesis):
+        one = whole if whole and ref is reference.utterances else build(ref)
+        other = build(hyp)
+        place, condition = 0, ref[0].condition if ref else ""
         for kind, row, column in align(one, other):
             written, source = one.sources[row] if row != ABSENT else ("", None)
-            origin = other.sources[column][1] if column != ABSENT else None
+            origin = other.sources[column].utterance if column != ABSENT else None
             if source:
                 place, condition = row, source.condition
             timed = (
@@ -50,7 +55,7 @@ def aligned(
             )
             texts = one.texts[row] if source else "", other.texts[column] if origin else ""
             # The first word of an utterance is at its start, whatever times the others.
-            opens = source if source and one.sources[row - 1][1] is not source else None
+            opens = source if source and one.sources[row - 1].utterance is not source else None
             clock = timed or opens
             pairs.append(
                 Pair(
@@ -66,21 +71,19 @@ def count_errors(pairs: Iterable[Pair]) -> WordErrors:
     return WordErrors(kinds["S"], kinds["D"], kinds["I"], kinds["C"] + kinds["S"] + kinds["D"])
 
 
-def pair_scripts(
-    references: list[Script], hypotheses: list[Script]
-) -> list[tuple[Script, Script | None]]:
+def pair_scripts(references: list[Script], hypotheses: list[Script]) -> list[ScriptPair]:
     """By name. A file that names nothing is set against the whole of the other."""
     if len(references) == len(hypotheses) == 1 or not all(s.name for s in references + hypotheses):
-        return [(joined(references), joined(hypotheses))]
+        return [ScriptPair(joined(references), joined(hypotheses))]
     for key in (str.casefold, stem_of):
-        said, heard = (
+        ref, hyp = (
             {key(script.name): script for script in own} for own in (references, hypotheses)
         )
-        if heard.keys() <= said.keys() and len(said) + len(heard) == len(references + hypotheses):
-            return [(script, heard.get(name)) for name, script in said.items()]
+        if hyp.keys() <= ref.keys() and len(ref) + len(hyp) == len(references + hypotheses):
+            return [ScriptPair(script, hyp.get(name)) for name, script in ref.items()]
     if not references:
-        return [(joined([]), joined(hypotheses))]
-    strays = [s.name for s in hypotheses if stem_of(s.name) not in said] or [hypotheses[0].name]
+        return [ScriptPair(joined([]), joined(hypotheses))]
+    strays = [s.name for s in hypotheses if stem_of(s.name) not in ref] or [hypotheses[0].name]
     raise InputError(f"it has words for {strays[0]}, which the reference does not have just once")
 
 
@@ -103,31 +106,31 @@ def _stretches(
     reference: Script, hypothesis: Script
 ) -> Iterator[tuple[list[Utterance], list[Utterance]]]:
     """Only STM has times that are exact enough to score by. Anything else is aligned whole."""
-    said, heard = reference.utterances, hypothesis.utterances
-    channels = {utterance.channel for utterance in said}
+    ref, hyp = reference.utterances, hypothesis.utterances
+    channels = {utterance.channel for utterance in ref}
     if reference.format == "stm" and hypothesis.is_word_timed and len(channels) == 1:
-        yield from _by_segment(said, heard)
-    elif reference.format in ("stm", "ctm") and heard and channels >= {u.channel for u in heard}:
+        yield from _by_segment(ref, hyp)
+    elif reference.format in ("stm", "ctm") and hyp and channels >= {u.channel for u in hyp}:
         for channel in sorted(channels):
-            own = [[u for u in every if u.channel == channel] for every in (said, heard)]
+            own = [[u for u in every if u.channel == channel] for every in (ref, hyp)]
             is_timed = reference.format == "stm" and hypothesis.is_word_timed
             yield from _by_segment(*own) if is_timed else [(own[0], own[1])]
     else:
         gaps = [
-            (u.start or 0, u.end or 0) for u in said if u.is_ignored and hypothesis.is_word_timed
+            (u.start or 0, u.end or 0) for u in ref if u.is_ignored and hypothesis.is_word_timed
         ]
-        yield said, [u for u in heard if not any(a <= _middle(u) < b for a, b in gaps)]
+        yield ref, [u for u in hyp if not any(a <= _middle(u) < b for a, b in gaps)]
 
 
 def _by_segment(
-    said: list[Utterance], heard: list[Utterance]
+    ref: list[Utterance], hyp: list[Utterance]
 ) -> Iterator[tuple[list[Utterance], list[Utterance]]]:
     """A word goes to the first segment that ends after its middle."""
-    ends = list(accumulate((utterance.end or 0 for utterance in said), max))
-    shares: list[list[Utterance]] = [[] for _ in said]
-    for word in heard:
-        shares[min(bisect_right(ends, _middle(word)), len(said) - 1)].append(word)
-    return (([one], own) for one, own in zip(said, shares, strict=True) if not one.is_ignored)
+    ends = list(accumulate((utterance.end or 0 for utterance in ref), max))
+    shares: list[list[Utterance]] = [[] for _ in ref]
+    for word in hyp:
+        shares[min(bisect_right(ends, _middle(word)), len(ref) - 1)].append(word)
+    return (([one], own) for one, own in zip(ref, shares, strict=True) if not one.is_ignored)
 
 
 def _middle(utterance: Utterance) -> Seconds:

@@ -1,5 +1,7 @@
 """How far a rate can be trusted. Each row of an array is a recording, or a block of words."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 DRAWS = 10_000
@@ -7,7 +9,12 @@ DRAWS = 10_000
 _AT_ONCE = 500
 
 
-def interval(errors: np.ndarray, words: np.ndarray) -> tuple[float, float] | None:
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+def interval(errors: np.ndarray, words: np.ndarray) -> Interval | None:
     """The 95% bootstrap interval of the pooled rate. One unit gives none."""
     if len(errors) < 2 or not words.any():
         return None
@@ -17,7 +24,7 @@ def interval(errors: np.ndarray, words: np.ndarray) -> tuple[float, float] | Non
     )
     rates = np.concatenate([errors[own].sum(1) / np.maximum(words[own].sum(1), 1) for own in picks])
     low, high = np.percentile(rates, [2.5, 97.5])
-    return float(low), float(high)
+    return Interval(float(low), float(high))
 
 
 def paired_p(first: np.ndarray, second: np.ndarray) -> float:

@@ -35,8 +35,8 @@ def differences(
     reference: Sequence[str], hypothesis: Sequence[str]
 ) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
     """The (reference, hypothesis) words of each stretch between matches."""
-    said = heard = 0
+    ref = hyp = 0
     for match in Levenshtein.editops(reference, hypothesis).as_matching_blocks():
-        if match.a > said or match.b > heard:
-            yield reference[said : match.a], hypothesis[heard : match.b]
-        said, heard = match.a + match.size, match.b + match.size
+        if match.a > ref or match.b > hyp:
+            yield reference[ref : match.a], hypothesis[hyp : match.b]
+        ref, hyp = match.a + match.size, match.b + match.size

@@ -31,7 +31,8 @@ def fit_weights(cases: Sequence[Case], start: Callable[[str], float]) -> dict[st
     ]
     bags = [
         [case.said for case in cases],
-        *([Counter(s[1][side]) for s in stretches] for side in (0, 1)),
+        [Counter(own.reference) for _, own, _ in stretches],
+        [Counter(own.hypothesis) for _, own, _ in stretches],
     ]
     cells = [
         [

@@ -16,6 +16,7 @@ from transcription.audio.tracks import programme_sound
 from transcription.audio.vad import FRAME, FRAME_SECONDS, Frames, detect_speech
 from transcription.diarisation.diariser import Diariser, Speakers
 from transcription.diarisation.speaker_encoders import SpeakerEncoder
+from transcription.diarisation.turns import Turn
 from transcription.sounds import classes
 from transcription.sounds.classes import CELL, Stretch
 from transcription.sounds.fingerprints import PEAK, Fingerprint, peaks_in
@@ -26,6 +27,7 @@ PAGE = 60 * CELL
 _TAPER = np.hanning(2 * FRAME).astype(np.float32) / (0.87 * FRAME)
 # Speech is hard to hear if three seconds out of six had to be raised by 15 dB.
 QUIET, QUIET_FRAMES = 5.6, 94
+SHORTEST_MUSIC: Seconds = 1.5
 
 
 @dataclass(frozen=True)
@@ -41,8 +43,11 @@ def events_in(
     stretches: Iterable[Sequence[Any]], turns: Sequence[Sequence[float]]
 ) -> dict[str, list[Seconds]]:
     """For a segmenter: the times at which another speaker or some music begins."""
-    music = [start for start, end, sound, _ in stretches if sound == "music" and end - start > 1.5]
-    return {"speaker": [turn[0] for turn in turns[1:]], "music": music}
+    music = (one for one in map(Stretch._make, stretches) if one.sound == "music")
+    return {
+        "speaker": [turn.start for turn in map(Turn._make, turns[1:])],
+        "music": [one.start for one in music if one.end - one.start > SHORTEST_MUSIC],
+    }
 
 
 class AudioAnalyser:
@@ -52,10 +57,10 @@ class AudioAnalyser:
         self._peaks = [np.zeros(0, PEAK)]
         self._count, self._is_quiet, self._is_done = 0, False, False
 
-    def observe(self, voice: Iterable[Frames]) -> Iterator[Frames]:
+    def observe(self, detected: Iterable[Frames]) -> Iterator[Frames]:
         """Pass on what the voice detector yields."""
         held = Frames(np.zeros((0, FRAME), np.float32), *np.zeros((2, 0), np.float32))
-        for block in voice:
+        for block in detected:
             held = Frames(*map(np.concatenate, zip(held, block, strict=True)))
             while len(held.speech) > PAGE:
                 self._add(held.samples[: PAGE + 1], held.speech[:PAGE], held.gains[: PAGE + 1])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,7 +19,25 @@ SHORT: Seconds = 8
 PIECE = 4000
 # Between the sounds in a library's one fingerprint, so that no match runs from one to the next.
 APART: Seconds = 2 * LONGEST_GAP
-Span = tuple[Seconds, Seconds]
+
+
+class Span(NamedTuple):
+    start: Seconds
+    end: Seconds
+
+    @property
+    def length(self) -> Seconds:
+        return self.end - self.start
+
+
+class Airing(NamedTuple):
+    repeat_id: int
+    start: Seconds
+    end: Seconds
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
 
 
 @dataclass(frozen=True)
@@ -38,7 +57,7 @@ class Library:
         peaks["frame"] += firsts[:-1].repeat([len(r.fingerprint.peaks) for r in repeats])
         self._starts, self._whole = firsts * FRAME_SECONDS, Fingerprint(peaks)
 
-    def airings_in(self, recording: Fingerprint) -> list[tuple[int, Seconds, Seconds]]:
+    def airings_in(self, recording: Fingerprint) -> list[Airing]:
         """(id, start, end) of each. Music can match itself a bar out, so the best match wins."""
         found = []
         for match in _matches(self._whole, recording):
@@ -48,31 +67,31 @@ class Library:
                 # Only as far as it was heard, since it may have been cut short.
                 first = max(start, match.start + match.shift - LONGEST_GAP / 2, 0)
                 last = min(start + repeat.length, match.end + match.shift + LONGEST_GAP / 2)
-                found.append((match.peaks, repeat.id, round(first, 2), round(last, 2)))
-        airings: list[tuple[int, Seconds, Seconds]] = []
-        for _, pk, start, end in sorted(found, reverse=True):
-            if not any(
-                pk == other and overlap((start, end), span) > 0.2 for other, *span in airings
-            ):
-                airings.append((pk, float(start), float(end)))
-        return sorted(airings, key=lambda airing: airing[1])
+                airing = Airing(repeat.id, float(round(first, 2)), float(round(last, 2)))
+                found.append((match.peaks, airing))
+        airings: list[Airing] = []
+        for _, airing in sorted(found, reverse=True):
+            same = (other for other in airings if other.repeat_id == airing.repeat_id)
+            if not any(overlap(airing.span, other.span) > 0.2 for other in same):
+                airings.append(airing)
+        return sorted(airings, key=lambda airing: airing.start)
 
 
 def new_repeats(
     recording: Fingerprint, others: Sequence[Fingerprint], known: Library
 ) -> list[Span]:
     """The stretches, beside the `known` sounds, that come again in it or in one of the others."""
-    taken = [airing[1:] for airing in known.airings_in(recording)]
+    taken = [airing.span for airing in known.airings_in(recording)]
     found: list[tuple[Span, Repeat]] = []
     # The longest is the clearest example of its sound.
-    for span in sorted(_shared_spans(recording, others), key=lambda span: span[0] - span[1]):
+    for span in sorted(_shared_spans(recording, others), key=lambda span: -span.length):
         # Under a voice only a part of a short sound is heard, and each time another.
-        wider = span[0] - LONGEST_GAP / 2, span[1] + LONGEST_GAP / 2
-        most = LEAST_SHARE if span[1] - span[0] > SHORT else 0
+        wider = Span(span.start - LONGEST_GAP / 2, span.end + LONGEST_GAP / 2)
+        most = LEAST_SHARE if span.length > SHORT else 0
         if sum(overlap(wider, other) for other in taken) <= most:
-            repeat = Repeat(len(found), recording.between(*span), span[1] - span[0])
+            repeat = Repeat(len(found), recording.between(*span), span.length)
             found.append((span, repeat))
-            taken += [airing[1:] for airing in Library([repeat]).airings_in(recording)]
+            taken += [airing.span for airing in Library([repeat]).airings_in(recording)]
     twins = _twins(Library([repeat for _, repeat in found]), known, [recording, *others])
     return sorted(span for span, repeat in found if repeat.id not in twins)
 
@@ -82,9 +101,11 @@ def _twins(new: Library, known: Library, recordings: Sequence[Fingerprint]) -> s
     twins = set()
     for recording in recordings:
         airings = new.airings_in(recording)
-        for _, *other in known.airings_in(recording) if airings else ():
+        for other in known.airings_in(recording) if airings else ():
             twins |= {
-                pk for pk, *span in airings if min(overlap(span, other), overlap(other, span)) > 0.5
+                one.repeat_id
+                for one in airings
+                if min(overlap(one.span, other.span), overlap(other.span, one.span)) > 0.5
             }
     return twins
 
@@ -94,19 +115,21 @@ def _shared_spans(recording: Fingerprint, others: Sequence[Fingerprint]) -> list
     for start, own in _pieces(recording):
         before = [recording.between(start - PIECE, start)] if start else []
         for other in [*before, *(_piece_at(start, other) for other in others)]:
-            spans += [(start + match.start, start + match.end) for match in own.matches_in(other)]
+            spans += [
+                Span(start + match.start, start + match.end) for match in own.matches_in(other)
+            ]
         spans += [
-            (start + match.start + shift, start + match.end + shift)
+            Span(start + match.start + shift, start + match.end + shift)
             for match in own.matches_in(own)
             for shift in (0, match.shift)
         ]
     # A voice hides another part of a sound each time, so spans that overlap are one.
     united: list[Span] = []
-    for start, end in sorted(span for span in spans if span[1] - span[0] <= LONGEST):
-        if united and start < united[-1][1] and end - united[-1][0] <= LONGEST:
+    for start, end in sorted(span for span in spans if span.length <= LONGEST):
+        if united and start < united[-1].end and end - united[-1].start <= LONGEST:
             start, earlier = united.pop()
             end = max(end, earlier)
-        united.append((start, end))
+        united.append(Span(start, end))
     return united
 
 
@@ -128,4 +151,5 @@ def _piece_at(start: Seconds, whole: Fingerprint) -> Fingerprint:
 
 def overlap(span: Sequence[Seconds], other: Sequence[Seconds]) -> float:
     """The share of the first that is in the second."""
-    return max(min(span[1], other[1]) - max(span[0], other[0]), 0) / (span[1] - span[0])
+    (start, end), (other_start, other_end) = span, other
+    return max(min(end, other_end) - max(start, other_start), 0) / (end - start)

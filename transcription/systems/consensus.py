@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from math import exp
 
-from transcription.recognisers.output import best_reading, texts_of, words_of
+from transcription.recognisers.output import best_path, texts_of, words_of
 from transcription.systems.evidence import Evidence
 from transcription.systems.network import Slot, key_of, word_network
 from transcription.words import Hypothesis, Word
@@ -19,8 +19,8 @@ def consensus(evidence: Evidence) -> list[Hypothesis]:
     for searches in evidence.searches():
         words: Hypothesis = []
         for index, lists in enumerate(zip(*searches, strict=True)):
-            pool = list({texts_of(c.reading): c.reading for nbest in lists for c in nbest}.values())
-            after = texts_of(best_reading(searches[0][index + 1 : index + 3]))
+            pool = list({texts_of(c.path): c.path for nbest in lists for c in nbest}.values())
+            after = texts_of(best_path(searches[0][index + 1 : index + 3]))
             scores = scorer.compare(pool, [word.text for word in words[-2:]], after)
             words += least_risk(list(zip(map(words_of, pool), scores, strict=True)))
         results.append(words)
@@ -32,8 +32,9 @@ def least_risk(
 ) -> Hypothesis:
     """The words with the least expected error, where an error costs its heavier word's weight."""
     ranked = sorted(scored, key=lambda pair: -pair[1])
-    ranked = [(words, score) for words, score in ranked if score > ranked[0][1] - NEGLIGIBLE]
-    masses = [exp(score - ranked[0][1]) for _, score in ranked]
+    _, best = ranked[0]
+    ranked = [(words, score) for words, score in ranked if score > best - NEGLIGIBLE]
+    masses = [exp(score - best) for _, score in ranked]
     posteriors = [mass / sum(masses) for mass in masses]
     slots = word_network([words for words, _ in ranked])
     return [word for slot in slots if (word := _safest(slot, posteriors, weight))]

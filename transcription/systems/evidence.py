@@ -7,7 +7,7 @@ from functools import cached_property
 from transcription.languages import Language
 from transcription.languages.base import bare_words
 from transcription.lm.glossary import Glossary
-from transcription.lm.mixture import Mixture, mix
+from transcription.lm.mixture import Component, Mixture, mix
 from transcription.lm.model import LanguageModel
 from transcription.phonetics.confusion import Confusions
 from transcription.recognisers.base import Recogniser
@@ -15,7 +15,7 @@ from transcription.recognisers.output import (
     AcousticOutput,
     Candidate,
     NBest,
-    best_reading,
+    best_path,
     texts_of,
     words_of,
 )
@@ -42,7 +42,7 @@ class Knowledge:
         return [model for model in (self.generic, self.domain) if model]
 
     def only(self, model: LanguageModel) -> Mixture:
-        return Mixture(self.language, ((model, 1),))
+        return Mixture(self.language, (Component(model, 1),))
 
     def written(self, word: str, before: str = "", after: str = "") -> str:
         """A lower-case word with its capitals: from the text, the glossary or the dictionary."""
@@ -98,12 +98,12 @@ class Evidence:
         """What the acoustic model or a search heard instead, on the recording's clock."""
         alternatives = []
         for n, output in enumerate(self.outputs):
-            readings = [
-                *output.close_readings(),
-                *(best_reading(f[n]) for f in self._found.values()),
+            paths = [
+                *output.close_paths(),
+                *(best_path(f[n]) for f in self._found.values()),
             ]
             seen = {tuple(bare_words(word.text)) for word in chosen[n]}
-            for word in (word for reading in readings for word in words_of(reading)):
+            for word in (word for path in paths for word in words_of(path)):
                 if (bare := tuple(bare_words(word.text))) not in seen:
                     seen.add(bare)
                     alternatives += output.timeline.place([word])
@@ -116,7 +116,6 @@ class Evidence:
 
 def _boosted(nbest: NBest, glossary: Glossary) -> NBest:
     boosted = (
-        Candidate(c.reading, c.score + NAME_BOOST * glossary.count_in(texts_of(c.reading)))
-        for c in nbest
+        Candidate(c.path, c.score + NAME_BOOST * glossary.count_in(texts_of(c.path))) for c in nbest
     )
     return sorted(boosted, key=lambda candidate: -candidate.score)

@@ -4,11 +4,12 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import exp, log
+from typing import NamedTuple
 
 from transcription.lm.glossary import Glossary
 from transcription.lm.mixture import Mixture
 from transcription.lm.words import START, STOP, Context, WordModel
-from transcription.recognisers.output import Reading, acoustic_score, texts_of
+from transcription.recognisers.output import WordPath, acoustic_score, texts_of
 from transcription.systems.weights import Weights
 
 # Whatever a model's vocabulary, every word also gets these shares: of its frequency in the
@@ -20,6 +21,11 @@ UNKNOWN_NAME = 1e-6
 START_CONTEXT: Context = (START,)
 
 
+class WeightedModel(NamedTuple):
+    words: WordModel
+    share: float
+
+
 @dataclass
 class LanguageScorer:
     mixture: Mixture
@@ -27,15 +33,15 @@ class LanguageScorer:
     glossary: Glossary | None = None
     found_names: Collection[str] = ()
     # A recogniser's capital says that a word is a name, which no text can be expected to have.
-    spares_names: bool = True
-    topic: tuple[WordModel, float] | None = None
+    allows_unknown_names: bool = True
+    topic: WeightedModel | None = None
 
     def __post_init__(self) -> None:
         self._step = lru_cache(30_000)(self._scored)
         self._probability = lru_cache(30_000)(self._mixed)
 
     def with_topic(self, words: WordModel, share: float) -> "LanguageScorer":
-        return replace(self, topic=(words, share))
+        return replace(self, topic=WeightedModel(words, share))
 
     def score(self, texts: Iterable[str], context: Context) -> tuple[float, Context]:
         total = 0.0
@@ -45,39 +51,42 @@ class LanguageScorer:
         return total, context
 
     def compare(
-        self, readings: Sequence[Reading], before: Sequence[str], after: Sequence[str]
+        self, paths: Sequence[WordPath], before: Sequence[str], after: Sequence[str]
     ) -> list[float]:
         """The whole score of each reading of one stretch, between the words around it."""
         _, context = self.score(before[-2:], START_CONTEXT)
         return [
-            acoustic_score(reading) + self.score([*texts_of(reading), *after[:2]], context)[0]
-            for reading in readings
+            acoustic_score(path) + self.score([*texts_of(path), *after[:2]], context)[0]
+            for path in paths
         ]
 
-    def commonness(self, word: str) -> float:
+    def unigram_probability(self, word: str) -> float:
         return self._probability(word, ())
 
-    def ways_on(self, word: str, context: Context) -> tuple[float, float]:
+    def word_probabilities(self, word: str, context: Context) -> tuple[float, float]:
         """The word's probability within the sentence, and as the start of a new one."""
-        afresh = self._probability(STOP, context) * self._probability(word, START_CONTEXT)
-        return self._probability(word, context), afresh
+        new_sentence = self._probability(STOP, context) * self._probability(word, START_CONTEXT)
+        return self._probability(word, context), new_sentence
 
     @cached_property
-    def _models(self) -> list[tuple[WordModel, float]]:
-        rest = 1 - self.topic[1] if self.topic else 1
-        models = [(model.words, share * rest) for model, share in self.mixture.backed]
+    def _models(self) -> list[WeightedModel]:
+        rest = 1 - self.topic.share if self.topic else 1
+        models = [
+            WeightedModel(model.words, share * rest) for model, share in self.mixture.with_builtin
+        ]
         return [*models, self.topic] if self.topic else models
 
     def _scored(self, text: str, context: Context) -> tuple[float, Context]:
-        total, least = 0.0, UNKNOWN_NAME if self.spares_names and text[:1].isupper() else 0
+        total, least = 0.0, UNKNOWN_NAME if self.allows_unknown_names and text[:1].isupper() else 0
         for word in self.mixture.language.spoken_words(text):
             # Sentence ends are not heard, so one may lie before any word.
-            going_on, afresh = self.ways_on(word, context)
+            within_sentence, new_sentence = self.word_probabilities(word, context)
             total += (
-                self.weights.word_model * log(going_on + afresh + least) + self.weights.word_bonus
+                self.weights.word_model * log(within_sentence + new_sentence + least)
+                + self.weights.word_bonus
             )
-            context = (context[-1] if going_on >= afresh else START, word)
-        return total * self.mixture.trust, context
+            context = (context[-1] if within_sentence >= new_sentence else START, word)
+        return total * self.mixture.size_weight, context
 
     def _mixed(self, word: str, context: Context) -> float:
         total = FREQUENCY_SHARE * self.mixture.language.frequencies.get(word, 0)

@@ -4,7 +4,7 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from transcription.lm.words import Context
-from transcription.recognisers.output import Arc, Reading, acoustic_score, texts_of
+from transcription.recognisers.output import Arc, WordPath, acoustic_score, texts_of
 from transcription.systems.language_scorer import START_CONTEXT, LanguageScorer
 from transcription.words import Seconds
 
@@ -13,31 +13,31 @@ BEAM = 8
 
 class _Edge(NamedTuple):
     acoustic: float
-    reading: Reading
+    path: WordPath
 
 
 class _Path(NamedTuple):
     score: float
     context: Context
-    last: Reading
+    last: WordPath
     before: "_Path | None"
 
 
 class Lattice:
     """Readings of stretches of a chunk, as edges between the times at which they start and end."""
 
-    def __init__(self, edges: Iterable[Reading]) -> None:
+    def __init__(self, edges: Iterable[WordPath]) -> None:
         self._leaving: dict[Seconds, dict[tuple[Seconds, tuple[str, ...]], _Edge]] = {}
         self.add(edges)
 
-    def add(self, edges: Iterable[Reading]) -> None:
-        for reading in filter(None, edges):
-            leaving = self._leaving.setdefault(reading[0].start, {})
-            key, acoustic = (reading[-1].end, texts_of(reading)), acoustic_score(reading)
+    def add(self, edges: Iterable[WordPath]) -> None:
+        for path in filter(None, edges):
+            leaving = self._leaving.setdefault(path[0].start, {})
+            key, acoustic = (path[-1].end, texts_of(path)), acoustic_score(path)
             if key not in leaving or acoustic > leaving[key].acoustic + 1e-6:
-                leaving[key] = _Edge(acoustic, reading)
+                leaving[key] = _Edge(acoustic, path)
 
-    def best_path(self, scorer: LanguageScorer) -> Reading:
+    def best_path(self, scorer: LanguageScorer) -> WordPath:
         """The way from the first node to the last with the best acoustic and language score."""
         arriving: dict[Seconds, dict[Context, _Path]] = defaultdict(dict)
         arriving[min(self._leaving, default=0)][START_CONTEXT] = _Path(0, START_CONTEXT, (), None)
@@ -47,7 +47,7 @@ class Lattice:
                     language, context = scorer.score(texts, path.context)
                     score = path.score + edge.acoustic + language
                     if context not in arriving[end] or score > arriving[end][context].score:
-                        arriving[end][context] = _Path(score, context, edge.reading, path)
+                        arriving[end][context] = _Path(score, context, edge.path, path)
 
         reached = max(node for node, paths in arriving.items() if paths)
         best = max(arriving[reached].values(), key=lambda path: path.score)

@@ -30,7 +30,7 @@ def key_of(word: Word | None) -> str | None:
     return word.text.casefold().strip('.,?!;:"') or word.text if word else None
 
 
-def parties(slot: Slot) -> dict[str | None, Slot]:
+def group_by_word(slot: Slot) -> dict[str | None, Slot]:
     """The slot's entries by word. The word that opened the slot is first, and so wins ties."""
     grouped: dict[str | None, Slot] = {key_of(next(filter(None, slot))): []}
     for entry in slot:
@@ -42,7 +42,7 @@ def _merge(slots: list[Slot], words: Hypothesis, depth: int) -> list[Slot]:
     keys = [key_of(word) for word in words]
     table: list[list[_Way]] = [[(GAP * n, _SKIP, n) for n in range(len(words) + 1)]]
     for slot in slots:
-        rows = [_through(entry, keys, table[-1]) for entry in parties(slot)]
+        rows = [_through(entry, keys, table[-1]) for entry in group_by_word(slot)]
         table.append([min(ways, key=itemgetter(0)) for ways in zip(*rows, strict=True)])
 
     merged: list[Slot] = []

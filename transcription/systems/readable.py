@@ -23,7 +23,7 @@ COMMA_MARGIN = 3
 LONG_PAUSE_PERCENTILE = 93
 SHORTEST_LONG_PAUSE = 0.3
 # The model takes every compound to be split, but a recogniser joins most of them itself.
-RELUCTANCE = 3
+JOIN_PENALTY = 3
 
 
 def as_written(words: Hypothesis, knowledge: Knowledge, recogniser: Recogniser) -> Hypothesis:
@@ -64,7 +64,7 @@ def join_compounds(words: Hypothesis, knowledge: Knowledge) -> Hypothesis:
     ]
     joined: Hypothesis = []
     for run in (words[a:b] for a, b in pairwise([0, *breaks, len(words)])):
-        separators = compounds.separators(["".join(bare_words(w.text)) for w in run], RELUCTANCE)
+        separators = compounds.separators(["".join(bare_words(w.text)) for w in run], JOIN_PENALTY)
         for word, separator in zip(run, [SPACE, *separators], strict=False):
             if separator == SPACE:
                 joined.append(word)
@@ -81,8 +81,10 @@ def sentence_cues(words: Hypothesis, knowledge: Knowledge) -> Iterator[tuple[flo
     context = START_CONTEXT
     for (before, after), pause in zip(pairwise(words), pauses, strict=True):
         _, context = knowledge.scorer.score([before.text], context)
-        going_on, afresh = knowledge.scorer.ways_on(after.text.lower(), context)
-        odds = log(afresh / going_on) if knowledge.models else -2
+        within_sentence, new_sentence = knowledge.scorer.word_probabilities(
+            after.text.lower(), context
+        )
+        odds = log(new_sentence / within_sentence) if knowledge.models else -2
         yield min(pause / long_pause, 1.5), max(odds, -8)
 
 

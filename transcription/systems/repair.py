@@ -12,7 +12,7 @@ from transcription.phonetics.index import Entry, SoundIndex
 from transcription.recognisers.output import (
     AcousticOutput,
     Arc,
-    Reading,
+    WordPath,
     acoustic_score,
     texts_of,
     words_of,
@@ -37,32 +37,32 @@ class Repairer:
     scorer: LanguageScorer
     punctuates: bool
 
-    def words(self, reading: Reading) -> Iterator[Reading]:
+    def words(self, path: WordPath) -> Iterator[WordPath]:
         """Readings that compete with stretches of this one. The best path decides among them."""
-        models = [model.sounds(self.knowledge.language) for model, _ in self.scorer.mixture.backed]
-        yield from self._nearest(self._stretches(reading, RARE), models, inf)
-        yield from self._respaced(reading)
+        models = [
+            model.sounds(self.knowledge.language) for model, _ in self.scorer.mixture.with_builtin
+        ]
+        yield from self._nearest(self._stretches(path, RARE), models, inf)
+        yield from self._respaced(path)
 
-    def names(self, reading: Reading, names: SoundIndex, limit: float) -> Iterator[Reading]:
+    def names(self, path: WordPath, names: SoundIndex, limit: float) -> Iterator[WordPath]:
         """A language model prefers any name to gibberish, so `limit` caps the loss per phone."""
-        yield from self._nearest(self._stretches(reading, UNCOMMON), [names], limit)
-        yield from self._run_together(reading, names, limit)
+        yield from self._nearest(self._stretches(path, UNCOMMON), [names], limit)
+        yield from self._run_together(path, names, limit)
 
-    def offer(self, texts: Sequence[str], stretch: Reading, loss: float = inf) -> Reading:
+    def offer(self, texts: Sequence[str], stretch: WordPath, loss: float = inf) -> WordPath:
         """These words over the stretch. They lose what their letters lose, or `loss` if less."""
-        reading = self._read(texts, stretch)
-        gain = max(0, acoustic_score(stretch) - loss - acoustic_score(reading)) / (
-            len(reading) or 1
-        )
+        path = self._force_align(texts, stretch)
+        gain = max(0, acoustic_score(stretch) - loss - acoustic_score(path)) / (len(path) or 1)
         return tuple(
             Arc(arc.start, arc.end, arc.word._replace(origin=Origin.REPAIRED), arc.acoustic + gain)
-            for arc in reading
+            for arc in path
             if arc.word
         )
 
     def _nearest(
-        self, stretches: list[Reading], indexes: list[SoundIndex], limit: float
-    ) -> Iterator[Reading]:
+        self, stretches: list[WordPath], indexes: list[SoundIndex], limit: float
+    ) -> Iterator[WordPath]:
         heard = [self._ways(*texts_of(stretch)) for stretch in stretches]
         nearest = [index.nearest([ways[0] for ways in heard]) for index in indexes]
         for stretch, ways, *found in zip(stretches, heard, *nearest, strict=True):
@@ -70,8 +70,8 @@ class Repairer:
                 yield self._offer_by_sound(entry, stretch, ways, limit)
 
     def _offer_by_sound(
-        self, entry: Entry, stretch: Reading, heard: list[Entry], limit: float
-    ) -> Reading:
+        self, entry: Entry, stretch: WordPath, heard: list[Entry], limit: float
+    ) -> WordPath:
         """A name is seldom spelt as it is said, so the audio's support has two parts.
 
         One is the phone distance from the words that were heard. The other is how well the name's
@@ -88,7 +88,7 @@ class Repairer:
             return ()
         if distance > FURTHEST * len(entry.phones):
             return ()
-        spelt = self._read(entry.spelling.split(), stretch)
+        spelt = self._force_align(entry.spelling.split(), stretch)
         if not spelt:
             return ()
         weights = self.knowledge.weights
@@ -99,7 +99,7 @@ class Repairer:
         is_close = loss <= limit * max(len(entry.phones) - (0 if is_hinted else 2), 0.1)
         return self.offer(entry.text.split(), stretch, loss) if is_close else ()
 
-    def _forms(self, entry: Entry, stretch: Reading) -> list[Entry]:
+    def _forms(self, entry: Entry, stretch: WordPath) -> list[Entry]:
         """A listed name keeps the ending of the word that it replaces."""
         glossary, texts = self.knowledge.glossary, texts_of(stretch)
         if glossary and texts and glossary.words.intersection(self._spoken(entry.text)[-1:]):
@@ -109,15 +109,15 @@ class Repairer:
     def _distance(self, entry: Entry, heard: list[Entry]) -> float:
         return min(self.knowledge.confusions.distance(entry.phones, way.phones) for way in heard)
 
-    def _run_together(self, reading: Reading, names: SoundIndex, limit: float) -> Iterator[Reading]:
+    def _run_together(self, path: WordPath, names: SoundIndex, limit: float) -> Iterator[WordPath]:
         """One rare word as two, each of them a common word or a name."""
-        for arc, text in self._rare_words(reading):
+        for arc, text in self._rare_words(path):
             cuts = range(SHORTEST_PART, len(text) - SHORTEST_PART + 1)
             parts = [self._ways(part)[0] for cut in cuts for part in (text[:cut], text[cut:])]
             options = [
                 [
                     *[name for name in found if len(name.phones) > DISTINCT][:2],
-                    *([part] if self._commonness(part.text) > RARE else []),
+                    *([part] if self._unigram_probability(part.text) > RARE else []),
                 ]
                 for part, found in zip(parts, names.nearest(parts), strict=True)
             ]
@@ -125,21 +125,21 @@ class Repairer:
             for first, second in dict.fromkeys(pairs):
                 yield self._offer_by_sound(first + second, (arc,), self._ways(text), limit)
 
-    def _respaced(self, reading: Reading) -> Iterator[Reading]:
+    def _respaced(self, path: WordPath) -> Iterator[WordPath]:
         """A space cannot be heard: offer to join two words, or to split a rare one."""
         loss = self.knowledge.weights.spacing_cost
-        for pair in pairwise(reading):
+        for pair in pairwise(path):
             texts = texts_of(pair)
             if len(texts) == 2 and texts[0].isalpha():
                 whole = texts[0] + "".join(self._spoken(texts[1]))
-                if self._commonness(whole) > RARE / 10:
+                if self._unigram_probability(whole) > RARE / 10:
                     yield self.offer([whole], pair, loss)
-        for arc, text in self._rare_words(reading):
+        for arc, text in self._rare_words(path):
             for parts in ([text[:cut], text[cut:]] for cut in range(1, len(text))):
-                if min(map(self._commonness, parts)) > RARE:
+                if min(map(self._unigram_probability, parts)) > RARE:
                     yield self.offer(parts, (arc,), loss)
 
-    def _read(self, texts: Sequence[str], stretch: Reading) -> Reading:
+    def _force_align(self, texts: Sequence[str], stretch: WordPath) -> WordPath:
         heard = texts_of(stretch)
         # Nothing replaces a number in digits, or words that have punctuation between them.
         if (
@@ -149,39 +149,46 @@ class Repairer:
         ):
             return ()
         if self.punctuates:
-            texts = self._dressed(texts, heard)
-        return self.output.read(texts, stretch[0].start, stretch[-1].end) or ()
+            texts = self._with_punctuation(texts, heard)
+        return self.output.force_align(texts, stretch[0].start, stretch[-1].end) or ()
 
-    def _dressed(self, texts: Sequence[str], heard: Sequence[str]) -> list[str]:
+    def _with_punctuation(self, texts: Sequence[str], heard: Sequence[str]) -> list[str]:
         """With their own capitals, and the opening capital and punctuation of what they replace."""
-        dressed = [self.knowledge.written(text) for text in texts]
+        written = [self.knowledge.written(text) for text in texts]
         opening, letter = re.findall(r"^(\W*)(\w?)", heard[0])[0]
         if letter.isupper():
-            dressed[0] = dressed[0][0].upper() + dressed[0][1:]
-        dressed[0] = opening + dressed[0]
-        dressed[-1] += re.findall(r"\W*$", heard[-1])[0]
-        return dressed
+            written[0] = written[0][0].upper() + written[0][1:]
+        written[0] = opening + written[0]
+        written[-1] += re.findall(r"\W*$", heard[-1])[0]
+        return written
 
-    def _stretches(self, reading: Reading, rarity: float) -> list[Reading]:
+    def _stretches(self, path: WordPath, rarity: float) -> list[WordPath]:
         """Runs of a few words, of which at most one is above doubt."""
         doubtful = [
-            any(w.confidence < DOUBTFUL or self._commonness(w.text) < rarity for w in words_of([a]))
-            for a in reading
+            any(
+                w.confidence < DOUBTFUL or self._unigram_probability(w.text) < rarity
+                for w in words_of([a])
+            )
+            for a in path
         ]
         return [
-            reading[first:last]
-            for first in range(len(reading))
-            for last in range(first + 1, min(first + MOST_WORDS, len(reading)) + 1)
+            path[first:last]
+            for first in range(len(path))
+            for last in range(first + 1, min(first + MOST_WORDS, len(path)) + 1)
             if sum(doubtful[first:last]) >= max(1, last - first - 1)
         ]
 
-    def _rare_words(self, reading: Reading) -> Iterator[tuple[Arc, str]]:
-        for arc in reading:
-            if arc.word and arc.word.text.isalpha() and self._commonness(arc.word.text) < RARE:
+    def _rare_words(self, path: WordPath) -> Iterator[tuple[Arc, str]]:
+        for arc in path:
+            if (
+                arc.word
+                and arc.word.text.isalpha()
+                and self._unigram_probability(arc.word.text) < RARE
+            ):
                 yield arc, arc.word.text
 
-    def _commonness(self, text: str) -> float:
-        return min(map(self.scorer.commonness, self._spoken(text)), default=1)
+    def _unigram_probability(self, text: str) -> float:
+        return min(map(self.scorer.unigram_probability, self._spoken(text)), default=1)
 
     def _spoken(self, *texts: str) -> list[str]:
         return [word for text in texts for word in self.knowledge.language.spoken_words(text)]

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from transcription.recognisers.output import NBest, texts_of, words_of
 from transcription.systems.evidence import Evidence
-from transcription.systems.network import Slot, parties, word_network
+from transcription.systems.network import Slot, group_by_word, word_network
 from transcription.words import Hypothesis, Seconds, Word
 
 LONG_PAUSE: Seconds = 1
@@ -27,13 +27,13 @@ def rover_of_searches(evidence: Evidence) -> list[Hypothesis]:
 def with_posteriors(nbest: NBest) -> Hypothesis:
     """The best words, each as confident as the share of the list's probability that has it."""
     masses = [exp(candidate.score - nbest[0].score) for candidate in nbest]
-    texts = [set(texts_of(candidate.reading)) for candidate in nbest]
+    texts = [set(texts_of(candidate.path)) for candidate in nbest]
 
     def posterior(word: Word) -> float:
         shared = (mass for mass, own in zip(masses, texts, strict=True) if word.text in own)
         return sum(shared) / sum(masses)
 
-    return [word._replace(confidence=posterior(word)) for word in words_of(nbest[0].reading)]
+    return [word._replace(confidence=posterior(word)) for word in words_of(nbest[0].path)]
 
 
 def rover(
@@ -52,7 +52,7 @@ def _vote(slot: Slot, frequency_weight: float, empty_confidence: float) -> Word 
         trust = confidence(entries) / (confidence(slot) or 1)
         return frequency_weight * len(entries) / len(slot) + (1 - frequency_weight) * trust
 
-    winners = [word for word in max(parties(slot).values(), key=score) if word]
+    winners = [word for word in max(group_by_word(slot).values(), key=score) if word]
     if not winners:
         return None
     return winners[0]._replace(

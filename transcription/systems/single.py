@@ -1,7 +1,7 @@
 """The systems that take one search's best words."""
 
 from transcription.lm.mixture import Mixture
-from transcription.recognisers.output import best_reading, words_of
+from transcription.recognisers.output import best_path, words_of
 from transcription.systems.evidence import Evidence
 from transcription.words import Hypothesis
 
@@ -25,4 +25,4 @@ def interpolated(evidence: Evidence) -> list[Hypothesis]:
 
 
 def _best(evidence: Evidence, mixture: Mixture) -> list[Hypothesis]:
-    return [words_of(best_reading(utterances)) for utterances in evidence.search(mixture)]
+    return [words_of(best_path(utterances)) for utterances in evidence.search(mixture)]

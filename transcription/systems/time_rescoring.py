@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from transcription.recognisers.output import AcousticOutput, NBest, Reading, words_of
+from transcription.recognisers.output import AcousticOutput, NBest, WordPath, words_of
 from transcription.systems.evidence import Evidence
 from transcription.systems.lattice import Lattice
 from transcription.words import Hypothesis
@@ -16,7 +16,7 @@ def time_rescoring(evidence: Evidence) -> list[Hypothesis]:
     ]
 
 
-def joined_paths(output: AcousticOutput, searches: Sequence[list[NBest]]) -> Iterator[Reading]:
+def joined_paths(output: AcousticOutput, searches: Sequence[list[NBest]]) -> Iterator[WordPath]:
     """Every word of every path as an edge of its own, so that a path can change system anywhere."""
-    found = (c.reading for utterances in searches for nbest in utterances for c in nbest)
-    return ((arc,) for reading in (output.greedy, *found) for arc in reading)
+    found = (c.path for utterances in searches for nbest in utterances for c in nbest)
+    return ((arc,) for path in (output.greedy, *found) for arc in path)

@@ -4,7 +4,7 @@ from bisect import bisect_right
 from itertools import accumulate, groupby
 
 from transcription.lm.training import word_model
-from transcription.recognisers.output import Reading, texts_of, words_of
+from transcription.recognisers.output import WordPath, texts_of, words_of
 from transcription.systems.evidence import Evidence
 from transcription.systems.trigram_oov import rescore
 from transcription.words import Hypothesis
@@ -15,22 +15,22 @@ TOPIC_SHARE = 0.2
 def topic(evidence: Evidence) -> list[Hypothesis]:
     knowledge = evidence.knowledge
     assert knowledge.domain
-    readings = rescore(evidence, knowledge.scorer)
+    paths = rescore(evidence, knowledge.scorer)
     # An ARPA file has no articles.
-    for story in _stories(evidence, readings) if knowledge.domain.facts["is_text"] else ():
-        said = " ".join(text for reading in readings[story] for text in texts_of(reading))
+    for story in _stories(evidence, paths) if knowledge.domain.facts["is_text"] else ():
+        said = " ".join(text for path in paths[story] for text in texts_of(path))
         if nearest := knowledge.domain.related.nearest(knowledge.language.spoken_words(said)):
             words = word_model(knowledge.domain.corpus.select(nearest))
             scorer = knowledge.scorer.with_topic(words, TOPIC_SHARE)
-            readings[story] = rescore(evidence.part(story), scorer)
-    return list(map(words_of, readings))
+            paths[story] = rescore(evidence.part(story), scorer)
+    return list(map(words_of, paths))
 
 
-def _stories(evidence: Evidence, readings: list[Reading]) -> list[slice]:
+def _stories(evidence: Evidence, paths: list[WordPath]) -> list[slice]:
     """Runs of hearings. Each belongs to the story that has its middle word."""
     placed = [
-        output.timeline.place(words_of(reading))
-        for output, reading in zip(evidence.outputs, readings, strict=True)
+        output.timeline.place(words_of(path))
+        for output, path in zip(evidence.outputs, paths, strict=True)
     ]
     starts = evidence.knowledge.story_starts([word for words in placed for word in words])
     ends = accumulate(map(len, placed))

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from transcription.phonetics.index import SoundIndex
-from transcription.recognisers.output import Reading, best_reading, texts_of, words_of
+from transcription.recognisers.output import WordPath, best_path, texts_of, words_of
 from transcription.systems.evidence import Evidence
 from transcription.systems.language_scorer import START_CONTEXT, LanguageScorer
 from transcription.systems.lattice import Lattice
@@ -19,73 +19,75 @@ from transcription.words import Hypothesis
 SURE = 0.9
 CLOSE_SPELLING = 0.6
 PHRASES = 3
-FOUND_LENIENCE = 2.5
+FOUND_LIMIT_SCALE = 2.5
 
 
 def trigram_oov(evidence: Evidence) -> list[Hypothesis]:
-    return [words_of(reading) for reading in rescore(evidence, evidence.knowledge.scorer)]
+    return [words_of(path) for path in rescore(evidence, evidence.knowledge.scorer)]
 
 
-def rescore(evidence: Evidence, scorer: LanguageScorer) -> list[Reading]:
+def rescore(evidence: Evidence, scorer: LanguageScorer) -> list[WordPath]:
     """Keep what every search heard; settle the rest by phrase, then by sound."""
-    repairers, readings = [], []
+    repairers, paths = [], []
     for output, searches in zip(evidence.outputs, evidence.searches(), strict=True):
         lattice = Lattice(joined_paths(output, searches))
         repairer = Repairer(output, evidence.knowledge, scorer, evidence.recogniser.punctuates)
         joined = lattice.best_path(scorer)
-        anchors = _anchors(joined, [output.greedy, *map(best_reading, searches)])
+        anchors = _anchors(joined, [output.greedy, *map(best_path, searches)])
         lattice.add(_attested_phrases(joined, anchors, repairer))
         phrased = lattice.best_path(scorer)
         lattice.add(repairer.words(phrased))
         repairers.append(repairer)
-        readings.append((phrased, lattice.best_path(scorer)))
+        paths.append((phrased, lattice.best_path(scorer)))
     if not scorer.glossary:
-        return [repaired for _, repaired in readings]
-    return _with_names(readings, repairers, replace(scorer, spares_names=False))
+        return [repaired for _, repaired in paths]
+    return _with_names(paths, repairers, replace(scorer, allows_unknown_names=False))
 
 
 def _with_names(
-    readings: list[tuple[Reading, Reading]], repairers: list[Repairer], scorer: LanguageScorer
-) -> list[Reading]:
+    paths: list[tuple[WordPath, WordPath]], repairers: list[Repairer], scorer: LanguageScorer
+) -> list[WordPath]:
     """Let the glossary's names that sound like the heard words compete with the repaired ones."""
     assert scorer.glossary
     glossary, limit = scorer.glossary, scorer.weights.name_limit
-    lattices = [Lattice((arc,) for arc in repaired) for _, repaired in readings]
+    lattices = [Lattice((arc,) for arc in repaired) for _, repaired in paths]
 
-    def offer(names: SoundIndex, limit: float, scorer: LanguageScorer) -> list[Reading]:
-        for lattice, repairer, (heard, _) in zip(lattices, repairers, readings, strict=True):
+    def offer(names: SoundIndex, limit: float, scorer: LanguageScorer) -> list[WordPath]:
+        for lattice, repairer, (heard, _) in zip(lattices, repairers, paths, strict=True):
             lattice.add(repairer.names(heard, names, limit))
         return [lattice.best_path(scorer) for lattice in lattices]
 
     named = offer(glossary.sounds, limit, scorer)
     # A name that was said once is likely to be said again, however badly it was heard then.
     if found := glossary.among(texts_of(chain(*named))):
-        return offer(found.sounds, FOUND_LENIENCE * limit, replace(scorer, found_names=found.words))
+        return offer(
+            found.sounds, FOUND_LIMIT_SCALE * limit, replace(scorer, found_names=found.words)
+        )
     return named
 
 
-def _anchors(reading: Reading, others: Sequence[Reading]) -> list[bool]:
+def _anchors(path: WordPath, others: Sequence[WordPath]) -> list[bool]:
     heard = [{(arc.start, *texts_of([arc])) for arc in other} for other in others]
     return [
         bool(arc.word and arc.word.confidence > SURE)
         and all((arc.start, *texts_of([arc])) in own for own in heard)
-        for arc in reading
+        for arc in path
     ]
 
 
 def _attested_phrases(
-    reading: Reading, anchors: list[bool], repairer: Repairer
-) -> Iterator[Reading]:
+    path: WordPath, anchors: list[bool], repairer: Repairer
+) -> Iterator[WordPath]:
     """Between anchors: words that complete a trigram of the text, and are spelt like the heard."""
     scorer = repairer.scorer
-    for is_anchor, run in groupby(range(len(reading)), anchors.__getitem__):
+    for is_anchor, run in groupby(range(len(path)), anchors.__getitem__):
         for first in [] if is_anchor else run:
-            _, context = scorer.score(texts_of(reading[max(0, first - 2) : first]), START_CONTEXT)
+            _, context = scorer.score(texts_of(path[max(0, first - 2) : first]), START_CONTEXT)
             attested = [
                 w for model, _ in scorer.mixture.parts for w in model.words.following(context)
             ]
             for last in (first + 1, first + 2):
-                stretch = reading[first:last]
+                stretch = path[first:last]
                 heard = "".join(scorer.mixture.language.spoken_words(" ".join(texts_of(stretch))))
                 for word, _, _ in process.extract(
                     heard,

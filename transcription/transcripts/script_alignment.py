@@ -56,11 +56,11 @@ class _Token:
     end: Seconds
 
 
-def align_script(script: Hypothesis, heard: Hypothesis, language: Language) -> Aligned:
+def align_script(script: Hypothesis, recognised: Hypothesis, language: Language) -> Aligned:
     """Any times that the script has are not used, so it may lag as it likes."""
     texts = [word.text for word in script]
     asides = asides_in(texts)
-    written, said = _tokens(script, language, asides), _tokens(heard, language, set())
+    written, said = _tokens(script, language, asides), _tokens(recognised, language, set())
     sentences = np.cumsum([starts_sentence(script, n, language) for n in range(len(script))]) - 1
     numbers = sentences[[token.word for token in written]] if written else np.zeros(0, int)
     pairs = dict(_pairs(written, said, np.diff(numbers, prepend=-1, append=-1) != 0))
@@ -82,9 +82,11 @@ def align_script(script: Hypothesis, heard: Hypothesis, language: Language) -> A
             used.update(columns)
 
     covered = {said[column].word for column in used}
-    ad_libs = [word for n, word in enumerate(heard) if n not in covered]
+    ad_libs = [word for n, word in enumerate(recognised) if n not in covered]
     words, spoken = _timed(script, written, times, likeness, asides)
-    models = {written[row].word: heard[said[column].word].text for row, column in pairs.items()}
+    models = {
+        written[row].word: recognised[said[column].word].text for row, column in pairs.items()
+    }
     is_shouted = sum(map(str.isupper, texts)) > sum(map(str.islower, texts)) * 4
     read = (
         word._replace(text=_cased_like(word.text, models.get(n, ""))) if is_shouted else word

@@ -17,7 +17,7 @@ LONGEST: Seconds = 7
 SHORTEST: Seconds = 1
 # No subtitle stays up through a longer silence.
 LONGEST_PAUSE: Seconds = 1.5
-# What another subtitle costs, and what a second sentence in one does, on the scale of `_harm`.
+# What another subtitle costs, and what a second sentence in one does, on the scale of `_break_cost`.
 ANOTHER, RUN_ON = 3, 3.5
 
 
@@ -31,12 +31,12 @@ class Subtitle:
 
 
 def subtitles(
-    words: Hypothesis, language: Language, openings: Iterable[int] = ()
+    words: Hypothesis, language: Language, forced_breaks: Iterable[int] = ()
 ) -> list[Subtitle]:
-    """The division whose breaks do the least harm in all. None runs across one of `openings`."""
-    breaks = {words[n].start for n in openings}
+    """The division whose breaks do the least harm in all. None runs across one of `forced_breaks`."""
+    breaks = {words[n].start for n in forced_breaks}
     words = list(_short_enough(words))
-    harms = [0, *(_harm(words, n, language) for n in range(1, len(words))), 0]
+    break_costs = [0, *(_break_cost(words, n, language) for n in range(1, len(words))), 0]
     edges = [0, *accumulate(len(word.text) + 1 for word in words)]
     # For the words before each: the least cost, where the last subtitle starts, and its line break.
     best = [(0.0, 0, 0)]
@@ -51,9 +51,11 @@ def subtitles(
                     or words[first + 1].start in breaks
                 ):
                     break
-                inside += RUN_ON * (harms[first + 1] == 0)
-            cost, middle = _line_break(first, last, edges, harms)
-            options.append((best[first][0] + harms[last] + ANOTHER + inside + cost, first, middle))
+                inside += RUN_ON * (break_costs[first + 1] == 0)
+            cost, middle = _line_break(first, last, edges, break_costs)
+            options.append(
+                (best[first][0] + break_costs[last] + ANOTHER + inside + cost, first, middle)
+            )
         best.append(min(options))
 
     found, last = [], len(words)
@@ -67,18 +69,20 @@ def subtitles(
     return found[::-1]
 
 
-def _line_break(first: int, last: int, edges: list[int], harms: list[float]) -> tuple[float, int]:
+def _line_break(
+    first: int, last: int, edges: list[int], break_costs: list[float]
+) -> tuple[float, int]:
     if edges[last] - edges[first] <= LINE + 1:
         return 0, last
     options = [(inf, last)]
     for middle in range(first + 1, last):
         upper, lower = edges[middle] - edges[first], edges[last] - edges[middle]
         if upper <= LINE + 1 and lower <= LINE + 1:
-            options.append((harms[middle] / 2 + abs(upper - lower) / LINE, middle))
+            options.append((break_costs[middle] / 2 + abs(upper - lower) / LINE, middle))
     return min(options)
 
 
-def _harm(words: Hypothesis, at: int, language: Language) -> float:
+def _break_cost(words: Hypothesis, at: int, language: Language) -> float:
     """Of a break before this word."""
     before, after = words[at - 1], words[at]
 

@@ -36,11 +36,11 @@ def extract(document: Document, family: str) -> Features:
     embeddings = embed([" ".join(sentence.bare) for sentence in sentences], family)
     counts, _ = term_counts([document.terms(sentence) for sentence in sentences])
     sizes = np.sqrt(lengths, dtype=np.float32)[:, None]
-    meaning = _similarities(embeddings * sizes, edges)
+    semantic = _similarities(embeddings * sizes, edges)
     # What a whole programme shares, such as its presenter's chatter, ties no story together.
     shared = embeddings.sum(0) / (len(embeddings) + SHARED_AFTER)
     distinct = _similarities((embeddings - shared) * sizes, edges) + _links(embeddings - shared)
-    wording = [np.sqrt(scores) for scores in _similarities(by_rarity(counts), edges)]
+    lexical = [np.sqrt(scores) for scores in _similarities(by_rarity(counts), edges)]
     shape = [
         np.log(lengths),
         np.log1p(counts.sum(1)),
@@ -50,9 +50,9 @@ def extract(document: Document, family: str) -> Features:
         [sentence.words[-1].text.endswith("?") for sentence in sentences],
     ]
     measures = np.array(
-        [*meaning, *distinct, *wording, *_chains(counts, edges), *shape], np.float32
+        [*semantic, *distinct, *lexical, *_chains(counts, edges), *shape], np.float32
     ).T
-    return Features(measures, embeddings, _cues(document, family), meaning[SCALES.index(50)])
+    return Features(measures, embeddings, _cues(document, family), semantic[SCALES.index(50)])
 
 
 def _similarities(rows: Rows, edges: np.ndarray) -> list[Scores]:

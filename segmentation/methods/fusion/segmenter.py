@@ -45,7 +45,7 @@ def decode(
     )
     odds += _sign_off_odds(document)
     if document.has_times:
-        odds += _heard_odds(document)
+        odds += _audio_odds(document)
     breaks = commercial_breaks(document, kind_odds, odds)
     is_likely, odds = odds > 0, _pooled(odds, document)
     starts = _without_fragments(_best_starts(document, odds - THRESHOLD), document, odds)
@@ -67,17 +67,17 @@ def decode(
 
 def _sign_off_odds(document: Document) -> Scores:
     """A line such as "I'm Helena Brask." closes a report. Training has too few to teach that."""
-    opening = document.language.introduction.split()
+    introduction = document.language.introduction.split()
     odds = np.zeros(len(document.sentences))
     for n, sentence in enumerate(document.sentences[:-1]):
-        name = sentence.words[len(opening) :]
+        name = sentence.words[len(introduction) :]
         is_name = 0 < len(name) <= 3 and all(word.text.istitle() for word in name)
-        if opening and is_name and sentence.bare[: len(opening)] == opening:
+        if introduction and is_name and sentence.bare[: len(introduction)] == introduction:
             odds[n : n + 2] += -SIGN_OFF_GAIN, SIGN_OFF_GAIN
     return odds
 
 
-def _heard_odds(document: Document) -> Scores:
+def _audio_odds(document: Document) -> Scores:
     pauses = np.array([sentence.pause_before for sentence in document.sentences])
     # A short pause is no evidence against: an editor can join two stories as tightly as any words.
     odds = PAUSE_GAIN * (pauses - np.median(pauses[1:])).clip(0, LONGEST_PAUSE)

@@ -1,19 +1,24 @@
 """Forced alignment of tokens to CTC scores. NeMo's beam search gives no times of its own."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
 
-@njit(cache=True)
-def align(
-    scores: NDArray[np.float32], tokens: NDArray[np.int64]
-) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float64], NDArray[np.float64]]:
-    """Find the best path that spells `tokens`; the blank is the last score of each frame.
+class Alignment(NamedTuple):
+    # For each token: its first frame, the frame after its last, and its highest score.
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+    peaks: NDArray[np.float64]
+    # The path's running total before each frame. The last is -inf if the tokens do not fit.
+    totals: NDArray[np.float64]
 
-    Return each token's first frame, the frame after its last, its highest score, and the path's
-    running total before each frame. The last total is -inf if the tokens do not fit.
-    """
+
+@njit(cache=True)
+def align(scores: NDArray[np.float32], tokens: NDArray[np.int64]) -> Alignment:
+    """Find the best path that spells `tokens`; the blank is the last score of each frame."""
     frames, blank = scores.shape[0], scores.shape[1] - 1
     labels = np.full(2 * len(tokens) + 1, blank)
     labels[1::2] = tokens
@@ -37,7 +42,7 @@ def align(
     peaks, totals = np.full(len(tokens), -np.inf), np.zeros(frames + 1)
     if best[state] == -np.inf:
         totals[-1] = -np.inf
-        return starts, ends, peaks, totals
+        return Alignment(starts, ends, peaks, totals)
     for frame in range(frames - 1, -1, -1):
         totals[frame + 1] = scores[frame, labels[state]]
         if state % 2:
@@ -45,4 +50,4 @@ def align(
             starts[token], ends[token] = frame, max(ends[token], frame + 1)
             peaks[token] = max(peaks[token], totals[frame + 1])
         state -= moves[frame, state]
-    return starts, ends, peaks, totals.cumsum()
+    return Alignment(starts, ends, peaks, totals.cumsum())

@@ -18,7 +18,7 @@ from transcription.systems.weights import Weights
 
 BEAM = 16
 # No language model overturns a frame in which every token but the blank is this unlikely.
-HOPELESS = -12
+BLANK_THRESHOLD = -12
 
 
 def beam_search(
@@ -41,16 +41,16 @@ def beam_search(
     parts = [(model.tokens(vocabulary), share) for model, share in mixture.parts]
     # A model of text without capitals would talk the search out of every capital and comma.
     fits = not vocabulary.cased or any(m.facts.get("has_capitals") for m, _ in mixture.parts)
-    say = mixture.trust if fits else 0.0
+    lm_weight = mixture.size_weight if fits else 0.0
     computer = BatchedBeamCTCComputer(
         blank_index=vocabulary.blank,
         beam_size=BEAM,
         fusion_models=[Fusion(parts, vocabulary.blank, contexts)],
-        fusion_models_alpha=[weights.search_model * say],
-        beam_beta=weights.search_bonus * say,
+        fusion_models_alpha=[weights.search_model * lm_weight],
+        beam_beta=weights.search_bonus * lm_weight,
         allow_cuda_graphs=False,
     )
-    scores = _padded([_without_idle_frames(h.scores[first:last]) for h, first, last in rows])
+    scores = _padded([_without_idle_frames(one.scores[first:last]) for one, first, last in rows])
     beams = computer(scores, torch.full([len(rows)], scores.shape[1]))
     found = (
         _candidates(nbest.n_best_hypotheses, *row)
@@ -61,7 +61,7 @@ def beam_search(
 
 def _without_idle_frames(scores: Samples) -> Samples:
     """Keep one frame of each run of sure blanks, which still separates doubled letters."""
-    idle = scores[:, :-1].max(1) < HOPELESS
+    idle = scores[:, :-1].max(1) < BLANK_THRESHOLD
     return scores[~(idle & np.append(False, idle[:-1]))]
 
 
@@ -77,6 +77,6 @@ def _padded(rows: list[Samples]) -> torch.Tensor:
 def _candidates(hypotheses: list[Any], output: CtcOutput, first: int, last: int) -> NBest:
     distinct: dict[tuple[str, ...], Candidate] = {}
     for hypothesis in hypotheses:
-        if reading := output.spell(hypothesis.y_sequence.tolist(), first, last):
-            distinct.setdefault(texts_of(reading), Candidate(reading, float(hypothesis.score)))
+        if path := output.align_tokens(hypothesis.y_sequence.tolist(), first, last):
+            distinct.setdefault(texts_of(path), Candidate(path, float(hypothesis.score)))
     return list(distinct.values())

@@ -10,7 +10,7 @@ from transcription.audio import Samples
 from transcription.audio.chunks import Timeline
 from transcription.recognisers.ctc.alignment import align
 from transcription.recognisers.ctc.vocabulary import Vocabulary
-from transcription.recognisers.output import AcousticOutput, Arc, Reading
+from transcription.recognisers.output import AcousticOutput, Arc, WordPath
 from transcription.words import Seconds, Word
 
 # An utterance ends at a pause this long, once it has lasted long enough to be worth a row.
@@ -32,17 +32,17 @@ class CtcOutput(AcousticOutput):
         self._frame: Seconds = timeline.seconds / len(scores)
 
     @cached_property
-    def greedy(self) -> Reading:
-        readings = (self.spell(self.best_tokens(a, b), a, b) for a, b in self.utterances)
-        return tuple(arc for reading in readings for arc in reading or ())
+    def greedy(self) -> WordPath:
+        paths = (self.align_tokens(self.best_tokens(a, b), a, b) for a, b in self.utterances)
+        return tuple(arc for path in paths for arc in path or ())
 
     @cached_property
     def utterances(self) -> list[tuple[int, int]]:
         """Ranges of frames that end in pauses. Short rows make a beam both faster and wider."""
         count = len(self.scores)
-        reading = self.spell(self.best_tokens(0, count), 0, count) or ()
+        path = self.align_tokens(self.best_tokens(0, count), 0, count) or ()
         cuts = [0]
-        words = [(arc.word, arc.start) for arc in reading if arc.word]
+        words = [(arc.word, arc.start) for arc in path if arc.word]
         for (before, _), (after, first_token) in pairwise(words):
             length, pause = before.end - cuts[-1] * self._frame, after.start - before.end
             if length > SHORTEST_UTTERANCE and pause > PAUSE * (2 - length / LONGEST_UTTERANCE) / 2:
@@ -54,11 +54,11 @@ class CtcOutput(AcousticOutput):
         return list(pairwise([*cuts, count]))
 
     def best_tokens(self, first: int, last: int) -> list[int]:
-        path = self._best_path[first:last]
+        path = self._frame_labels[first:last]
         changes = np.diff(path, prepend=-1) != 0
         return list(path[changes & (path != self._vocabulary.blank)].tolist())
 
-    def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
+    def force_align(self, texts: Sequence[str], start: Seconds, end: Seconds) -> WordPath | None:
         spellings = [self._vocabulary.encode(text) for text in texts]
         if not all(spellings):
             return None
@@ -66,20 +66,20 @@ class CtcOutput(AcousticOutput):
         words = list(zip(texts, map(len, spellings), strict=True))
         return self._align(tokens, words, self._frame_at(start), self._frame_at(end))
 
-    def spell(self, tokens: list[int], first: int, last: int) -> Reading | None:
+    def align_tokens(self, tokens: list[int], first: int, last: int) -> WordPath | None:
         return self._align(tokens, self._vocabulary.words(tokens), first, last)
 
     def arrays(self) -> dict[str, np.ndarray]:
         return {"scores": self.scores.astype(np.float16)}
 
     @cached_property
-    def _best_path(self) -> NDArray[np.int64]:
+    def _frame_labels(self) -> NDArray[np.int64]:
         return np.asarray(self.scores.argmax(1))
 
     def _cut_before(self, word_start: int, pause_start: int) -> int:
         """The middle of the blank frames that lead up to a word."""
         first = word_start
-        while first > pause_start and self._best_path[first - 1] == self._vocabulary.blank:
+        while first > pause_start and self._frame_labels[first - 1] == self._vocabulary.blank:
             first -= 1
         return (first + word_start + 1) // 2
 
@@ -88,7 +88,7 @@ class CtcOutput(AcousticOutput):
 
     def _align(
         self, tokens: list[int], words: list[tuple[str, int]], first: int, last: int
-    ) -> Reading | None:
+    ) -> WordPath | None:
         aligned = align(self.scores[first:last], np.array(tokens, np.int64))
         starts, ends, peaks, totals = (array.tolist() for array in aligned)
         if totals[-1] == -inf:

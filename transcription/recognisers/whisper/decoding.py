@@ -19,7 +19,7 @@ MOST_ALTERNATIVES = 3
 
 @dataclass
 class Decoded:
-    """One chunk's tokens, with the end token last unless decoding was `stuck`."""
+    """One chunk's tokens, with the end token last unless decoding was `is_looping`."""
 
     tokens: list[int] = field(default_factory=list)
     scores: list[float] = field(default_factory=list)
@@ -27,7 +27,7 @@ class Decoded:
     # For each doubtful position, the next best tokens and their scores.
     alternatives: dict[int, list[tuple[int, float]]] = field(default_factory=dict)
     no_speech: float = 0
-    stuck: bool = False
+    is_looping: bool = False
 
 
 def decode(
@@ -48,7 +48,7 @@ def decode(
         ended = [
             slot
             for slot, row in enumerate(rows)
-            if results[row].stuck or results[row].tokens[-1] == checkpoint.end
+            if results[row].is_looping or results[row].tokens[-1] == checkpoint.end
         ]
         if ended:
             # A copy, because whoever takes the result may call the decoder.
@@ -118,7 +118,7 @@ def _extend(result: Decoded, scores: Samples, attention: Samples) -> None:
     result.cross_attention.append(attention.copy())
     if repeats := _repeated_tail(result.tokens):
         del result.tokens[-repeats:], result.scores[-repeats:], result.cross_attention[-repeats:]
-    result.stuck = bool(repeats) or len(result.tokens) >= MOST_TOKENS
+    result.is_looping = bool(repeats) or len(result.tokens) >= MOST_TOKENS
 
 
 def _repeated_tail(tokens: list[int]) -> int:

@@ -68,8 +68,8 @@ class Decoder(nn.Module):
             attention, normed = layer.encoder_attn, layer.encoder_attn_layer_norm(x)
             scores = memory[2 * n] @ _queries(normed, attention).transpose(2, 3)
             weights = (scores.transpose(2, 3) + focus[:, None]).softmax(-1)
-            heard = memory[2 * n + 1] @ weights.transpose(2, 3)
-            x = x + attention.out_proj(heard.permute(0, 3, 1, 2).flatten(2))
+            attended = memory[2 * n + 1] @ weights.transpose(2, 3)
+            x = x + attention.out_proj(attended.permute(0, 3, 1, 2).flatten(2))
             cross_attention += [
                 weights[:, head] for index, head in self.alignment_heads if index == n
             ]

@@ -11,7 +11,7 @@ from rapidfuzz.distance import Levenshtein
 
 from transcription.audio.chunks import Timeline
 from transcription.languages.base import bare_words
-from transcription.recognisers.output import AcousticOutput, Arc, Reading
+from transcription.recognisers.output import AcousticOutput, Arc, WordPath, stored_form
 from transcription.recognisers.whisper.branches import Branch
 from transcription.words import Hypothesis, Seconds, Word, in_strict_order, text_of
 
@@ -31,16 +31,16 @@ class WhisperOutput(AcousticOutput):
         self._nodes = [0.0, *(word.start for word in self.words[1:]), closing]
 
     @cached_property
-    def greedy(self) -> Reading:
+    def greedy(self) -> WordPath:
         return tuple(
             Arc(self._nodes[n], self._nodes[n + 1], word, 0) for n, word in enumerate(self.words)
         )
 
-    def close_readings(self) -> list[Reading]:
+    def close_paths(self) -> list[WordPath]:
         close = (branch for branch in self.branches if branch.acoustic > CLOSE)
-        return [self.greedy, *(self._arcs(f.texts, f.first, f.last, f.acoustic) for f in close)]
+        return [self.greedy, *(self._arcs(b.texts, b.first, b.last, b.acoustic) for b in close)]
 
-    def utterances(self) -> list[list[Reading]]:
+    def utterances(self) -> list[list[WordPath]]:
         """The chunk as consecutive stretches, each with its readings, the greedy one first."""
         crossed = {n for branch in self.branches for n in range(branch.first + 1, branch.last)}
         edges = {n for branch in self.branches for n in (branch.first, branch.last)} - crossed
@@ -59,7 +59,7 @@ class WhisperOutput(AcousticOutput):
             for first, last in itertools.pairwise(cuts)
         ]
 
-    def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
+    def force_align(self, texts: Sequence[str], start: Seconds, end: Seconds) -> WordPath | None:
         first, last = bisect_left(self._nodes, start), bisect_left(self._nodes, end)
         if first == last or (self._nodes[first], self._nodes[last]) != (start, end):
             return None
@@ -77,7 +77,7 @@ class WhisperOutput(AcousticOutput):
         heard = text_of(self.words[branch.first : branch.last])
         return bare_words(heard) != bare_words(" ".join(branch.texts))
 
-    def _arcs(self, texts: Sequence[str], first: int, last: int, acoustic: float) -> Reading:
+    def _arcs(self, texts: Sequence[str], first: int, last: int, acoustic: float) -> WordPath:
         start, end = self._nodes[first], self._nodes[last]
         if not texts:
             return (Arc(start, end, None, acoustic),)
@@ -95,7 +95,7 @@ class WhisperOutput(AcousticOutput):
         )
 
     def arrays(self) -> dict[str, np.ndarray]:
-        words = [word[:4] for word in self.words]
+        words = [stored_form(word) for word in self.words]
         document = json.dumps([words, [astuple(branch) for branch in self.branches]])
         return {"json": np.frombuffer(document.encode(), np.uint8)}
 

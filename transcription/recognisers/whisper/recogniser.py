@@ -57,7 +57,7 @@ class WhisperRecogniser(Recogniser):
                     self._decoder, state, decoded, spans, len(prompt), self.checkpoint
                 )
             outputs[row] = WhisperOutput(timeline, words, branches)
-            outputs[row].is_stuck = decoded.stuck
+            outputs[row].is_looping = decoded.is_looping
             outputs[row].languages = languages[row] if languages else None
         return [outputs[row] for row in range(len(chunks))]
 
@@ -81,11 +81,11 @@ class WhisperRecogniser(Recogniser):
         for output in cast(Sequence[WhisperOutput], outputs):
             heard, done = texts_of(output.greedy), 0
             ranked = []
-            for readings in output.utterances():
-                before, after = heard[:done], heard[done + len(readings[0]) :]
-                done += len(readings[0])
-                scores = scorer.compare(readings, before, after)
-                candidates = map(Candidate, readings, scores)
+            for paths in output.utterances():
+                before, after = heard[:done], heard[done + len(paths[0]) :]
+                done += len(paths[0])
+                scores = scorer.compare(paths, before, after)
+                candidates = map(Candidate, paths, scores)
                 ranked.append(sorted(candidates, key=lambda candidate: -candidate.score))
             results.append(ranked)
         return results

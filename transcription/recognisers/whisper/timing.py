@@ -43,12 +43,10 @@ def word_spans(tokens: list[int], checkpoint: Checkpoint, language: str) -> list
 def timed_words(
     decoded: Decoded, spans: list[tuple[int, int]], timeline: Timeline, checkpoint: Checkpoint
 ) -> Hypothesis:
-    cross_attention = np.array(decoded.cross_attention)[
+    attention = np.array(decoded.cross_attention)[
         :, : max(1, int(timeline.seconds / ENCODER_FRAME_SECONDS))
     ]
-    edges = (
-        np.append(_token_starts(cross_attention), cross_attention.shape[1]) * ENCODER_FRAME_SECONDS
-    )
+    edges = np.append(_token_starts(attention), attention.shape[1]) * ENCODER_FRAME_SECONDS
     edges = np.minimum(edges + LEAD, edges[-1])
     return [
         Word(
@@ -71,18 +69,18 @@ def _confidence(decoded: Decoded, first: int, last: int, checkpoint: Checkpoint)
     return sum(decoded.scores[first:last])
 
 
-def _token_starts(cross_attention: Samples) -> NDArray[np.int64]:
+def _token_starts(attention: Samples) -> NDArray[np.int64]:
     """Dynamic time warping: give each token the run of frames, in order, that it looked at most."""
-    gains = (cross_attention - cross_attention.mean(0)) / (cross_attention.std(0) + 1e-4)
-    totals = np.hstack([np.zeros((len(cross_attention), 1)), gains.cumsum(1)])
+    gains = (attention - attention.mean(0)) / (attention.std(0) + 1e-4)
+    totals = np.hstack([np.zeros((len(attention), 1)), gains.cumsum(1)])
     entries = np.empty_like(totals)
     best = np.zeros(totals.shape[1])
     for token, total in enumerate(totals):
         entries[token] = best - total
         best = total + np.maximum.accumulate(entries[token])
-    starts = np.empty(len(cross_attention), np.int64)
-    frame = cross_attention.shape[1]
-    for token in reversed(range(len(cross_attention))):
+    starts = np.empty(len(attention), np.int64)
+    frame = attention.shape[1]
+    for token in reversed(range(len(attention))):
         starts[token] = frame = int(entries[token, : frame + 1].argmax())
     return starts
 
