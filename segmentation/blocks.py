@@ -12,7 +12,7 @@ Scores = NDArray[np.float64]
 
 
 def term_counts(rows: Sequence[Iterable[str]]) -> tuple[sparse.csr_array, dict[str, int]]:
-    """The counts, and each term's column."""
+    """Count the terms in each row. Return the counts, and each term's column."""
     columns: dict[str, int] = {}
     numbered = [[columns.setdefault(term, len(columns)) for term in row] for row in rows]
     indices = np.array([column for row in numbered for column in row], np.int64)
@@ -24,13 +24,13 @@ def term_counts(rows: Sequence[Iterable[str]]) -> tuple[sparse.csr_array, dict[s
 
 
 def by_rarity(counts: sparse.csr_array) -> sparse.csr_array:
-    """TF-IDF, with each row as a document."""
+    """Weight the counts by TF-IDF, with each row as a document."""
     spread = np.bincount(counts.indices, minlength=counts.shape[1])
     return counts.multiply(np.log1p(counts.shape[0] / np.maximum(spread, 1))).tocsr()
 
 
 def summed(rows: Rows, firsts: NDArray[np.int64], lasts: NDArray[np.int64]) -> Rows:
-    """For each pair, the sum of rows first..last. Ranges are clipped to the rows that exist."""
+    """Sum rows first..last for each pair of bounds, clipped to the rows that exist."""
     count = rows.shape[0]
     firsts, lasts = firsts.clip(0, count), lasts.clip(0, count)
     lengths = (lasts - firsts).clip(0)
@@ -41,6 +41,8 @@ def summed(rows: Rows, firsts: NDArray[np.int64], lasts: NDArray[np.int64]) -> R
 
 
 def cosines(first: Rows, second: Rows) -> Scores:
+    """Return the cosine of each row of `first` with the same row of `second`."""
+
     def dot(a: Rows, b: Rows) -> Scores:
         return np.asarray((a * b).sum(1), np.float64)
 

@@ -55,7 +55,7 @@ class Positions(NamedTuple):
 
 @dataclass
 class Boundaries:
-    """One recording's. A file may give them in both units, or not say which it uses."""
+    """One recording's boundaries. A file may give them in both units, or not say which it uses."""
 
     name: str = ""
     places: dict[str, list[float]] = field(default_factory=dict)
@@ -64,7 +64,7 @@ class Boundaries:
     lengths: dict[str, float] = field(default_factory=dict)
 
     def in_unit(self, unit: str) -> Positions | None:
-        """The boundaries, and the length if it is known. None if they are in the other unit."""
+        """Return the boundaries in this unit, or None if the file gives only the other one."""
         own = unit if unit in self.places else UNSTATED
         if own not in self.places and any(self.places.values()):
             return None
@@ -78,7 +78,7 @@ class Boundaries:
 
 
 def read_boundaries(path: Path, name: str | None = None) -> list[Boundaries]:
-    """Raises InputError."""
+    """Read the story boundaries of each recording in a file. Raises InputError."""
     suffix = PurePath(name or path).suffix.lower()
     if is_workbook(name or path):
         return _from_table(read_table(path, HEADINGS, name) or Table([], []))
@@ -195,7 +195,7 @@ def _from_table(table: Table, are_stories: bool = False) -> list[Boundaries]:
 
 
 def _from_list(lines: list[str]) -> Boundaries:
-    """Numbers alone: one on each line, or all on one."""
+    """Read a list of numbers: one on each line, or all on one."""
     filled = [
         (n, line.strip(' \t\n",;'))
         for n, line in enumerate(lines, 1)
@@ -218,7 +218,7 @@ def _from_list(lines: list[str]) -> Boundaries:
 
 
 def _place(written: str, line: int) -> float:
-    """A number, or hours, minutes and seconds."""
+    """Parse a number, or hours, minutes and seconds."""
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", written):
         raise fault(
             line, f"has “{written}”, which reads two ways; use a decimal point and no other mark"

@@ -25,7 +25,7 @@ class Document:
 
     @cached_property
     def edges(self) -> NDArray[np.int64]:
-        """Each sentence's first word, and then the number of words."""
+        """Return the index of each sentence's first word, and then the number of words."""
         return np.cumsum([0, *(len(sentence.words) for sentence in self.sentences)])
 
     @cached_property
@@ -41,7 +41,7 @@ class Document:
         return self.sentences[-1].words[-1].end > 0
 
     def term(self, word: str) -> str | None:
-        """What a bare word counts as, unless it is a stop word."""
+        """Return the stem that a bare word counts as, or None for a stop word."""
         word = self._unified.get(word, word)
         return None if word in self.language.stop_words else self.language.stem(word)
 

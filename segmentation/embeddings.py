@@ -21,7 +21,7 @@ def family_of(language: str) -> str:
 
 
 def embed(texts: Sequence[str], family: str, gpu: bool = True) -> np.ndarray:
-    """The mean of each text's tokens."""
+    """Embed each text as the mean of its tokens' vectors, scaled to unit length."""
     from segmentation.encoders import text_encoder
 
     vectors = np.zeros((len(texts), WIDTH), np.float32)
@@ -31,7 +31,7 @@ def embed(texts: Sequence[str], family: str, gpu: bool = True) -> np.ndarray:
 
 
 def embed_stories(stories: Sequence[Sequence[str]], family: str) -> np.ndarray:
-    """The mean of each story's passages. A story is its words."""
+    """Embed each story, given as its words, as the mean of its passages' vectors."""
     counts = [-(-len(words) // PASSAGE) for words in stories]
     passages = [
         " ".join(words[n * len(words) // count : (n + 1) * len(words) // count])

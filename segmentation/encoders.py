@@ -41,7 +41,7 @@ class TextEncoder:
         (self._network,) = load_networks(folder, ["encoder"], self._blueprints, gpu)
 
     def encode(self, texts: Sequence[str]) -> Iterator[EncodedText]:
-        """(number, tokens, outputs) for each text, longest first so that little is padding."""
+        """Yield the model's outputs for each text, longest first to save padding."""
         encodings = [self._tokenizer.encode(text) for text in texts]
         waiting = sorted(range(len(texts)), key=lambda n: -len(encodings[n]))
         while waiting:
@@ -87,7 +87,7 @@ def text_encoder(model: str, labels: bool = False, gpu: bool = True) -> TextEnco
 
 
 def _padded(encodings: Sequence[Encoding]) -> list[np.ndarray]:
-    """The tokens, and a mask to add to the attention scores."""
+    """Return the tokens, and a mask to add to the attention scores."""
     tokens = np.zeros((len(encodings), max(map(len, encodings))), np.int64)
     mask = np.full(tokens.shape, -1e4, np.float32)
     for row, encoding in enumerate(encodings):

@@ -16,7 +16,17 @@ STATEMENT = 7
 
 
 def headline(sentences: Sequence[Sentence], language: Language) -> str:
-    """News puts its point first: take the early sentence whose opening the story repeats most."""
+    """Choose a headline from the story's first sentences.
+
+    News puts its point first, so this takes the early sentence whose words the story repeats most.
+
+    >>> from segmentation.sentences import split_sentences
+    >>> from transcription.words import untimed
+    >>> english = get_language("en")
+    >>> words = untimed("Good evening. The ferry strike has closed the port again. It goes on.")
+    >>> headline(split_sentences(words, english), english)
+    'The ferry strike has closed the port again'
+    """
     code, _ = in_commonest_language([word for sentence in sentences for word in sentence.words])
     language = get_language(code) if code else language
     sentences = [sentence for sentence in sentences if sentence.words[0].language == code]
@@ -41,7 +51,7 @@ def headline(sentences: Sequence[Sentence], language: Language) -> str:
 
 
 def _lead_phrase(words: Sequence[Word], language: Language) -> Sequence[Word]:
-    """The whole sentence if it is short, or else up to a comma or the end of a phrase."""
+    """Return the whole sentence if it is short, or else up to a comma or the end of a phrase."""
     if len(words) <= WHOLE:
         return words
 

@@ -11,7 +11,12 @@ RAREST = 1e-6
 
 
 def keywords(words: Sequence[Word], language: Language) -> list[str]:
-    """The nouns that the story repeats and the language seldom uses, in the story's own forms."""
+    """Return the nouns that the story repeats and the language seldom uses, best first.
+
+    >>> from transcription.words import untimed
+    >>> keywords(untimed("Puffins are back. The puffins nest on cliffs."), get_language("en"))[0]
+    'puffins'
+    """
     code, words = in_commonest_language(words)
     language = get_language(code) if code else language
     forms: dict[str, Counter[str]] = {}

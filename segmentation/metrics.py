@@ -17,7 +17,10 @@ class BoundaryCounts:
 
     @property
     def precision(self) -> float:
-        """Finding nothing is right only where there is nothing to find."""
+        """Return the share of found boundaries that match.
+
+        With none found, it is 1 if none exist.
+        """
         return self.matched / self.found if self.found else float(not self.reference)
 
     @property
@@ -55,7 +58,11 @@ class WindowErrors:
 def window_errors(
     reference: Sequence[float], found: Sequence[float], length: float
 ) -> WindowErrors:
-    """In whole words, or whole seconds."""
+    """Count the errors behind Pk and WindowDiff. Places are rounded to whole words or seconds.
+
+    >>> window_errors([10], [11], length=20)
+    WindowErrors(windows=15, split_wrongly=2, miscounted=2)
+    """
     size = round(length)
     width = max(round(size / (len(reference) + 1) / 2), 2)
     if width >= size:
@@ -74,7 +81,13 @@ def window_errors(
 def match_boundaries(
     reference: Sequence[float], found: Sequence[float], tolerance: float
 ) -> BoundaryCounts:
-    """One to one, in words or in seconds. Neither list includes the recording's start or end."""
+    """Match found boundaries one to one with the reference's, within a tolerance.
+
+    Both lists are in words or in seconds, and leave out the recording's start and end.
+
+    >>> match_boundaries([100, 200], [104, 150], tolerance=5).f
+    0.5
+    """
     waiting, matched = sorted(found, reverse=True), 0
     for boundary in sorted(reference):
         while waiting and waiting[-1] < boundary - tolerance:

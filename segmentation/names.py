@@ -24,6 +24,7 @@ class Mention:
 
 
 def find_mentions(sentences: Sequence[Sentence], language: Language) -> list[Mention]:
+    """Find each mention of a person, place or organisation, in order."""
     from segmentation.encoders import text_encoder
 
     encoder = text_encoder(MODEL, labels=True)
@@ -47,7 +48,11 @@ def find_mentions(sentences: Sequence[Sentence], language: Language) -> list[Men
 
 
 def names_by_kind(mentions: Iterable[Mention]) -> dict[str, list[str]]:
-    """Each name once, in its fullest form: "Brask" is left out beside "Helena Brask"."""
+    """Group the names by kind, each once and in its fullest form.
+
+    >>> names_by_kind([Mention("people", "Helena Brask", 0), Mention("people", "Brask", 9)])
+    {'people': ['Helena Brask']}
+    """
     kinds = {mention.text: mention.kind for mention in mentions}
     people = [f" {text} " for text, kind in kinds.items() if kind == "people"]
     names: dict[str, list[str]] = {}
@@ -58,7 +63,7 @@ def names_by_kind(mentions: Iterable[Mention]) -> dict[str, list[str]]:
 
 
 def _with_capitals(sentence: Sentence, language: Language) -> list[str]:
-    """The model goes by capitals, so text that is all in one case gets the dictionary's."""
+    """Return the model goes by capitals, so text that is all in one case gets the dictionary's."""
     texts = [word.text for word in sentence.words]
     if not ("".join(texts).islower() or "".join(texts).isupper()):
         return texts

@@ -29,7 +29,18 @@ class Cluster:
 
 
 def cluster_nouns(sentences: Sequence[Sentence], language: Language) -> list[Cluster]:
-    """Each rare noun joins the nearest form that outranks it. Two common words never join."""
+    """Group the nouns that are probably one name, spelt in several ways.
+
+    Each rare noun joins a nearby, commoner form that sounds alike. Two common words never join.
+
+    >>> from segmentation.sentences import split_sentences
+    >>> from transcription.languages import get_language
+    >>> from transcription.words import untimed
+    >>> english = get_language("en")
+    >>> words = untimed("Okonsky spoke. Okonski left, and Okonsky came back.")
+    >>> cluster_nouns(split_sentences(words, english), english)
+    [Cluster(form='okonsky', counts={'okonsky': 2, 'okonski': 1})]
+    """
     places: dict[str, list[int]] = {}
     for sentence in sentences:
         for word in filter(language.is_noun, sentence.bare):

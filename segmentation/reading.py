@@ -32,7 +32,7 @@ def read_words(
 
 
 def guess_language(words: Hypothesis) -> str:
-    """Among the languages that have rules of their own."""
+    """Guess the language of some words, among those that have rules of their own."""
     sample = bare_words(text_of(words[:300]))
     # Most text is settled without loading four dictionaries.
     if sample.count("the") >= len(sample) / 50:

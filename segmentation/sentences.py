@@ -32,6 +32,14 @@ class Sentence:
 
 
 def split_sentences(words: Sequence[Word], language: Language) -> list[Sentence]:
+    """Split words into sentences. In a long run without punctuation, the ends are guessed.
+
+    >>> from transcription.languages import get_language
+    >>> from transcription.words import untimed
+    >>> words = untimed("Dr. Brask left the U.S. on Monday. She is back.")
+    >>> [sentence.first_word for sentence in split_sentences(words, get_language("en"))]
+    [0, 7]
+    """
     if not words:
         return []
     pauses = [0, *(after.start - before.end for before, after in pairwise(words))]
@@ -50,7 +58,7 @@ def split_sentences(words: Sequence[Word], language: Language) -> list[Sentence]
 
 
 def _end_odds(words: Sequence[Word], language: Language) -> NDArray[np.float64]:
-    """The built-in language model's log odds that a sentence starts at each word."""
+    """Return the built-in language model's log odds that a sentence starts at each word."""
     from transcription.lm.builtin import builtin_model
     from transcription.lm.words import START, STOP
 

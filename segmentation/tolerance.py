@@ -14,6 +14,11 @@ class Tolerance(NamedTuple):
 
 
 def read_tolerance(typed: str) -> Tolerance:
+    """Parse a tolerance such as "5s" or "15 words". Raises ValueError.
+
+    >>> read_tolerance("15 words")
+    Tolerance(size=15.0, unit='w')
+    """
     if not (
         match := re.fullmatch(
             r"(\d{1,5}(?:\.\d+)?) ?(s|sec|seconds?|w|words?)", typed.strip().lower()

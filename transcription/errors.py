@@ -21,7 +21,7 @@ class ModelError(TranscriptionError):
 
 @contextmanager
 def loading(model: str) -> Iterator[None]:
-    """The hub, NeMo and Transformers each raise whatever they like. Make it one sentence."""
+    """Turn any failure while a model loads into a ModelError of one sentence."""
     try:
         yield
     except ModelError:

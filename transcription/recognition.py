@@ -1,4 +1,4 @@
-"""What was made of a recording: its words, and what a reader must know besides."""
+"""The result of recognition: a recording's words, its gaps and its other languages."""
 
 from dataclasses import dataclass, field
 
@@ -26,7 +26,7 @@ class Recognition:
     _language: str = ""
 
     def add(self, output: AcousticOutput, words: Hypothesis, main: Language) -> None:
-        """Take the next hearing, with the words that were chosen for it, on its own clock."""
+        """Add the next output's chosen words, which are on its chunk's clock, and note its gaps."""
         timeline, language = output.timeline, ""
         if isinstance(output, FixedOutput) and (language := output.language):
             words = [word._replace(language=language) for word in words]
@@ -51,7 +51,7 @@ class Recognition:
             self.gaps.append(gap._replace(start=self.gaps.pop().start) if self._joins(gap) else gap)
 
     def _joins(self, gap: Stretch) -> bool:
-        """Whether the last gap is in the same language, and ends nearby with no word between."""
+        """Tell whether the last gap has the same language, and ends nearby with no word between."""
         if not self.gaps or self.gaps[-1].language != gap.language:
             return False
         end = self.gaps[-1].end

@@ -47,7 +47,7 @@ class Transcriber:
         progress: Progress | None = None,
         analyser: "AudioAnalyser | None" = None,
     ) -> Hypothesis:
-        """The words of a recording. `recognise` also tells what has none."""
+        """Return a recording's timed words."""
         return self.recognise(path, progress, analyser).words
 
     def recognise(
@@ -56,6 +56,10 @@ class Transcriber:
         progress: Progress | None = None,
         analyser: "AudioAnalyser | None" = None,
     ) -> Recognition:
+        """Return a recording's words, with its gaps and its stretches in other languages.
+
+        An `analyser` is given the same audio, so that the recording is decoded only once.
+        """
         return self.decode(
             self.acoustic_pass(path, self.system != "greedy", analyser=analyser), progress
         )
@@ -67,7 +71,10 @@ class Transcriber:
         after: Seconds = 0,
         analyser: "AudioAnalyser | None" = None,
     ) -> Iterator[list[AcousticOutput]]:
-        """The acoustic pass, a batch at a time, from the chunk that follows a time."""
+        """Run the acoustic model, and yield its outputs a batch at a time.
+
+        An interrupted pass can be resumed from the chunk that follows the time `after`.
+        """
         every = chunks_of(path, self.recogniser.longest_chunk, analyser)
         chunks = (
             chunk for chunk in every if chunk.timeline.frames[0] >= round(after / FRAME_SECONDS)
@@ -93,7 +100,10 @@ class Transcriber:
         progress: Progress | None = None,
         alternatives: Hypothesis | None = None,
     ) -> Recognition:
-        """`alternatives` is extended with the words that were nearly chosen."""
+        """Turn the outputs of an acoustic pass into words, by this transcriber's system.
+
+        If `alternatives` is given, the words that were nearly chosen are appended to it.
+        """
         evidence = (Evidence(outputs, self.recogniser, self.knowledge) for outputs in batches)
         return self.decode_evidence(evidence, progress, alternatives)
 
@@ -103,7 +113,7 @@ class Transcriber:
         progress: Progress | None = None,
         alternatives: Hypothesis | None = None,
     ) -> Recognition:
-        """As `decode`, from evidence that may remember its searches."""
+        """Decode as `decode` does, reusing any searches that the evidence has already made."""
         found = Recognition()
         for evidence in batches:
             every = evidence.outputs
@@ -131,12 +141,16 @@ class Transcriber:
 def chunks_of(
     path: Source, longest: Seconds, analyser: "AudioAnalyser | None" = None
 ) -> Iterator[Chunk]:
+    """Yield the speech of a recording as chunks of at most `longest` seconds."""
     detected = detect_speech(read_audio(programme_sound(path)))
     return speech_chunks(analyser.observe(detected) if analyser else detected, longest)
 
 
 def default_system(recogniser: Recogniser, knowledge: Knowledge) -> str:
-    """The best that was measured. The built-in model alone is only worth its time on bare CTC."""
+    """Return the name of the best system for this recogniser and text.
+
+    The built-in language model alone is worth its time only for a model without punctuation.
+    """
     has_own_text = knowledge.glossary or any("builtin" not in m.facts for m in knowledge.models)
     if has_own_text or (knowledge.generic and not recogniser.punctuates):
         return "trigram-oov"

@@ -48,7 +48,12 @@ def middle(word: Word) -> Seconds:
 
 
 def within(words: Hypothesis, start: Seconds, end: Seconds) -> slice:
-    """The words whose middles lie between two times."""
+    """Return the slice of the words whose middles lie between two times.
+
+    >>> words = [Word("a", 0, 1, 1), Word("b", 1, 2, 1), Word("c", 2, 3, 1)]
+    >>> text_of(words[within(words, 0.8, 3)])
+    'b c'
+    """
     return slice(bisect_left(words, start, key=middle), bisect_right(words, end, key=middle))
 
 
@@ -62,7 +67,7 @@ def in_languages(words: Hypothesis, foreign: Iterable[Stretch]) -> Hypothesis:
 
 
 def in_commonest_language(words: Sequence[Word]) -> LanguageWords:
-    """The language that most of the words have, and those words."""
+    """Return the language that most of the words have, and those words."""
     counts = Counter(word.language for word in words)
     code = max(counts, key=counts.__getitem__, default="")
     return LanguageWords(code, [word for word in words if word.language == code])
@@ -79,14 +84,14 @@ def in_strict_order(words: Hypothesis) -> Hypothesis:
 
 
 def merged(words: Hypothesis, text: str) -> Word:
-    """One word in place of several, as sure as the least sure of them."""
+    """Merge words into one with this text, and the lowest of their confidences."""
     origin = next((w.origin for w in words if w.origin != Origin.RECOGNISED), Origin.RECOGNISED)
     confidence = min(word.confidence for word in words)
     return Word(text, words[0].start, words[-1].end, confidence, origin, words[0].language)
 
 
 def untimed(text: str) -> Hypothesis:
-    """Plain text as words: whatever whitespace separates."""
+    """Split plain text at whitespace into words without times."""
     return [Word(word, 0, 0, 1, Origin.SCRIPT) for word in text.split()]
 
 

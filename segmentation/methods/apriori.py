@@ -27,7 +27,10 @@ class Rule(NamedTuple):
 
 
 def apriori(document: Document) -> Boundaries:
-    """Associated terms make blocks cohere, and a cut through a local itemset is penalised."""
+    """Find story boundaries by TextTiling with association rules.
+
+    Associated terms make blocks more alike, and a cut through a local itemset is penalised.
+    """
     transactions = pseudo_sentences(document, document.language.is_noun)
     itemsets = frequent_itemsets(transactions)
     counts, sentences, columns = count_terms(document)
@@ -44,7 +47,7 @@ def apriori(document: Document) -> Boundaries:
 
 
 def frequent_itemsets(transactions: Sequence[Sequence[str]]) -> dict[Itemset, list[int]]:
-    """Each with the transactions that hold it. Only sets with frequent subsets are counted."""
+    """Map each frequent itemset to the transactions that hold it, by the Apriori algorithm."""
     frequent: dict[Itemset, list[int]] = {}
     remaining = [sorted(set(items)) for items in transactions]
     for size in range(1, LARGEST_ITEMSET + 1):
@@ -61,7 +64,7 @@ def frequent_itemsets(transactions: Sequence[Sequence[str]]) -> dict[Itemset, li
 
 
 def rules(itemsets: dict[Itemset, list[int]]) -> Iterator[Rule]:
-    """(if this term, then that one, confidence)."""
+    """Yield the confident association rules between two terms."""
     for itemset, own in itemsets.items():
         for given, implied in (itemset, itemset[::-1]) if len(itemset) == 2 else ():
             if (confidence := len(own) / len(itemsets[given,])) >= LEAST_CONFIDENCE:

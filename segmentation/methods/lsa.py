@@ -11,6 +11,7 @@ FEWEST_DIMENSIONS, MOST_DIMENSIONS = 10, 200
 
 
 def lsa(document: Document) -> Boundaries:
+    """Find story boundaries by TextTiling in a latent semantic space."""
     counts, sentences, _ = count_terms(document)
     rows, sentences = by_rarity(counts), by_rarity(sentences)
     dimensions = int(np.clip(rows.shape[0] // 4, FEWEST_DIMENSIONS, MOST_DIMENSIONS))

@@ -5,5 +5,6 @@ from segmentation.methods.tiling import block_similarity, count_terms, tile
 
 
 def texttiling(document: Document) -> Boundaries:
+    """Find story boundaries where neighbouring blocks share the fewest terms."""
     counts, sentences, _ = count_terms(document)
     return tile(document, counts, block_similarity(counts), sentences)

@@ -30,7 +30,7 @@ class TermCounts(NamedTuple):
 
 
 def pseudo_sentences(document: Document, keep: Callable[[str], bool] = bool) -> list[list[str]]:
-    """The terms of each run of twenty words. `keep` chooses among the bare words."""
+    """Return the terms of each run of twenty words. `keep` chooses among the bare words."""
     texts = [word.text for sentence in document.sentences for word in sentence.words]
     runs = (texts[n : n + PSEUDO_SENTENCE] for n in range(0, len(texts), PSEUDO_SENTENCE))
     return [
@@ -40,14 +40,14 @@ def pseudo_sentences(document: Document, keep: Callable[[str], bool] = bool) -> 
 
 
 def count_terms(document: Document) -> TermCounts:
-    """The terms of each pseudo-sentence and of each sentence, and the columns that they share."""
+    """Count the terms of each pseudo-sentence and of each sentence."""
     pseudo = pseudo_sentences(document)
     counts, columns = term_counts([*pseudo, *map(document.terms, document.sentences)])
     return TermCounts(counts[: len(pseudo)], counts[len(pseudo) :], columns)
 
 
 def block_similarity(rows: Rows, block: int = BLOCK) -> Scores:
-    """At each gap between pseudo-sentences."""
+    """Return the cosine of the blocks on either side of each gap between rows."""
     gaps = np.arange(1, rows.shape[0])
     return cosines(summed(rows, gaps - block, gaps), summed(rows, gaps, gaps + block))
 
@@ -83,6 +83,6 @@ def tile(document: Document, counts: Rows, similarity: Scores, sentences: Rows) 
 
 
 def _climb(scores: Scores) -> Scores:
-    """For each place, the peak that is reached by going left for as long as the scores rise."""
+    """Return, for each place, the peak that is reached by going left while the scores rise."""
     is_peak = np.append(True, scores[1:] > scores[:-1])
     return scores[np.maximum.accumulate(np.where(is_peak, np.arange(len(scores)), 0))]

@@ -64,7 +64,7 @@ SOFTNESS = 0.04
 
 
 def general_topics(vectors: np.ndarray, family: str) -> list[str]:
-    """Of each story, from its embedding."""
+    """Return the general topic of each story, given the stories' embeddings."""
     scores = [np.exp(vectors @ own.T / SOFTNESS).sum(1) for own in _descriptions(family)]
     return [list(TOPICS)[n] for n in np.argmax(scores, 0)]
 

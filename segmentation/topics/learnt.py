@@ -32,12 +32,13 @@ class TopicModel:
     evidence: np.ndarray
 
     def topics_of(self, texts: Sequence[str], language: Language) -> list[str]:
-        """Blank for a text that has none of its terms."""
+        """Return each text's topic, or "" for a text that has none of the model's terms."""
         shares = _shares(term_counts(texts, language, self._numbers))
         best = (shares @ self.evidence).argmax(1)
         return [self.topics[n] if has else "" for n, has in zip(best, shares.sum(1), strict=True)]
 
     def pack(self) -> bytes:
+        """Return the model as bytes, for `unpack`."""
         texts = {name: np.array(getattr(self, name)) for name in ("topics", "terms")}
         np.savez_compressed(
             file := io.BytesIO(), allow_pickle=False, evidence=self.evidence, **texts
@@ -57,7 +58,14 @@ class TopicModel:
 def learn_topics(
     texts: Sequence[str], labels: Sequence[str], language: Language, steps: int = STEPS
 ) -> TopicModel:
-    """With no `steps`, it is plain naive Bayes."""
+    """Train a topic classifier on labelled texts. With no `steps`, it is plain naive Bayes.
+
+    >>> from transcription.languages import get_language
+    >>> english = get_language("en")
+    >>> texts, labels = ["a late goal", "rain and wind"], ["sport", "weather"]
+    >>> learn_topics(texts, labels, english).topics_of(["more rain"], english)
+    ['weather']
+    """
     spread = Counter(term for text in texts for term in set(_terms(text, language)))
     terms = sorted(spread, key=lambda term: (-spread[term], term))[:MOST_TERMS]
     counts = term_counts(texts, language, {term: n for n, term in enumerate(terms)})
@@ -81,6 +89,7 @@ def learn_topics(
 def term_counts(
     texts: Sequence[str], language: Language, numbers: dict[str, int]
 ) -> sparse.csr_array:
+    """Count the terms of each text, in the columns that `numbers` gives them."""
     own = [[numbers[t] for t in _terms(text, language) if t in numbers] for text in texts]
     rows = np.repeat(np.arange(len(own)), [len(one) for one in own])
     columns = np.array([n for one in own for n in one], np.int64)
@@ -88,7 +97,7 @@ def term_counts(
 
 
 def ratios(totals: np.ndarray) -> np.ndarray:
-    """log P(term | topic) / P(term | any other), each smoothed towards the term's share of all."""
+    """Return log P(term given topic) / P(term given any other), smoothed towards a prior."""
     prior = (totals.sum(1, keepdims=True) + 1) / (totals.sum() + len(totals)) * len(totals) * 0.3
     inside, outside = totals + prior, totals.sum(1, keepdims=True) - totals + prior
     return np.log(inside / inside.sum(0)) - np.log(outside / outside.sum(0))
@@ -97,7 +106,7 @@ def ratios(totals: np.ndarray) -> np.ndarray:
 def _gradient(
     weights: np.ndarray, shares: sparse.csr_array, evidence: np.ndarray, members: np.ndarray
 ) -> np.ndarray:
-    """Of the smoothed count of errors: how far the best wrong topic is ahead of the right one."""
+    """Return the gradient of the loss: how far the best wrong topic is ahead of the right one."""
     scores = shares @ (evidence * weights[:, None])
     competitors = softmax(np.where(members > 0, -np.inf, 5 * SLOPE * scores), 1) - members
     loss = expit(SLOPE * (competitors * scores).sum(1, keepdims=True))

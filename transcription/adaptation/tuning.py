@@ -35,7 +35,7 @@ class Tuning:
 
 
 def split(items: list[Item]) -> tuple[list[Item], list[Item]]:
-    """Two thirds to fit on, and one third to check on."""
+    """Split items into two thirds to fit on, and one third to check on."""
     return items[0::3] + items[2::3], items[1::3]
 
 
@@ -44,7 +44,7 @@ def tune(
     examples: Sequence[Example],
     progress: Callable[[float], object] = lambda share: None,
 ) -> Tuning:
-    """There must be two examples or more."""
+    """Fit the transcriber's weights to two or more examples, and test them on some held out."""
     fitting, checking = split([_Trial(example, transcriber) for example in examples])
     usual = transcriber.knowledge.weights
 
@@ -80,7 +80,7 @@ class _Trial:
         return word_errors(self._reference, self._spoken([text_of(words)]))
 
     def sounds(self) -> Iterator[tuple[str, str]]:
-        """(said, heard) phones wherever the acoustic model misheard."""
+        """Yield the reference's and the hypothesis's phones wherever the acoustic model erred."""
         outputs = (output for evidence in self._evidence for output in evidence.outputs)
         greedy = self._spoken(" ".join(texts_of(output.greedy)) for output in outputs)
         pronounce = self._language.pronounce

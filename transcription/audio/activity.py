@@ -31,7 +31,7 @@ LEAKAGE, BACKGROUND = 12, 10
 # What seems speech this far below the loudest is a codec's noise, which rises and falls with it.
 GHOST = 55
 # Two channels say different things if they do so at once for this share of the time that the less
-# talkative one has its own say. People in a debate overlap far less.
+# talkative one speaks. People in a debate overlap far less.
 CONFLICT = 0.45
 
 
@@ -48,7 +48,7 @@ class Activity:
 
     @cached_property
     def prominence(self) -> Samples:
-        """How near each moment comes to the channel's usual level of speech."""
+        """Return how near each moment comes to the channel's usual level of speech."""
         around = sliding_window_view(np.pad(self.levels, MOMENT // 2, "edge"), MOMENT)
         return np.asarray(around.max(1) - self.speech_level)
 
@@ -61,6 +61,7 @@ class Meter:
         self._count = 0
 
     def add(self, block: Mapping[Channel, Samples]) -> None:
+        """Measure the level and the speech of each channel in the next block."""
         distinct: list[tuple[Samples, Marks]] = []
         for channel, samples in block.items():
             samples = np.pad(samples, (0, -len(samples) % (FRAMES * FRAME)))
@@ -75,6 +76,7 @@ class Meter:
         self._count += 1
 
     def finish(self) -> dict[Channel, Activity]:
+        """Return each channel's activity over all the blocks that had any sound."""
         silent = Activity(np.full(FRAMES, SILENCE, np.float32), np.zeros(FRAMES, bool))
         numbers = sorted({number for own in self._blocks.values() for number in own})
         return {
@@ -128,12 +130,13 @@ def group_channels(
 
 
 def take_turns(channels: Sequence[Activity]) -> bool:
-    """Whether some of these channels of one service are microphones, and not one sound."""
+    """Tell whether some of these channels of one service are microphones, and not one sound."""
     speaking = [own for own in channels if own.speech.sum() >= LEAST_SPEECH]
     return any(_relation(one, other) == "turns" for one, other in combinations(speaking, 2))
 
 
 def is_copy(samples: Samples, other: Samples) -> bool:
+    """Tell whether two signals are the same sound, at any level and in either phase."""
     pairs = ((samples, other), (samples, samples), (other, other))
     shared, *powers = (float(np.einsum("t,t->", *pair)) for pair in pairs)
     return shared**2 > COPY**2 * powers[0] * powers[1]

@@ -1,4 +1,4 @@
-"""Ride the faders of several microphones: up for whoever speaks, and down for the rest."""
+"""Mix several microphones: up for whoever speaks, and down for the rest."""
 
 import numpy as np
 from scipy.ndimage import maximum_filter1d, minimum_filter1d, uniform_filter1d
@@ -14,7 +14,10 @@ DUCKED = 0.1
 
 
 def automixed(channels: Samples, rate: int) -> Samples:
-    """One block of shape [channels, samples], ready to be added. `rate` is a multiple of RATE."""
+    """Raise the microphone that speaks and lower the others, so that they can be added.
+
+    `channels` is one block of shape [channels, samples], and `rate` is a multiple of RATE.
+    """
     step = rate // RATE
     size, count = FRAME * step, -(-channels.shape[1] // (FRAME * step))
     frames = np.pad(channels, ((0, 0), (0, count * size - channels.shape[1]))).reshape(

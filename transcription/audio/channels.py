@@ -16,7 +16,7 @@ class Channel(NamedTuple):
 
 
 def spell_channels(channels: Iterable[Channel]) -> str:
-    """As people type them, counting from one.
+    """Write channels as people type them, counting from one.
 
     >>> spell_channels([Channel(0, 1), Channel(2)])
     '1.2+3'
@@ -25,7 +25,7 @@ def spell_channels(channels: Iterable[Channel]) -> str:
 
 
 def parse_channels(typed: str) -> tuple[Channel, ...]:
-    """The reverse of `spell_channels`. Raises ValueError."""
+    """Parse channels as `spell_channels` writes them. Raises ValueError."""
     parts = [re.fullmatch(r" *([1-9]\d?)(?:\.([1-9]\d?))? *", p) for p in re.split("[+,]", typed)]
     if not all(parts):
         raise ValueError("give a track such as 2, a channel such as 1.2, or several such as 1+3")
@@ -34,7 +34,7 @@ def parse_channels(typed: str) -> tuple[Channel, ...]:
 
 
 def share_sound(first: str, second: str) -> bool:
-    """Whether two spellings of channels have any in common.
+    """Tell whether two spellings of channels have any in common.
 
     >>> share_sound("1", "1.2+2"), share_sound("1.1", "1.2")
     (True, False)

@@ -1,7 +1,7 @@
 """Pack a recording's speech into chunks that end at pauses.
 
 Everything far from speech is left out, so a chunk has a clock of its own. Each frame of speech is
-in exactly one chunk: nothing overlaps, so no word is heard twice.
+in exactly one chunk: nothing overlaps, so no word is recognised twice.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
@@ -45,7 +45,7 @@ class Timeline:
 
     @cached_property
     def phrases(self) -> list[tuple[int, int]]:
-        """Ranges of frames, a few seconds each, between the longest pauses."""
+        """Return ranges of frames, a few seconds each, that are cut at the longest pauses."""
         return list(pairwise(_cuts(self.speech, SHORTEST_PHRASE, LONGEST_PHRASE)))
 
     @property
@@ -79,6 +79,7 @@ class Chunk:
 
 
 def joined(chunks: Sequence[Chunk]) -> Chunk:
+    """Join chunks end to end."""
     parts = ((chunk.samples, chunk.timeline.frames, chunk.timeline.speech) for chunk in chunks)
     samples, frames, speech = map(np.concatenate, zip(*parts, strict=True))
     return Chunk(samples, Timeline(frames, speech))
@@ -91,6 +92,7 @@ def divided(chunk: Chunk, longest: Seconds) -> list[Chunk]:
 
 
 def speech_chunks(detected: Iterable[Frames], longest: Seconds) -> Iterator[Chunk]:
+    """Pack the frames near speech into chunks of at most `longest` seconds, cut at pauses."""
     limit = int(longest / FRAME_SECONDS)
     waiting = np.zeros(0, _FRAME_RECORD)
     for frames in _near_speech(detected):
@@ -108,7 +110,7 @@ def speech_chunks(detected: Iterable[Frames], longest: Seconds) -> Iterator[Chun
 
 
 def best_pause(speech: Samples, first: int, last: int) -> int:
-    """The frame in first..last to cut at: the middle of a long pause, and a late one if equal."""
+    """Return the frame in first..last to cut at: the middle of a long pause, preferably late."""
     return first + int(np.argmin(_around(speech)[first:last] + np.linspace(0.1, 0, last - first)))
 
 
@@ -118,7 +120,7 @@ def _around(speech: Samples, width: int = PAUSE_WIDTH) -> NDArray[np.float64]:
 
 
 def _cuts(speech: Samples, shortest: int, longest: int) -> list[int]:
-    """The first frame, the last, and between them the best pauses that leave no part too long."""
+    """Return both ends, and between them the best pauses that leave no part too long."""
     around, cuts = _around(speech, 2 * MARGIN + 1), {0, len(speech)}
     parts = [(0, len(speech))]
     while parts:

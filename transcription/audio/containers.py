@@ -63,7 +63,7 @@ def audio_tracks(container: InputContainer) -> list[av.AudioStream]:
 
 
 def packets(container: InputContainer, tracks: Sequence[av.stream.Stream]) -> Iterator[av.Packet]:
-    """These tracks' packets, and then an empty one for each. The other tracks are not read."""
+    """Yield these tracks' packets, and then an empty one for each. Other tracks are not read."""
     for other in set(container.streams) - set(tracks):
         other.discard = av.stream.Discard.all
     # PyAV trips over a track that began after the file was opened, once the others have ended.
@@ -72,6 +72,7 @@ def packets(container: InputContainer, tracks: Sequence[av.stream.Stream]) -> It
 
 
 def stated_duration(source: Source) -> Seconds | None:
+    """Return the length that the file's header states, if any. Raises InputError."""
     with open_media(source) as container:
         duration = container.duration / av.time_base if container.duration else None
         # Where the clock can restart, the stated length may be far too long.
@@ -81,6 +82,7 @@ def stated_duration(source: Source) -> Seconds | None:
 
 
 def check_length(seconds: Seconds) -> None:
+    """Raise InputError if a recording of this length is over the limit."""
     if seconds > LONGEST:
         raise InputError(
             f"the recording is longer than {LONGEST / 3600:g} hours, which is the limit"
@@ -88,10 +90,10 @@ def check_length(seconds: Seconds) -> None:
 
 
 def may_restart(container: InputContainer) -> bool:
-    """Whether it is a broadcast stream, whose clock and tracks can change at any point."""
+    """Tell whether it is a broadcast stream, whose clock and tracks can change at any point."""
     return av.format.Flags.ts_discont in av.format.Flags(container.format.flags)
 
 
 def origin_of(container: InputContainer) -> Seconds:
-    """The timestamp that counts as time zero."""
+    """Return the timestamp that counts as time zero."""
     return (container.start_time or 0) / av.time_base

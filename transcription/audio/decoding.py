@@ -142,7 +142,7 @@ class _Decoder:
         self._context, self._may_change = context, may_change
 
     def decode(self, packet: av.Packet) -> list[av.AudioFrame]:
-        """A damaged packet gives no frames. It leaves a gap, and the rest is good."""
+        """Decode a packet. A damaged one gives no frames, and so leaves a gap."""
         with suppress(av.FFmpegError):
             return self._context.decode(packet)
         for codec, sync_word in SYNC_WORDS.items() if self._may_change else ():
@@ -191,7 +191,7 @@ class _Resampler:
         self._inner = av.AudioResampler("flt", first.layout, rate, frame_size=round(BLOCK * rate))
 
     def add(self, frame: av.AudioFrame | None) -> Iterator[Samples]:
-        """None ends the frames."""
+        """Resample a frame or, given None, what is still held."""
         if frame is not None:
             frame.pts = None
         for block in self._inner.resample(frame):

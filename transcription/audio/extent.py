@@ -38,13 +38,17 @@ class Extent:
 
     @property
     def is_cut_short(self) -> bool:
+        """Tell whether the sound stops before its header says, or inside a frame."""
         if self.stated is None:
             return self.ends_inside_frame
         return self.stated - self.found > MISSING
 
 
 def extent_of(source: Source) -> Extent | None:
-    """None for a broadcast stream, whose timestamps do not tell."""
+    """Find how far a file's sound runs.
+
+    Return None for a broadcast stream, whose clock may jump.
+    """
     with open_media(source) as container:
         name = container.format.name
         if may_restart(container) and name != "ogg":
@@ -71,7 +75,7 @@ def extent_of(source: Source) -> Extent | None:
 
 
 def _walk(container: InputContainer) -> tuple[Seconds, bool, list[int]]:
-    """Where the sound ends, whether it has no gaps, and the size of each packet."""
+    """Return where the sound ends, whether it has no gaps, and the size of each packet."""
     origin = reached = origin_of(container)
     is_even, sizes, tracks = True, [], audio_tracks(container)
     try:

@@ -10,7 +10,7 @@ from transcription.words import Hypothesis, Seconds, Stretch, Word
 
 # A word takes at most this long, and this much more for each letter and digit.
 WORD, LETTER, DIGIT = 0.4, 0.08, 0.5
-# Whisper stretches a word over speech that it skips. One that takes this much too long has been.
+# Whisper stretches a word over speech that it skips. It counts as stretched at this much too long.
 STRETCH: Seconds = 0.4
 # Word times are only this exact.
 SLACK: Seconds = 0.15
@@ -23,7 +23,10 @@ LONGEST_PAUSE: Seconds = 0.8
 
 
 def gaps_in(words: Hypothesis, timeline: Timeline, language: str = "") -> list[Stretch]:
-    """On the recording's clock, from words on the chunk's."""
+    """Find the speech that has no words.
+
+    Words are on the chunk's clock, gaps on the recording's.
+    """
     times = (timeline.frames * FRAME_SECONDS).tolist()
     return [
         Stretch(round(times[first], 3), round(times[last - 1] + FRAME_SECONDS, 3), language)
@@ -36,12 +39,12 @@ def is_stretched(word: Word) -> bool:
 
 
 def shortened(word: Word) -> Word:
-    """With no more time than it can have taken."""
+    """Cut a stretched word down to the longest time that it can have taken."""
     return word._replace(end=word.start + _longest(word.text)) if is_stretched(word) else word
 
 
 def uncovered(words: Iterable[Word], timeline: Timeline) -> list[tuple[int, int]]:
-    """The ranges of a chunk's frames whose speech these words, on its clock, do not account for."""
+    """Return the ranges of a chunk's frames that hold speech but none of these words."""
     is_left = timeline.speech > SPEECH
     starts = []
     for word in map(shortened, words):

@@ -20,7 +20,7 @@ REACH = max(2 * LULL, AROUND) + 2 * RAMP
 
 
 def levelled(blocks: Iterable[Samples], rate: int = RATE) -> Iterator[Samples]:
-    """The same sound, levelled."""
+    """Yield the same sound, with its quiet speech raised."""
     for frames, _ in level_frames(whole_frames(blocks, rate)):
         yield frames.ravel()
 
@@ -58,7 +58,7 @@ def level_frames(blocks: Iterable[Samples]) -> Iterator[tuple[Samples, Samples]]
 
 
 def voice_levels(frames: Samples) -> Samples:
-    """Each frame's level in the band of the voice, in dB of full scale."""
+    """Return each frame's level in the band of the voice, in dB of full scale."""
     size = frames.shape[-1]
     spectra = rfft(frames * np.hanning(size).astype(np.float32))[..., VOICE_BAND]
     power = (spectra.real**2 + spectra.imag**2).sum(-1) * (2 / (0.375 * size**2))
@@ -80,7 +80,10 @@ def _around(values: Samples, reach: int) -> Samples:
 
 
 def _raised(frames: Samples, gains: Samples) -> tuple[Samples, Samples]:
-    """`gains` may go on past the frames. Within a frame, the gain slides towards the next."""
+    """Apply the gains, sliding within each frame towards the next.
+
+    They may outnumber the frames.
+    """
     own, steps = gains[: len(frames)], np.diff(gains, append=gains[-1])[: len(frames)]
     if own.max() == 1 and not steps.any():
         return frames, own

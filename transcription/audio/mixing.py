@@ -55,7 +55,7 @@ def read_audio(
 
 
 def _chosen(blocks: dict[int, Samples], channels: Sequence[Channel]) -> Samples:
-    """One row for each channel. A track that has ended, or lacks a channel for now, is silent."""
+    """Return a row for each channel. One that has ended, or is missing for now, is silent."""
     length = max(block.shape[1] for block in blocks.values())
     rows: list[Samples] = []
     for track, number in channels:

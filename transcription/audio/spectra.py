@@ -1,4 +1,4 @@
-"""Mel spectra, as Whisper and the voice encoder take them."""
+"""Mel spectra, as Whisper and the speaker encoder take them."""
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -12,7 +12,7 @@ _BANDS_AT_ONCE = 8
 
 
 def mel_power(samples: Samples, filters: Samples) -> Samples:
-    """(..., samples) and (bands, bins) -> (..., frames, bands)."""
+    """Compute mel power spectra: (..., samples) and (bands, bins) give (..., frames, bands)."""
     spectra = rfft(sliding_window_view(samples, WINDOW, -1)[..., ::HOP, :] * _HANN)
     power = spectra.real**2 + spectra.imag**2
     # A few neighbouring filters cover few bins. So small a product also starts no BLAS threads,

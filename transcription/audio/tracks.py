@@ -43,12 +43,12 @@ class _Track:
 
 
 def programme_sound(source: Source) -> Mix:
-    """What is transcribed unless someone chooses otherwise. A Mix stays as it is."""
+    """Return the channels that are transcribed by default. A Mix is returned as it is."""
     return source if isinstance(source, Mix) else Mix(source, find_services(source)[0].channels)
 
 
 def find_services(source: Source) -> list[AudioService]:
-    """The default service, and then each other that speaks at the same time."""
+    """Return the default service, and then each other that speaks at the same time."""
     tracks = _tracks_of(source)
     groups = [[Channel(0)]]
     if not _is_one_sound(source, tracks):
@@ -57,7 +57,7 @@ def find_services(source: Source) -> list[AudioService]:
 
 
 def chosen_service(source: Source, typed: str) -> AudioService:
-    """The tracks or channels that a person names. Raises InputError.
+    """Return the tracks or channels that a person names. Raises InputError.
 
     In a file of one track, 1 is its default sound, and any other plain number is a channel's.
     """
@@ -96,7 +96,7 @@ def _described(track: av.AudioStream) -> _Track:
 
 
 def _is_one_sound(source: Source, tracks: list[_Track]) -> bool:
-    """Whether it is plain mono or stereo, which most files are, and so needs no closer look."""
+    """Tell whether it is plain mono or stereo, as most files are, and needs no closer look."""
     with open_media(source) as container:
         # A broadcast stream may change its number of channels.
         if len(tracks) > 1 or tracks[0].channels > 2 or container.format.name == "mpegts":
@@ -122,7 +122,7 @@ def _groups(
 
 
 def _activity(source: Source, numbers: list[int], wanted: Wanted | None) -> dict[Channel, Activity]:
-    """Of each channel that is not silent throughout, in the order of the tracks given."""
+    """Measure each channel that is not silent throughout, in the order of the tracks given."""
     meter = Meter()
     for blocks in decode_tracks(source, numbers, RATE, wanted=wanted):
         rows = ((Channel(t, n), row) for t, block in blocks.items() for n, row in enumerate(block))

@@ -18,12 +18,12 @@ class WavLength:
 
     @property
     def is_understated(self) -> bool:
-        """A recorder that loses power leaves such a file, and so does one that passes 4 GB."""
+        """Tell whether there is more sound than stated, as after a power cut or past 4 GB."""
         return self.stated is not None and self.held > self.stated
 
 
 def wav_length(file: IO[bytes]) -> WavLength | None:
-    """None if it is no WAV."""
+    """Return a WAV's stated and real lengths, or None if the file is not a WAV."""
     file.seek(0)
     if not re.fullmatch(rb"(?s)(RIFF|RF64|BW64)....WAVE", file.read(12)):
         return None
@@ -49,7 +49,7 @@ def _chunk_at(file: IO[bytes], at: int) -> tuple[bytes, int]:
 
 
 def _ends_sound(file: IO[bytes], at: int, size: int) -> bool:
-    """Whether what follows is notes or a tag, and not more sound or a second WAV."""
+    """Tell whether what follows is notes or a tag, and not more sound or a second WAV."""
     name, length = _chunk_at(file, at)
     is_chunk = bool(re.fullmatch(rb"[\w ]{4}", name)) and at + length <= size
     return at + 8 >= size or name.startswith((b"ID3", b"TAG")) or (is_chunk and name != b"RIFF")

@@ -37,13 +37,14 @@ class Diariser:
         self._vectors: list[np.ndarray] = []
 
     def add(self, frames: Samples, numbers: np.ndarray) -> None:
-        """Frames of speech, and their numbers in the recording."""
+        """Add frames of speech, with their numbers in the recording."""
         self._waiting = np.concatenate([self._waiting, frames])
         self._numbers.append(numbers)
         if len(self._waiting) >= WINDOW * WINDOWS_AT_ONCE:
             self._embed()
 
     def finish(self) -> Speakers:
+        """Cluster all that was added, and return the speakers and their turns."""
         numbers = np.concatenate(self._numbers)
         if 0 < len(numbers) < WINDOW:
             self._waiting = np.resize(self._waiting, (WINDOW, FRAME))
@@ -62,7 +63,10 @@ class Diariser:
 
 
 def cluster(vectors: np.ndarray, same: float) -> np.ndarray:
-    """Each window's speaker, from zero in the order of first speaking."""
+    """Label each window with its speaker, from zero in order of first speaking.
+
+    `same` is the cosine at which the means of two clusters are one voice.
+    """
     # Two windows of one voice are only this alike. Neighbours mostly are of one voice.
     usual = np.median(np.einsum("wd,wd->w", vectors[1:], vectors[:-1])) if len(vectors) > 1 else 1
     labels = np.arange(len(vectors))
@@ -79,7 +83,7 @@ def cluster(vectors: np.ndarray, same: float) -> np.ndarray:
 
 
 def _merged(sums: np.ndarray, counts: np.ndarray, least: float) -> np.ndarray:
-    """Average linkage: join clusters while their members' mean cosine is at least `least`."""
+    """Join clusters by average linkage, while their members' mean cosine is at least `least`."""
     sizes, labels = counts.astype(np.float32), np.arange(len(sums))
     means = sums / sizes[:, None]
     likeness = means @ means.T
@@ -101,7 +105,7 @@ def _merged(sums: np.ndarray, counts: np.ndarray, least: float) -> np.ndarray:
 
 
 def _smoothed(cosines: np.ndarray) -> np.ndarray:
-    """The path through the speakers with the greatest sum of cosines, less its changes."""
+    """Return the path through the speakers with the greatest sum of cosines, less its changes."""
     totals = np.zeros(cosines.shape[1])
     stays, leaders = np.zeros(cosines.shape, bool), np.zeros(len(cosines), np.int64)
     for n, row in enumerate(cosines):

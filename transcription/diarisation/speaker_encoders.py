@@ -40,11 +40,14 @@ class SpeakerEncoder(Protocol):
     same_elsewhere: float
 
     def __call__(self, windows: Samples) -> np.ndarray:
-        """A row for each row of samples."""
+        """Embed each row of samples as a unit vector."""
 
 
 def speaker_encoder() -> SpeakerEncoder:
-    """A named model is never replaced. On a processor, TitaNet costs more than recognition."""
+    """Load the model that BNSITE_SPEAKER_MODEL names, or else the best for this machine.
+
+    TitaNet is used only with a GPU: on a processor it takes longer than recognition.
+    """
     if named := os.environ.get("BNSITE_SPEAKER_MODEL"):
         return load_speaker_encoder(named)
     if has_cuda() and not recent_failure(TITANET):

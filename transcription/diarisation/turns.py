@@ -24,7 +24,16 @@ class Turn(NamedTuple):
 def speakers_of(
     words: Sequence[Word], turns: Sequence[Sequence[float]], language: Language
 ) -> list[int]:
-    """A word belongs to the turn that its middle is in or nearest to. Empty without turns."""
+    """Return the speaker's number for each word, or an empty list if there are no turns.
+
+    A word belongs to the turn that its middle is in or nearest to. A change of speaker moves to a
+    sentence end if one is near.
+
+    >>> from transcription.languages import get_language
+    >>> words = [Word(text, n, n + 1, 1) for n, text in enumerate(["Why", "now?", "Money."])]
+    >>> speakers_of(words, [Turn(0, 2, 1), Turn(2, 3, 2)], get_language("en"))
+    [1, 1, 2]
+    """
     if not (turns and words):
         return []
     # Only the turns around these words, which may be one story of very many.

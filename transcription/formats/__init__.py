@@ -1,1 +1,1 @@
-"""Transcripts in the formats that people and other systems write them in."""
+"""Read transcripts, captions, glossaries and tables in the formats that people use."""

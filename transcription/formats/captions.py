@@ -24,6 +24,12 @@ _TAG = re.compile(
 
 
 def read_captions(lines: list[str], format_name: str) -> list[Script]:
+    """Read SRT, WebVTT or SBV. Raises InputError, which names the faulty line.
+
+    >>> (script,) = read_captions(["1", "00:00:01,000 --> 00:00:03,000", "Good evening."], "srt")
+    >>> [(word.text, word.start) for word in script.words()]
+    [('Good', 1.0), ('evening.', 2.0)]
+    """
     numbered = list(enumerate(lines, 1))
     if format_name == "vtt":
         cues = join_segments(
@@ -36,6 +42,7 @@ def read_captions(lines: list[str], format_name: str) -> list[Script]:
 
 
 def read_ass(lines: list[str]) -> list[Script]:
+    """Read SubStation Alpha captions. Raises InputError."""
     import pysubs2
 
     header = [line for line in lines if not line.startswith("Dialogue:")]

@@ -11,7 +11,7 @@ TEXT_CODECS = {"subrip", "srt", "mov_text", "webvtt", "ass", "ssa", "text"}
 
 
 def embedded_captions(source: Source, language: str | None) -> Script | None:
-    """The first track that does not say that it is in another language."""
+    """Read the first caption track that is not marked as another language, if there is one."""
     with open_media(source) as container:
         tracks = (
             track

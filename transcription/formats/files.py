@@ -83,7 +83,7 @@ def is_xml(path: Path, suffix: str) -> bool:
 
 
 def _states_code_page(path: Path) -> bool:
-    """Asked of the bytes, because XML may be in any encoding that it names."""
+    """Tell from a file's bytes whether it is XML that names an encoding other than Unicode."""
     try:
         with path.open("rb") as file:
             opening = file.read(300)

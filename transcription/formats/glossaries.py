@@ -75,7 +75,7 @@ def _split(line: str, separator: str = "") -> list[str]:
 
 
 def _named(cells: Cells, strict: bool) -> Rows:
-    """Under a header, only the columns that it names are read."""
+    """Yield the names in some rows. Under a header, only the columns that it names are read."""
     headers = [at for at, (_, row) in enumerate(cells) if _columns(row)]
     # A few lines above the first header are the sheet's title.
     if headers and sum(_is_filled(row) for _, row in cells[: headers[0]]) <= LONGEST_TITLE:

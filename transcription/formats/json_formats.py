@@ -14,7 +14,7 @@ _BETWEEN = re.compile(r"(?:\s|```\w*|(?:#|//).*)*")
 
 
 def json_values(text: str) -> Iterator[tuple[int, Any]]:
-    """Each value of JSON or JSON Lines, with the line that it starts on."""
+    """Yield each value of JSON or JSON Lines, with the line that it starts on."""
     decoder, at, line, counted = json.JSONDecoder(), 0, 1, 0
     while (at := _BETWEEN.match(text, at).end()) < len(text):  # type: ignore[union-attr]
         line, counted = line + text.count("\n", counted, at), at
@@ -26,12 +26,14 @@ def json_values(text: str) -> Iterator[tuple[int, Any]]:
 
 
 def lowered(row: Any) -> dict[str, Any]:
+    """Return an object with its keys in lower case, or an empty one for any other value."""
     return (
         {key.strip().lower(): value for key, value in row.items()} if isinstance(row, dict) else {}
     )
 
 
 def read_json(text: str, is_hypothesis: bool) -> list[Script]:
+    """Read NeMo manifests, or the output of `bnsite transcribe`. Raises InputError."""
     transcripts: list[Script] = []
     manifest: dict[str, list[Utterance]] = {}
     for line, value in json_values(text):

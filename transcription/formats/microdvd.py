@@ -15,6 +15,7 @@ _STYLE = re.compile(r"\{[a-zA-Z]:[^{}]*\}|^/")
 
 
 def read_microdvd(lines: list[str]) -> list[Script]:
+    """Read MicroDVD captions. Raises InputError."""
     rate = USUAL_FRAME_RATE
     cues: list[Utterance] = []
     for number, line in enumerate(map(str.strip, lines), 1):

@@ -15,6 +15,7 @@ _MARKUP = re.compile(r"([{}/])|[^\s{}/]+")
 
 
 def read_trn(lines: list[str]) -> list[Script]:
+    """Read a TRN file as one script for each utterance. Raises InputError."""
     scripts: dict[str, Script] = {}
     for number, line in content_lines(lines):
         if not (match := TRN_LINE.fullmatch(line)):
@@ -26,6 +27,7 @@ def read_trn(lines: list[str]) -> list[Script]:
 
 
 def read_stm(lines: list[str]) -> list[Script]:
+    """Read an STM file as one script for each recording. Raises InputError."""
     utterances: dict[str, list[Utterance]] = {}
     for number, line in content_lines(lines):
         match = re.fullmatch(
@@ -47,6 +49,7 @@ def read_stm(lines: list[str]) -> list[Script]:
 
 
 def read_ctm(lines: list[str]) -> list[Script]:
+    """Read a CTM file as one script for each recording. Raises InputError."""
     utterances: dict[str, list[Utterance]] = {}
     choice: list[list[Utterance]] | None = None
     for number, line in content_lines(lines):
@@ -76,6 +79,7 @@ def read_ctm(lines: list[str]) -> list[Script]:
 
 
 def content_lines(lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Yield each line that is neither empty nor a comment, with its number."""
     stripped = enumerate(map(str.strip, lines), 1)
     return ((number, line) for number, line in stripped if line and not line.startswith(";;"))
 
@@ -88,7 +92,7 @@ def _in_time_order(utterances: dict[str, list[Utterance]], format_name: str) -> 
 
 
 def _alternatives(options: list[list[Utterance]]) -> list[Utterance]:
-    """As one utterance. Like sclite, it is placed by the latest of its words."""
+    """Join alternatives into one utterance, placed by its latest word as sclite does."""
     words = [word for option in options for word in option]
     if not words:
         return []
@@ -129,7 +133,7 @@ def _parts(text: str, line: int) -> list[Part]:
 
 
 def _word(token: str) -> list[Part]:
-    """Tags follow a semicolon. `@` stands for no word."""
+    """Parse one token. Tags follow a semicolon, and `@` stands for no word."""
     word = re.split(r"(?<!\\);", token)[0].replace("\\;", ";") if ";" in token else token
     if len(word) > 2 and word[0] == "(" and word[-1] == ")":
         return [{"optional": word[1:-1]}]

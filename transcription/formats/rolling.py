@@ -120,7 +120,7 @@ def _carry(before: Utterance, after: Utterance) -> _Carry:
 
 
 def _is_same(shown: list[str], before: list[str]) -> bool:
-    """A stenographer may mend a letter of a line as it rolls up."""
+    """Tell whether two lines match, allowing for a letter that was corrected as it rolled up."""
     is_mendable = len(shown) == len(before) >= LONG_LINE
     one, other = " ".join(shown), " ".join(before)
     is_mended = is_mendable and Levenshtein.distance(one, other, score_cutoff=1) == 1

@@ -27,7 +27,7 @@ class Utterance:
 
     @property
     def text(self) -> str:
-        """With the first of any alternatives."""
+        """Return the words as plain text, with the first of any alternatives."""
         return " ".join(_first_reading(self.parts))
 
 
@@ -55,6 +55,7 @@ class Script:
         return cls(**stored | fields)
 
     def to_json(self) -> dict[str, Any]:
+        """Return plain data, for `from_json`."""
         rows = [
             [u.parts, u.start, u.end, u.channel, u.condition, u.is_ignored] for u in self.utterances
         ]
@@ -69,7 +70,10 @@ class Script:
         return self.format in ("ctm", "words")
 
     def words(self) -> Hypothesis:
-        """The words of an utterance share its time evenly. Without times, all are at zero."""
+        """Return the words, which share each utterance's time evenly.
+
+        Without times, all are at 0.
+        """
         words = []
         for utterance in self.utterances:
             texts, start = utterance.text.split(), utterance.start or 0
@@ -98,6 +102,7 @@ def open_ended(cues: list[Utterance]) -> list[Utterance]:
 
 
 def fault(line: int | None, cause: str) -> InputError:
+    """Make the error for a faulty line of a file."""
     return InputError(f"line {line or 1} {cause}")
 
 

@@ -59,6 +59,7 @@ def is_workbook(name: str | Path) -> bool:
 
 
 def workbook_sheets(path: Path, name: str | None = None) -> list[Cells]:
+    """Return the cells of each sheet of a workbook. Raises InputError."""
     from transcription.formats.workbooks import read_workbook
 
     return read_workbook(path, PurePath(name or path).suffix.lower())
@@ -79,6 +80,7 @@ def separator_of(lines: Sequence[str], headings: Headings) -> str | None:
 
 
 def split_cells(lines: Iterable[str], separator: str, strict: bool = True) -> Cells:
+    """Split lines of CSV into numbered rows. A fault raises InputError only if `strict`."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=separator != "\t")
     cells = []
     try:
@@ -95,6 +97,7 @@ def split_cells(lines: Iterable[str], separator: str, strict: bool = True) -> Ce
 
 
 def table_of(cells: Cells, headings: Headings) -> Table | None:
+    """Return the rows under the header as a table, or None if no row has a known heading."""
     count, at, places = _header(cells[:MOST_TITLE_ROWS], headings)
     if not count:
         return None
@@ -110,6 +113,7 @@ def table_of(cells: Cells, headings: Headings) -> Table | None:
 
 
 def too_many_cells(line: int) -> InputError:
+    """Make the error for a row that is wider than its header."""
     return fault(
         line,
         "has more cells than the header; put quotation marks around one that holds the separator",
@@ -117,12 +121,12 @@ def too_many_cells(line: int) -> InputError:
 
 
 def heading_key(heading: str) -> str:
-    """Without its case, spaces, marks and any unit in brackets."""
+    """Reduce a heading to its letters and digits, in lower case and without a bracketed unit."""
     return "".join(filter(str.isalnum, re.sub(r"[(\[].*", "", without_accents(heading).lower())))
 
 
 def _header(cells: Cells, headings: Headings) -> tuple[int, int, dict[str, int]]:
-    """The row with the most known headings: their number, its place, and each one's column."""
+    """Find the row with the most known headings. Return their count, its place and columns."""
     best: tuple[int, int, dict[str, int]] = 0, 0, {}
     for at, (number, row) in enumerate(cells):
         keys, places = list(map(heading_key, row)), {}

@@ -30,6 +30,7 @@ class Budget:
     spent: int = 0
 
     def spend(self, characters: int) -> None:
+        """Count more characters, and raise TextError once there are too many."""
         self.spent += characters
         if self.spent > self.most:
             raise TextError(f"{self.name} holds more than {self.most // 10**6:,} MB of text.")

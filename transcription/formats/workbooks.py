@@ -88,7 +88,10 @@ def _checked_size(path: Path) -> int:
 
 
 def _check_sheet(rows: Iterable[Any], lengths: list[int]) -> None:
-    """`lengths` are those of the shared strings, each of which any number of cells may show."""
+    """Raise InputError if a sheet is too large.
+
+    `lengths` are those of the shared strings, each of which any number of cells may show.
+    """
     height = width = characters = 0
     longest = 0, ""
     for cell in (cell for row in rows for cell in row if len(cell)):
@@ -112,7 +115,7 @@ def _check_sheet(rows: Iterable[Any], lengths: list[int]) -> None:
 
 
 def _column(letters: str) -> int:
-    """A is 1, and AA is 27."""
+    """Return a column's number: A is 1, and AA is 27."""
     number = 0
     for letter in letters:
         number = 26 * number + ord(letter) - ord("A") + 1

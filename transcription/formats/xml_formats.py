@@ -21,7 +21,10 @@ Element = Any
 
 
 def read_xml(path: Path, is_self_decoding: bool) -> list[Script]:
-    """A file that states a code page of its own is left to the parser to decode."""
+    """Read TTML or a Transcriber file. Raises InputError.
+
+    `is_self_decoding` is for a file that names its own code page, which the parser then decodes.
+    """
     if is_self_decoding:
         root = _parsed(path.read_bytes(), None)
     else:
@@ -181,7 +184,7 @@ def _transcriber(root: Element) -> Script:
 
 
 def _condition(turn: Element, background: str, is_native: bool) -> str:
-    """NIST's focus conditions. Speech that is hard in two ways is FX."""
+    """Return the turn's NIST focus condition. Speech that is hard in two ways is FX."""
     hardships = {
         "F2": turn.get("channel") == "telephone" or turn.get("fidelity") == "low",
         "F3": "music" in background,

@@ -39,14 +39,17 @@ MOST_CHUNKS = 4
 
 
 def multilingual(recogniser: Recogniser) -> WhisperRecogniser | None:
-    """The recogniser, if it can tell languages apart."""
+    """Return the recogniser if it can identify languages, or else None."""
     if isinstance(recogniser, WhisperRecogniser) and recogniser.checkpoint.languages:
         return recogniser
     return None
 
 
 def detect_language(path: Source, model: str | None = None) -> str:
-    """The language of most of the speech. A Whisper `model` tells it; any other asks DETECTOR."""
+    """Return the code of the language that most of a recording's speech is in.
+
+    `model` is used if it is a Whisper model, and DETECTOR otherwise.
+    """
     detector = load_recogniser(model or DETECTOR)
     if not isinstance(detector, WhisperRecogniser):
         return detect_language(path)
@@ -61,26 +64,30 @@ def detect_language(path: Source, model: str | None = None) -> str:
     code = CODES[phrases.shares.argmax()]
     if phrases.shares.max() >= SURE and not any(code in family for family in ALIKE_IN_PHRASES):
         return code
-    # Whisper is surer of a whole chunk than of its phrases, so it hears the likeliest again.
+    # Whisper is surer of a whole chunk than of its phrases, so the likeliest are rejoined.
     likeliest = phrases.likeliest(code)[: int(detector.longest_chunk / FRAME_SECONDS)]
     if code == "et" and not model:
         # DETECTOR often takes it for Finnish. The model that serves both is needed next anyway.
         detector = multilingual(choose_recogniser(code).recogniser) or detector
-    # Those phrases were picked for agreeing, so the others keep their say.
+    # Those phrases were picked for agreeing, so the others still count.
     probabilities = language_probabilities(likeliest, detector)
     probabilities[CODES.index("en")] += phrases.shares[CODES.index("en")] / 2
     return name_language(likeliest, probabilities, detector)
 
 
 def language_probabilities(chunk: Chunk, detector: WhisperRecogniser) -> np.ndarray:
-    """Of speech that is all in one language: the probability of each of CODES."""
+    """Return the probability of each of CODES, for speech that is all in one language."""
     return np.asarray(detector.identify([chunk], [[(0, len(chunk))]])[0][0])
 
 
 def name_language(
     chunk: Chunk, probabilities: np.ndarray, detector: WhisperRecogniser, usual: str = "en"
 ) -> str:
-    """The likeliest member of the likeliest family, unless it is `usual` with that accent."""
+    """Choose a chunk's language from its probabilities.
+
+    This is the likeliest member of the likeliest family, unless the speech decodes better as
+    `usual`, and so is only an accent.
+    """
     merged = merge_relatives(probabilities, usual)
     family = relatives_of(CODES[merged.argmax()])
     acoustic = {code: float(probabilities[CODES.index(code)]) for code in family}
@@ -94,7 +101,7 @@ def name_language(
 
 
 def _by_words(chunk: Chunk, detector: WhisperRecogniser, acoustic: dict[str, float]) -> str:
-    """Malay or Indonesian. Whisper spells as it is told to, so it hears the speech as both."""
+    """Tell Malay from Indonesian by decoding as both, since Whisper spells as it is told to."""
     outputs = (detector.infer([chunk], code, False)[0] for code in acoustic)
     odds = sum(malay_odds(texts_of(output.greedy)) for output in outputs)
     return "ms" if odds + log10((acoustic["ms"] + 0.01) / (acoustic["id"] + 0.01)) >= 0 else "id"
@@ -114,7 +121,7 @@ def _sample(sound: Source, longest: Seconds) -> list[Chunk]:
 
 
 def _cross_section(chunks: Sequence[Chunk], longest: Seconds) -> Chunk:
-    """Evenly spread phrases, as many as fit into one chunk."""
+    """Join evenly spread phrases, as many as fit into one chunk."""
     step = int(np.ceil(sum(chunk.timeline.seconds for chunk in chunks) / longest))
     return joined(_phrases_of(chunks)[::step])[: int(longest / FRAME_SECONDS)]
 
@@ -127,7 +134,7 @@ class _Phrases:
 
     @property
     def shares(self) -> np.ndarray:
-        """Each language's share of the time."""
+        """Return each language's share of the time."""
         return np.asarray(np.average(self.probabilities, 0, list(map(len, self.chunks))))
 
     def likeliest(self, code: str) -> Chunk:

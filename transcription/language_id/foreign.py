@@ -36,7 +36,7 @@ log = logging.getLogger(__name__)
 
 # Less than this may be a name or a borrowed phrase, and tells too little.
 SHORTEST: Seconds = 1.5
-# Heard alone, a stretch must be at least this likely to be in the other language, and at most this
+# Tested alone, a stretch must be at least this likely to be in the other language, and at most this
 # likely to be in the main one.
 LIKELY, UNLIKELY = 0.5, 0.04
 # Below this mean confidence, the language's own model is tried too.
@@ -52,7 +52,7 @@ class _Phrase(NamedTuple):
 
 
 class ForeignSpeech:
-    """Takes the foreign speech out of what the main language's model heard."""
+    """Takes the foreign speech out of the main language's acoustic outputs."""
 
     def __init__(self, main: AcousticModel) -> None:
         self._main = main
@@ -60,7 +60,7 @@ class ForeignSpeech:
         self._faults: dict[str, str] = {}
 
     def candidate_languages(self, recognised: Sequence[ChunkOutput]) -> list[list[str]]:
-        """For each phrase of each chunk: the other language that it may be in, or a blank."""
+        """Return the other language that each phrase of each chunk may be in, or ""."""
         if not multilingual(self._main.recogniser) and self._detector:
             identify_doubtful_phrases(recognised, self._detector, self._main.language)
         return likeliest_languages([one.output for one in recognised], self._main.language)
@@ -68,7 +68,7 @@ class ForeignSpeech:
     def separate(
         self, recognised: Sequence[ChunkOutput], candidates: Sequence[list[str]]
     ) -> tuple[list[ChunkOutput], list[AcousticOutput]]:
-        """Return what is in the main language, and the rest as heard in its own."""
+        """Return the speech in the main language, and the rest as recognised in its own."""
         phrases = [
             _Phrase(n, chunk[first:last], code)
             for n, ((chunk, _), codes) in enumerate(zip(recognised, candidates, strict=True))
@@ -86,7 +86,7 @@ class ForeignSpeech:
     def _without(
         self, foreign: list[AcousticOutput], rest: list[_Phrase], recognised: Sequence[ChunkOutput]
     ) -> list[ChunkOutput]:
-        """A chunk that had foreign speech is heard again without it, which coloured the rest."""
+        """Recognise each chunk again without its foreign speech, which affected the other words."""
         starts = [output.timeline.start for output in foreign]
         parts, again = [], []
         for (owner, _), run in groupby(
@@ -101,7 +101,7 @@ class ForeignSpeech:
         return parts + self._main(again)
 
     def _in_its_language(self, stretch: Chunk) -> list[AcousticOutput]:
-        """Empty unless it is clearly not in the main language."""
+        """Recognise a stretch in its own language. Return nothing if that may be the main one."""
         assert self._detector
         if (length := (stretch.timeline.speech > SPEECH).sum() * FRAME_SECONDS) < SHORTEST:
             return []
@@ -117,7 +117,7 @@ class ForeignSpeech:
         return [] if code == self._main.language else self._transcribed(stretch, code)
 
     def _transcribed(self, stretch: Chunk, code: str) -> list[AcousticOutput]:
-        """By the main model if it knows the language well, or else by the language's own."""
+        """Recognise with the main model if it knows the language well, or else with another."""
         main, fault = self._main.recogniser, self._faults.get(code, "")
         tried = [_transcribe_with(main, stretch, code)] if main.knows(code) else []
         if not (fault or (tried and mean_confidence(tried[0]) >= SURE_WORDS)):

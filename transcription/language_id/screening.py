@@ -1,4 +1,4 @@
-"""A quick first look for phrases that may be in another language. It may well err towards yes."""
+"""Screen for phrases that may be in another language. False alarms are dropped later."""
 
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
@@ -18,18 +18,18 @@ if TYPE_CHECKING:
     from transcription.recognisers.whisper.recogniser import WhisperRecogniser
 
 # In log-probability: what it costs to leave or return to the main language, and to go from one
-# other language to the next; and the most that one phrase can say.
+# other language to the next; and the lowest score for one phrase.
 SWITCH, BETWEEN_OTHERS, FLOOR = 0.7, 3, -6
 # A phrase often shows that it is foreign but not in what, so each language gets this share of that.
 ANY_OTHER = 0.15
-# A shorter phrase has less say.
+# A shorter phrase gets less weight.
 FULL_WEIGHT: Seconds = 2
 # No recogniser's words come more slowly than this in a language that it knows.
 SLOWEST = 1.5
 
 
 def likeliest_languages(outputs: Sequence[AcousticOutput], main: str) -> list[list[str]]:
-    """The language of each phrase of each hearing, by Viterbi's algorithm. Blank for `main`."""
+    """Find the language of each phrase of each output by Viterbi decoding, with "" for `main`."""
     home = CODES.index(main)
     costs = np.full((len(CODES), len(CODES)), float(BETWEEN_OTHERS))
     costs[home, :] = costs[:, home] = SWITCH
@@ -62,7 +62,7 @@ def _rows(output: AcousticOutput, main: str) -> np.ndarray:
 def identify_doubtful_phrases(
     results: Sequence[ChunkOutput], detector: "WhisperRecogniser", main: str
 ) -> None:
-    """Set `languages` where a recogniser that cannot tell them may have met another.
+    """Set `languages` on the outputs that may hold another language, if their model cannot tell.
 
     The most doubtful phrases are packed into one chunk. If one of them is foreign, its own chunk is
     asked about whole, and so is any that the stretch runs on into.
@@ -112,7 +112,7 @@ def _chunks_with_foreign_phrases(
 
 
 def _phrase_confidence(output: AcousticOutput, first: int, last: int) -> float:
-    """The mean confidence of a phrase's words, with those that it seems to lack as zero."""
+    """Return the mean confidence of a phrase's words, with those that it seems to lack as zero."""
     words = words_of(output.greedy)
     own = words[within(words, first * FRAME_SECONDS, last * FRAME_SECONDS)]
     speech = float((output.timeline.speech[first:last] > SPEECH).sum()) * FRAME_SECONDS

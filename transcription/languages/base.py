@@ -48,7 +48,7 @@ class Language:
 
     @cached_property
     def normalise(self) -> Normaliser:
-        """Written text -> the words as they are said, with capitals, commas and sentence ends."""
+        """Return the function that turns written text into spoken words, keeping punctuation."""
         return Normaliser(self.abbreviations, self.numbers)
 
     @cached_property
@@ -68,16 +68,19 @@ class Language:
         return word.istitle() and word.lower() in (self.sentence_openers or self.stop_words)
 
     def is_noun(self, word: str) -> bool:
-        """A rough test, by shape alone: any content word without a verb's or adverb's affix."""
+        """Guess whether a word is a noun: any content word without a verb's or adverb's affix."""
         is_content = len(word) > 2 and word not in self.stop_words and not word[0].isdigit()
         return is_content and not re.search(self.not_nouns, word)
 
     def is_common(self, word: str) -> bool:
-        """Whether a recogniser that writes this word probably meant it."""
+        """Tell whether a recogniser that writes this word probably meant it."""
         return self.frequencies.get(word, 0) > COMMON
 
     def is_function_word(self, word: str) -> bool:
-        """Stricter than `stop_words`, which hold "fire" and "work"."""
+        """Tell whether a word is a very common stop word.
+
+        `stop_words` also hold "fire" and "work".
+        """
         return word in self.stop_words and self.frequencies.get(word, 1) > FUNCTION_WORD
 
     def stem(self, word: str) -> str:
@@ -91,13 +94,13 @@ class Language:
 
     @cached_property
     def frequencies(self) -> Mapping[str, float]:
-        """How common each word is in the language at large, where a package knows."""
+        """Return how common each word is in the language at large, if wordfreq knows."""
         import wordfreq
 
         return wordfreq.get_frequency_dict(self.code) if self.has_frequencies else {}
 
     def capitalised(self, word: str) -> str:
-        """With a capital if the dictionary has it as a name."""
+        """Give a word a capital if the dictionary has it as a name."""
         import simplemma
 
         try:
@@ -107,11 +110,11 @@ class Language:
         return word.capitalize() if lemma.istitle() or word in self.capital_words else word
 
     def pronounce(self, word: str) -> str:
-        """The phones of one bare word. Without rules, its letters stand in for them."""
+        """Return the phones of one bare word. Without rules, its letters stand in for them."""
         return without_accents(word).replace("'", "")
 
     def pronunciations(self, word: str) -> list[str]:
-        """Every way in which a name might be said, the usual one first."""
+        """Return every way in which a name might be said, the usual one first."""
         return [self.pronounce(word)]
 
     def _spoken_words(self, text: str) -> tuple[str, ...]:
@@ -119,7 +122,11 @@ class Language:
 
 
 def bare_words(text: str) -> list[str]:
-    """Lower case, without punctuation, split at hyphens."""
+    """Split text into lower-case words without punctuation. Hyphens split words too.
+
+    >>> bare_words("It's a high-speed ferry.")
+    ["it's", 'a', 'high', 'speed', 'ferry']
+    """
     return list(_WORD.findall(unicodedata.normalize("NFC", text).lower().replace("’", "'")))
 
 

@@ -21,13 +21,13 @@ class WrittenNumber(NamedTuple):
 
 
 def as_digits(words: Sequence[str], at: int, numbers: Numbers) -> WrittenNumber | None:
-    """The number that starts at `at`, written out, and how many words it takes."""
+    """Write the spoken number that starts at `at` in digits. Return None if it is under ten."""
     number = read_number(words, at, numbers)
     return number if len(number.digits) > 1 else None
 
 
 def read_number(words: Sequence[str], at: int, numbers: Numbers) -> WrittenNumber:
-    """As `as_digits`, for small numbers too. Where no number starts, return ("", 0)."""
+    """Write the spoken number that starts at `at` in digits. Its length is 0 if there is none."""
     units, thousands, millions, years, ordinals = _tables(numbers)
     options = [("", 0)]
     for scales in ((units,), (thousands, units), (millions, thousands, units)):
@@ -54,7 +54,7 @@ def read_number(words: Sequence[str], at: int, numbers: Numbers) -> WrittenNumbe
 
 @cache
 def number_words(numbers: Numbers) -> frozenset[str]:
-    """Every word that a spoken number can have."""
+    """Return every word that a spoken number can have."""
     samples = [*range(102), *range(200, 1001, 100), 2000, 10**6, 2 * 10**6]
     spellings = [*map(numbers.cardinal, samples), *map(numbers.ordinal, range(1, 100))]
     spellings += [numbers.year(1905), numbers.point, *numbers.round_numbers()]

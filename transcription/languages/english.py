@@ -108,7 +108,7 @@ class English(Language):
 
     @cached_property
     def _dictionary(self) -> dict[str, str]:
-        """The CMU Pronouncing Dictionary."""
+        """Return the CMU Pronouncing Dictionary."""
         from pocketsphinx import get_model_path
 
         lines = Path(get_model_path("en-us/cmudict-en-us.dict")).read_text("utf-8").splitlines()

@@ -23,7 +23,7 @@ class EstonianNumbers(Numbers):
         return [said, re.sub("^tuhat", "üks tuhat", re.sub("^sada", "ükssada", said))]
 
     def ordinal(self, number: int) -> str:
-        """In the nominative. CLDR has no Estonian ordinals."""
+        """Spell an ordinal in the nominative. CLDR has no Estonian ordinals."""
         tens, units = divmod(number, 10)
         if number >= 100:
             return self.cardinal(number)

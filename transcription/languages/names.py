@@ -11,7 +11,7 @@ CODES = """
 
 
 def language_code(typed: str) -> str | None:
-    """The code for "en", "EN", "en-GB", "eng" or "English"."""
+    """Return the code for a language typed as "en", "EN", "en-GB", "eng" or "English", or None."""
     first_part = re.split("[-_]", typed.strip().lower())[0]
     if first_part in CODES:
         return first_part
@@ -23,6 +23,7 @@ def language_code(typed: str) -> str | None:
 
 
 def language_name(code: str) -> str:
+    """Return a language's name in English."""
     from babel import Locale
 
     return str(Locale("en").languages["jv" if code == "jw" else code])

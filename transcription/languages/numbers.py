@@ -59,7 +59,7 @@ class Numbers:
         return f"{number}."
 
     def variants(self, said: str) -> list[str]:
-        """Other ways in which people say the same number."""
+        """Return the ways in which people say a number, starting with the given one."""
         return [said]
 
     def round_numbers(self) -> dict[str, str]:

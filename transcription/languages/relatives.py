@@ -11,14 +11,14 @@ Families = tuple[tuple[str, ...], ...]
 RELATIVES: Families = (("ms", "id"), ("hi", "ur"), ("no", "nn"), ("hr", "bs", "sr"))
 # A single phrase does not tell these apart either, though a whole chunk does.
 ALIKE_IN_PHRASES: Families = (*RELATIVES, ("et", "fi"))
-# In Zipf units, which are powers of ten: rarer words count as this, and no word says more.
+# In Zipf units (powers of ten): the floor on a word's frequency, and the cap on its evidence.
 RARE, MOST_EVIDENCE = 3, 2
 # A smaller difference between two word lists comes of their sources, not of the languages.
 LEAST_EVIDENCE = 0.9
 
 
 def relatives_of(code: str) -> tuple[str, ...]:
-    """The language itself is among them."""
+    """Return the languages that sound like this one, itself included."""
     return next((family for family in RELATIVES if code in family), (code,))
 
 
@@ -36,7 +36,7 @@ def merge_relatives(
 
 
 def malay_odds(texts: Iterable[str]) -> float:
-    """The log odds, to base ten, that these words are Malay and not Indonesian.
+    """Return the log odds, to base ten, that these words are Malay and not Indonesian.
 
     >>> malay_odds(["Kerajaan akan membina hospital kerana wang sudah ada."]) > 0
     True

@@ -39,7 +39,13 @@ class Number:
 
 
 def with_digits(words: Hypothesis, numbers: Numbers | None) -> Hypothesis:
-    """Return the words with each number from ten up, and each percentage and time, in digits."""
+    """Return the words with each number from ten up, and each percentage and time, in digits.
+
+    >>> from transcription.languages import get_language
+    >>> from transcription.words import text_of, untimed
+    >>> text_of(with_digits(untimed("up twenty five percent"), get_language("en").numbers))
+    'up 25%'
+    """
     if not numbers:
         return words
     written = list(words)
@@ -121,7 +127,7 @@ def _amount(texts: Sequence[str], at: int, numbers: Numbers) -> Number | None:
 
 
 def _is_range(texts: Sequence[str], number: Number, numbers: Numbers) -> bool:
-    """Whether its conjunction joins two numbers, as in "two hundred and three hundred"."""
+    """Tell whether its conjunction joins two numbers, as in "two hundred and three hundred"."""
     before, after = texts[number.first - 1 : number.first], texts[number.last : number.last + 1]
     if numbers.range_opener in before and numbers.conjunction not in after:
         return True
@@ -131,7 +137,7 @@ def _is_range(texts: Sequence[str], number: Number, numbers: Numbers) -> bool:
 
 
 def _runs_on(texts: Sequence[str], number: Number, numbers: Numbers) -> bool:
-    """Whether more numerals follow at once, as in "nine eleven" or "seven forty seven"."""
+    """Tell whether more numerals follow at once, as in "nine eleven" or "seven forty seven"."""
     if not _numerals(numbers).intersection(texts[number.last : number.last + 1]):
         return False
     following, _ = read_number(texts, number.last, numbers)
@@ -163,7 +169,7 @@ def _is_year(digits: str) -> bool:
 
 @cache
 def _numerals(numbers: Numbers) -> frozenset[str]:
-    """The words that carry a number on. Millions do not, since "25 million" is right."""
+    """Return the words that carry a number on. Millions do not, since "25 million" is right."""
     samples = [*range(102), *range(200, 1001, 100), 2000]
     spellings = [*map(numbers.cardinal, samples), *map(numbers.ordinal, range(1, 101))]
     words = {bare_words(way)[-1] for said in spellings for way in numbers.variants(said)}

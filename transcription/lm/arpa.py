@@ -28,6 +28,7 @@ class _Section:
 
 
 def is_arpa(path: Path) -> bool:
+    """Tell whether a file starts as an ARPA file does."""
     try:
         return any(line.strip() == "\\data\\" for line in islice(read_lines(path), 50))
     except TextError:
@@ -35,6 +36,7 @@ def is_arpa(path: Path) -> bool:
 
 
 def read_arpa(path: Path, name: str) -> WordNGrams:
+    """Read the words, bigrams and trigrams of an ARPA file. Raises TextError."""
     numbers = dict(_SPECIAL)
     sections = [_Section() for _ in range(ORDER)]
     for words, probability, backoff in _entries(path, name):
@@ -70,13 +72,16 @@ def _entries(path: Path, name: str) -> Iterator[tuple[list[str], float, float]]:
 
 
 def _trie(sections: list[_Section], size: int) -> NGrams:
-    """A node's key is its parent's number times `size`, plus its token. Keys rise with numbers."""
+    """Build the trie. A node's key is its parent's number times `size`, plus its token.
+
+    Keys rise with numbers.
+    """
     keys = np.arange(-1, size)
     suffix = np.zeros(len(keys), np.int64)
     weights = np.tile(np.array([NEVER, 0], np.float32), (len(keys), 1))
 
     def find(ngrams: np.ndarray) -> np.ndarray:
-        """Each n-gram's node, or -1."""
+        """Return each n-gram's node, or -1."""
         nodes = np.zeros(len(ngrams), np.int64)
         for tokens in ngrams.T:
             wanted = nodes * size + tokens

@@ -37,7 +37,7 @@ class Article:
 
 
 def read_articles(path: Path, name: str | None = None) -> Iterator[Article]:
-    """Raises TextError, which calls the file `name`."""
+    """Yield the articles in a file. Raises TextError, which calls the file `name`."""
     name = name or str(path)
     budget = Budget(name, MOST_TEXT)
     try:
@@ -52,7 +52,7 @@ def read_articles(path: Path, name: str | None = None) -> Iterator[Article]:
 
 
 def sampled(articles: Iterable[Article], characters: int) -> Iterator[Article]:
-    """Evenly spread articles that add up to MOST_TRAINED, of some that have `characters` in all."""
+    """Yield evenly spread articles, up to MOST_TRAINED of their total `characters`."""
     seen = kept = 0
     for article in articles:
         seen += len(article.text)
@@ -121,7 +121,7 @@ def _from_json(line: str, where: str) -> Article:
 
 
 def _day(written: object) -> date | None:
-    """A date that reads two ways, such as 01/02/2024, counts as unknown."""
+    """Parse a date. One that reads two ways, such as 01/02/2024, counts as unknown."""
     if not isinstance(written, str):
         return None
     orders = (False,) if re.match(r"\s*\d{4}", written) else (False, True)

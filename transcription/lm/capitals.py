@@ -25,6 +25,7 @@ class Capitals:
             self._options[self._written[number].lower()].append(number)
 
     def written(self, word: str, before: str = "", after: str = "") -> str | None:
+        """Return a word with the capitals that it has beside these words, or None if unseen."""
         options = self._options.get(word, [])
         if len(options) < 2:
             return self._written[options[0]] if options else None

@@ -20,7 +20,7 @@ SPACE, JOIN, DASH = " ", "", "-"
 _EVENTS = {JOIN: FIRST_TOKEN, DASH: FIRST_TOKEN + 1}
 ORDER = 4
 SHORTEST_PART = 3
-# Text is too little to have seen most compounds, so a dictionary has a say too.
+# The text lacks most compounds, so a dictionary counts too.
 LISTED_BONUS, UNLISTED_COST = 6.0, 1.0
 
 
@@ -35,7 +35,10 @@ class CompoundModel:
         self._ngrams = estimate(stream, FIRST_TOKEN + len(_EVENTS) + len(self._numbers), ORDER)
 
     def separators(self, words: Sequence[str], join_penalty: float = 0) -> list[str]:
-        """What belongs between each two bare words. `join_penalty` is a cost for all but a space."""
+        """Choose a space, a join or a dash between each two bare words.
+
+        `join_penalty` is the cost of anything but a space.
+        """
         paths: dict[int, tuple[float, tuple[str, ...]]] = {1 + BEGIN: (0, ())}
         for index, word in enumerate(words):
             options = {SPACE: 0.0}

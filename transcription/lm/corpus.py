@@ -36,6 +36,7 @@ class Corpus:
 
     @classmethod
     def from_articles(cls, articles: Iterable[Article], language: Language) -> "Corpus":
+        """Normalise articles into a corpus. Each paragraph ends a sentence."""
         numbers: dict[str, int] = defaultdict(count().__next__)
         stream, edges, days = array("i"), [0], []
         for article in articles:
@@ -52,7 +53,7 @@ class Corpus:
 
     @classmethod
     def imitating(cls, model: WordModel) -> "Corpus":
-        """For a model without text: its words in random order, each as often as it is likely."""
+        """Make a corpus for a model without text: its words, drawn by their probabilities."""
         words = list(model.vocabulary)
         shares = np.exp([model.score(word, ()) or -99 for word in words])
         repeats = np.ceil(shares / shares.sum() * IMITATED_WORDS).astype(np.int64)
@@ -62,7 +63,7 @@ class Corpus:
         )
 
     def select(self, articles: Iterable[int]) -> "Corpus":
-        """A corpus of only these articles."""
+        """Return a corpus of only these articles."""
         chosen = list(articles)
         parts = [self.stream[self.articles[n] : self.articles[n + 1]] for n in chosen]
         used, stream = np.unique(np.concatenate(parts), return_inverse=True)
@@ -71,7 +72,7 @@ class Corpus:
         return Corpus(forms, stream.astype(np.int32), edges, self.days[chosen])
 
     def spell(self, spellings: Sequence[Sequence[int]]) -> NDArray[np.int32]:
-        """The stream with each form replaced by its entry in `spellings`."""
+        """Return the stream with each form replaced by its entry in `spellings`."""
         lengths = np.array([len(spelling) for spelling in spellings], np.int32)
         table = np.fromiter(chain.from_iterable(spellings), np.int32)
         repeats = lengths[self.stream]
@@ -82,7 +83,7 @@ class Corpus:
         return table[places]
 
     def sentences(self) -> tuple[list[str], NDArray[np.int32]]:
-        """The bare words, and the sentences as their numbers between BEGIN and END."""
+        """Return the bare words, and the sentences as word numbers between BEGIN and END."""
         numbers: dict[str, int] = defaultdict(count(FIRST_TOKEN).__next__)
         spellings = [
             [numbers[word] for word in bare_words(form)]
@@ -104,5 +105,5 @@ class Corpus:
 
 
 def _paragraphs(text: str) -> list[str]:
-    """In text with capitals, a line that starts in lower case was wrapped from the one before."""
+    """Split text into paragraphs. Among capitals, a line that starts in lower case was wrapped."""
     return (text if text.islower() else re.sub(r"\n(?=[a-z])", " ", text)).splitlines()

@@ -38,6 +38,9 @@ def parse_glossary(lines: Iterable[str], source: str, strict: bool = False) -> l
     """Read lines of `Name` or `Name = sounds like, or like`, or a table that was pasted.
 
     A faulty row of a table is an error only if `strict`, so that a stored glossary always opens.
+
+    >>> parse_glossary(["Xi = shee"], "the glossary")
+    [Name(text='Xi', sounds_like=('shee',))]
     """
     return _names(typed_rows(list(lines), strict), source)
 
@@ -89,7 +92,7 @@ class Glossary:
         return None
 
     def inflected(self, entry: Entry, heard: str) -> list[Entry]:
-        """Return the forms in which a name may replace a heard word: bare, or with its ending."""
+        """Return the forms in which a name may replace a word: bare, or with that word's ending."""
         language = self._language
         word = re.sub(r"^\W+|\W+$", "", heard.lower().replace("’", "'"))
         name = entry.text.split()[-1].lower().replace("’", "'")
@@ -110,13 +113,14 @@ class Glossary:
         return entries_for(entry.text + ending, entry.spelling + ending, self._language)
 
     def count_in(self, texts: Iterable[str]) -> int:
+        """Count the words of these texts that belong to a distinctive name."""
         spoken = self._language.spoken_words
         return sum(
             self.uninflected(word) in self.distinct_words for text in texts for word in spoken(text)
         )
 
     def among(self, texts: Iterable[str]) -> "Glossary":
-        """The names of which these words hold a part."""
+        """Return a glossary of the names of which these texts hold a part."""
         spoken = self._language.spoken_words
         said = {self.uninflected(word) for text in texts for word in spoken(text)}
         return Glossary(
@@ -125,7 +129,7 @@ class Glossary:
 
     @cached_property
     def sounds(self) -> SoundIndex:
-        """Each name, and each part of a longer name, since a surname is soon used alone."""
+        """Index each name and each of its parts by sound, since a surname is soon used alone."""
         ways = [(name.text, way) for name in self.names for way in (name.text, *name.sounds_like)]
         ways += [(part, part) for part in self.written.values()]
         entries = (entry for text, way in ways for entry in entries_for(text, way, self._language))
@@ -133,7 +137,7 @@ class Glossary:
 
 
 def entries_for(text: str, said_as: str, language: Language) -> list[Entry]:
-    """One entry for each way of saying the words, the usual way first."""
+    """Return one entry for each way of saying the words, the usual way first."""
     words = language.spoken_words(said_as)
     ways = islice(product(*map(language.pronunciations, words)), MOST_WAYS)
     return [Entry(text, " ".join(words), "".join(way)) for way in ways]

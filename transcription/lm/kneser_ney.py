@@ -25,7 +25,7 @@ class _Order:
 
 
 def estimate(stream: NDArray[np.integer], vocabulary_size: int, order: int) -> NGrams:
-    """`stream` is sentences, each as BEGIN, tokens, END."""
+    """Estimate an n-gram model from a stream of sentences, each as BEGIN, tokens, END."""
     orders = _count(stream, vocabulary_size, order)
     for shorter, longer in itertools.pairwise(orders):
         contexts = np.bincount(longer.suffix, minlength=len(shorter.token))

@@ -15,7 +15,7 @@ from transcription.lm.training import in_context
 
 # Held-out text is more like the rest of its corpus than any broadcast is, so EM is over-sure.
 LEAST_SHARE = 0.15
-# A text of this many words gets half the say that a large one would.
+# A small text gets less weight: at this many words, half the usual.
 HALF_WEIGHT_WORDS = 20_000
 # Log-probability of a letter, where there is no model to learn spelling from.
 LETTER = -2.5
@@ -35,12 +35,15 @@ class Mixture:
 
     @cached_property
     def size_weight(self) -> float:
-        """From 0 to 1. A model of a few pages would otherwise pull every word towards its own."""
+        """Return a weight from 0 to 1 that is lower for little text.
+
+        A model of a few pages would otherwise pull every word towards its own.
+        """
         return _size_weight(sum(model.text_size for model, _ in self.parts)) if self.parts else 1
 
     @cached_property
     def with_builtin(self) -> list[Component]:
-        """For rescoring with both texts, the built-in model stands behind them.
+        """Return the parts, with a share for the built-in model if there are two texts.
 
         Few newsrooms have as much text as it was made of, and it bounds the harm of a bad one.
         """
@@ -52,12 +55,14 @@ class Mixture:
         return [Component(model, share) for model, share in shares.items()]
 
     def spelling_score(self, word: str) -> float:
+        """Return the log-probability of a word's letters."""
         if not self.parts:
             return LETTER * len(word)
         return self.parts[0].model.spelling.score(word)
 
 
 def mix(language: Language, generic: LanguageModel | None, domain: LanguageModel | None) -> Mixture:
+    """Mix whichever of the generic and the domain model are given."""
     if not (generic and domain):
         return Mixture(language, tuple(Component(model, 1) for model in (generic, domain) if model))
     share = domain_share(generic, domain)
@@ -65,7 +70,7 @@ def mix(language: Language, generic: LanguageModel | None, domain: LanguageModel
 
 
 def domain_share(generic: LanguageModel, domain: LanguageModel) -> float:
-    """The domain model's share that best predicts text held out from it."""
+    """Return the domain model's share that best predicts text held out from it."""
     held_out = domain.held_out
     contexts = in_context(word for word, _ in held_out)
     scores = [
@@ -82,7 +87,7 @@ def _size_weight(words: float) -> float:
 
 
 def expectation_maximisation(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The mixture weights of greatest likelihood. A row is one word, a column one model."""
+    """Fit mixture weights by maximum likelihood. A row is one word, and a column one model."""
     shares = np.full(probabilities.shape[1], 1 / probabilities.shape[1])
     for _ in range(50):
         weighted = probabilities * shares

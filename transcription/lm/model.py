@@ -47,12 +47,12 @@ class LanguageModel:
 
     @property
     def text_size(self) -> float:
-        """In words. A model that came without its text is taken to have had plenty."""
+        """Return the text's length in words, or infinity for a model that came without text."""
         return float(self.facts["words"]) if self.facts["is_text"] else inf
 
     @cached_property
     def held_out(self) -> list[ScoredWord]:
-        """Words of some of its articles, with their scores under a model of the others."""
+        """Return the words of some articles, with their scores under a model of the others."""
         path = self.folder / "held-out.json"
         return list(map(ScoredWord._make, json.loads(path.read_text()))) if path.exists() else []
 
@@ -74,16 +74,19 @@ class LanguageModel:
 
     @cached_property
     def related(self) -> "RelatedArticles":
+        """Return the index that finds the articles nearest to a story."""
         from transcription.lm.related import RelatedArticles
 
         return RelatedArticles(self.corpus)
 
     def sounds(self, language: Language) -> SoundIndex:
+        """Return the vocabulary, indexed by spelling and sound."""
         if self._sounds is None:
             self._sounds = SoundIndex(_entries(self.words, language, self.folder / "sounds"))
         return self._sounds
 
     def compounds(self, language: Language) -> CompoundModel:
+        """Return the model that rejoins this text's compounds."""
         if self._compounds is None:
             from simplemma import is_known
 
@@ -91,7 +94,10 @@ class LanguageModel:
         return self._compounds
 
     def tokens(self, vocabulary: "Vocabulary") -> NGrams:
-        """A model of an acoustic model's own tokens, for the beam search. It can spell any word."""
+        """Return a model over an acoustic model's tokens, for the beam search.
+
+        It can spell any word.
+        """
         if vocabulary not in self._token_models:
             name = hashlib.sha256(repr(vocabulary.tokens).encode()).hexdigest()[:16]
             folder = built_once(

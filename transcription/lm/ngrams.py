@@ -31,7 +31,7 @@ class NGrams:
         return len(self.token) - 1
 
     def step(self, node: int, token: int) -> tuple[float, int]:
-        """The token's log-probability after `node`, and the node that follows."""
+        """Return the token's log-probability after `node`, and the node that follows."""
         tokens, first_child, suffix, probability, backoff = self._views
         penalty = 0.0
         while node != ROOT:
@@ -66,6 +66,7 @@ def mapped(path: Path) -> np.ndarray:
 
 
 def first_children(child_counts: NDArray[np.integer]) -> NDArray[np.int32]:
+    """Turn each node's number of children into the index of its first child."""
     first_child = np.ones(len(child_counts) + 1, np.int32)
     first_child[1:] += np.cumsum(child_counts, dtype=np.int32)
     return first_child

@@ -24,12 +24,12 @@ class Runs(NamedTuple):
 
 
 def runs_in(text: str, language: Language) -> np.ndarray:
-    """A hash of each run of words, as the words are said."""
+    """Hash each run of words in a text, as the words are said."""
     return runs_of(Corpus.from_articles([Article(text)], language)).hashes
 
 
 def runs_of(corpus: Corpus) -> Runs:
-    """The hashes, and for each word its place in the stream, where a hyphen joins several."""
+    """Hash each run of words in a corpus."""
     numbers: dict[str, int] = {}
     spellings = [
         [numbers.setdefault(w, len(numbers)) for w in bare_words(form)] for form in corpus.forms
@@ -47,7 +47,7 @@ def runs_of(corpus: Corpus) -> Runs:
 
 
 def shares_within(corpus: Corpus, texts: Iterable[str], language: Language) -> list[float]:
-    """For each text, the share of its runs that the corpus has."""
+    """Return, for each text, the share of its runs of words that the corpus has too."""
     own = [runs_in(text, language) for text in texts]
     if not own:
         return []
@@ -57,7 +57,7 @@ def shares_within(corpus: Corpus, texts: Iterable[str], language: Language) -> l
 
 
 def without(corpus: Corpus, texts: Iterable[str], language: Language) -> Corpus:
-    """With every run that one of the texts has cut out."""
+    """Cut from the corpus every run of words that one of the texts has."""
     if not (unwanted := [runs_in(text, language) for text in texts]):
         return corpus
     hashes, places = runs_of(corpus)

@@ -26,6 +26,7 @@ class RelatedArticles:
         self._vectors = counts.multiply(1 / norm(counts, axis=1)[:, None]).tocsr()
 
     def nearest(self, words: Iterable[str]) -> list[int]:
+        """Return the numbers of the articles that are most like these words, best first."""
         known = np.array([self._terms[word] for word in words if word in self._terms], np.int64)
         query = np.log1p(np.bincount(known, minlength=len(self._terms))) * self._rarity
         similarity = self._vectors @ query / (np.linalg.norm(query) or 1)

@@ -13,7 +13,10 @@ NEW_WORDS_SHOWN = 150
 
 
 def describe(model: LanguageModel, generic: LanguageModel | None) -> dict[str, Any]:
-    """Plain data for a page. Anything that cannot be measured is left out."""
+    """Report a model's new words, perplexity and coverage as plain data.
+
+    Anything that cannot be measured is left out.
+    """
     own = word_shares(model.corpus)
     report: dict[str, Any] = {}
     # Without the held-out words that the other articles lack, the curve would always reach zero.
@@ -38,7 +41,7 @@ def describe(model: LanguageModel, generic: LanguageModel | None) -> dict[str, A
 def _perplexities(
     model: LanguageModel, generic: LanguageModel, share: float
 ) -> dict[str, float | None]:
-    """Over the held-out words that both models know, so that the three compare."""
+    """Compute perplexities over the held-out words that both models know, so that they compare."""
     contexts = in_context(word for word, _ in model.held_out)
     pairs = [
         (own, other)

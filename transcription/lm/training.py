@@ -47,6 +47,7 @@ def model_from_file(path: Path, language: Language) -> LanguageModel:
 
 
 def train(articles: Iterable[Article], language: Language, folder: Path, name: str) -> None:
+    """Train a model on articles, and save it in `folder`. Raises TextError, which uses `name`."""
     corpus = Corpus.from_articles(articles, language)
     if not len(corpus.stream):
         raise TextError(f"{name} holds no words.")
@@ -54,6 +55,7 @@ def train(articles: Iterable[Article], language: Language, folder: Path, name: s
 
 
 def train_on(corpus: Corpus, folder: Path) -> None:
+    """Train a model on a corpus, and save it in `folder`."""
     held_out = _held_out_scores(corpus)
     (folder / "held-out.json").write_text(json.dumps(held_out))
     has_capital = [form.lstrip(MARKS)[:1].isupper() for form in corpus.forms]
@@ -70,12 +72,13 @@ def train_on(corpus: Corpus, folder: Path) -> None:
 
 
 def convert_arpa(path: Path, folder: Path, name: str) -> None:
+    """Save an ARPA file as a model in `folder`. Raises TextError, which calls the file `name`."""
     model = read_arpa(path, name)
     _save(Corpus.imitating(model), model, {"is_text": False}, folder)
 
 
 def perplexity(scores: Iterable[float | None]) -> float | None:
-    """Over the words that the model knows."""
+    """Return the perplexity over the words that the model knows, or None if it knows none."""
     known = [score for score in scores if score is not None]
     return exp(-sum(known) / len(known)) if known else None
 
@@ -90,6 +93,13 @@ def _save(corpus: Corpus, model: WordNGrams, facts: dict[str, object], folder: P
 
 
 def word_model(corpus: Corpus) -> WordNGrams:
+    """Estimate a word trigram model of a corpus.
+
+    >>> from transcription.languages import get_language
+    >>> corpus = Corpus.from_articles([Article("The ferry sails.")], get_language("en"))
+    >>> word_model(corpus).following(("the", "ferry"))
+    ['sails']
+    """
     words, stream = corpus.sentences()
     if len(words) > MOST_WORDS:
         kept = rank_words([(word_shares(corpus), 1)])[:MOST_WORDS]
@@ -100,7 +110,7 @@ def word_model(corpus: Corpus) -> WordNGrams:
 
 
 def in_context(words: Iterable[str]) -> Iterator[tuple[str, Context]]:
-    """Each word of sentences that end in STOP, with the words before it."""
+    """Yield each word with the words before it in its sentence. STOP ends a sentence."""
     context: Context = (START,)
     for word in words:
         yield word, context
@@ -108,7 +118,7 @@ def in_context(words: Iterable[str]) -> Iterator[tuple[str, Context]]:
 
 
 def _held_out_scores(corpus: Corpus) -> list[ScoredWord]:
-    """Words of some articles, and their scores under a model of the others."""
+    """Score the words of some articles with a model of the others."""
     count = len(corpus.days)
     if count < 2:
         return []

@@ -14,7 +14,7 @@ LEAST_WEIGHT = 0.1
 
 
 def word_shares(corpus: Corpus) -> dict[str, float]:
-    """Each word's share of the text, where an old article counts for less than a recent one."""
+    """Return each word's share of the text, with less weight for older articles."""
     ages = np.where(corpus.days > 0, corpus.days.max() - corpus.days, 0)
     weights = np.maximum(0.5 ** (ages / HALF_LIFE_DAYS), LEAST_WEIGHT)
     totals = np.bincount(corpus.stream, np.repeat(weights, np.diff(corpus.articles)))
@@ -26,7 +26,7 @@ def word_shares(corpus: Corpus) -> dict[str, float]:
 
 
 def rank_words(corpora: Iterable[tuple[Mapping[str, float], float]]) -> list[str]:
-    """The words of several weighted corpora, the most useful first."""
+    """Return the words of several weighted corpora, the most useful first."""
     mixed: dict[str, float] = {}
     for shares, weight in corpora:
         for word, share in shares.items():
@@ -35,7 +35,7 @@ def rank_words(corpora: Iterable[tuple[Mapping[str, float], float]]) -> list[str
 
 
 def oov_curve(ranked: Sequence[str], text: Sequence[str]) -> list[tuple[int, float]]:
-    """For growing vocabularies: (size, the share of `text` that is out of it)."""
+    """Return (vocabulary size, out-of-vocabulary rate of `text`) for growing vocabularies."""
     counts = Counter(text)
     covered = np.cumsum([counts[word] for word in ranked])
     sizes = np.unique(np.geomspace(min(100, len(ranked)), len(ranked), 30).round().astype(int))

@@ -18,10 +18,10 @@ class WordModel(ABC):
 
     @abstractmethod
     def score(self, word: str, context: Context) -> float | None:
-        """The word's log-probability, or None if the model does not know it."""
+        """Return the word's log-probability, or None if the model does not know it."""
 
     def following(self, context: Context) -> list[str]:
-        """The words that the text has after exactly these, if the model can list them."""
+        """Return the words that the text has after exactly these, if the model can list them."""
         return []
 
 

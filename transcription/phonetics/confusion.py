@@ -36,11 +36,15 @@ PRIOR_COUNT = 200
 
 
 def broad(phones: str) -> str:
+    """Replace each phone by its broad class, so that easily confused phones are equal."""
     return "".join(_BROAD.get(phone, phone) for phone in phones)
 
 
 def count_confusions(pairs: Iterable[tuple[str, str]]) -> dict[str, int]:
-    """From (said, heard) pronunciations: how often each two phones met, keyed as two characters."""
+    """Count how often each phone was recognised as each other one.
+
+    `pairs` are (reference, hypothesis) pronunciations. A key is the two phones as two characters.
+    """
     counts: Counter[str] = Counter()
     for reference, hypothesis in pairs:
         for step in Levenshtein.opcodes(reference, hypothesis):
@@ -54,7 +58,7 @@ def count_confusions(pairs: Iterable[tuple[str, str]]) -> dict[str, int]:
 
 
 class Confusions:
-    """Costs are log odds against hearing a phone rightly. Counts move them from the prior."""
+    """Costs are log odds against recognising a phone correctly. Counts move them from the prior."""
 
     def __init__(self, counts: Mapping[str, int]) -> None:
         self._counts = counts
@@ -62,6 +66,11 @@ class Confusions:
         self.cost = cache(self._cost)
 
     def distance(self, reference: str, hypothesis: str) -> float:
+        """Return the edit distance between two pronunciations, at the matrix's costs.
+
+        >>> Confusions({}).distance("pat", "bat") < Confusions({}).distance("pat", "lat")
+        True
+        """
         cost = self.cost
         insertions = [cost(NOTHING, phone) for phone in hypothesis]
         row = [0.0]

@@ -39,6 +39,7 @@ class SoundIndex:
         self._sounds = [broad(entry.phones) for entry in entries]
 
     def nearest(self, heard: Sequence[Entry]) -> list[list[Entry]]:
+        """Return, for each query, the entries that are nearest in spelling and then in sound."""
         by_letters = _nearest([entry.letters for entry in heard], self._letters)
         by_sound = _nearest([broad(entry.phones) for entry in heard], self._sounds)
         return [

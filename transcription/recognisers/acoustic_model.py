@@ -25,6 +25,7 @@ class AcousticModel:
     with_alternatives: bool = False
 
     def __call__(self, chunks: Sequence[Chunk]) -> list[ChunkOutput]:
+        """Run the model over the chunks, a batch at a time."""
         size = self.recogniser.batch_size
         batches = (chunks[at : at + size] for at in range(0, len(chunks), size))
         found = (

@@ -26,7 +26,7 @@ class Recogniser(ABC):
     weights: Weights
 
     def knows(self, language: str) -> bool:
-        """Whether it is known to transcribe this language. Most models do not say."""
+        """Tell whether it is known to transcribe this language. Most models do not say."""
         return False
 
     @abstractmethod
@@ -36,15 +36,16 @@ class Recogniser(ABC):
         """Run the acoustic model. Alternatives are needed by every system but greedy."""
 
     @abstractmethod
-    def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> AcousticOutput: ...
+    def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> AcousticOutput:
+        """Rebuild an output from the arrays that it saved."""
 
     @abstractmethod
     def search(
         self, outputs: Sequence[AcousticOutput], model: "Mixture", weights: Weights
     ) -> list[list[NBest]]:
-        """Decode with a language model. Every model gets the same utterances of each hearing."""
+        """Decode with a language model. Every model gets the same utterances of each output."""
 
 
 def sample_speech() -> Samples:
-    """A few seconds of a synthetic voice, to check compiled models on."""
+    """Return a few seconds of a synthetic voice, to check compiled models on."""
     return np.concatenate(list(read_audio(Path(__file__).with_name("sample.opus"))))

@@ -46,11 +46,12 @@ class Choice:
 
     @property
     def pinned(self) -> str:
-        """The name that gives this very model on any machine."""
+        """Return the name that gives this very model on any machine."""
         return hub.at_revision(self.model, self.revision)
 
 
 def models_for(language: str) -> list[str]:
+    """Return the default models for a language on this machine, best first."""
     on_gpu = GPU_MODELS.get(language, GPU_OTHER_LANGUAGES) if has_cuda() else []
     return on_gpu + MODELS.get(language, OTHER_LANGUAGES)
 
@@ -87,7 +88,7 @@ def choose_recogniser(language: str, model: str | None = None) -> Choice:
 
 
 def load_recogniser(model: str) -> Recogniser:
-    """`model` is a hub id with or without `@revision`, a .nemo file or a Transformers folder."""
+    """Load a hub id with or without `@revision`, a .nemo file or a Transformers folder."""
     with loading(model):
         source = hub.pinned(model)
         return _load(source, hub.model_folder(source))

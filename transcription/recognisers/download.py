@@ -17,6 +17,7 @@ class Location(NamedTuple):
 
 
 def prepare(model: str, folder: Path) -> None:
+    """Fetch a model, and save in `folder` what is needed to run it offline."""
     kind, source = locate(model)
     if kind == "whisper":
         from transcription.recognisers.whisper.checkpoint import extract
@@ -30,7 +31,7 @@ def prepare(model: str, folder: Path) -> None:
 
 
 def locate(model: str) -> Location:
-    """Return the model's kind, and the path or id that its library loads it by."""
+    """Find a model on disk or download it, and tell which kind it is. Raises ModelError."""
     path = Path(model)
     if is_on_hub(model):
         path = download(model)

@@ -21,13 +21,17 @@ class Failure:
     next_try: float
 
     def outlook(self) -> str:
+        """Return a sentence that says when the model is tried again."""
         minutes = max(1, round((self.next_try - time.time()) / 60))
         wait = f"{minutes} min" if minutes < 120 else f"{minutes / 60:.0f} h"
         return f"It is tried again in {wait}, or at once if it is named."
 
 
 def note_failure(model: str, error: ModelError) -> Failure:
-    """A refusal stands for a day. Any other fault may pass, so its wait grows with its age."""
+    """Record that a model did not load, and when to try it again.
+
+    A refusal stands for a day. Any other fault may pass, so its wait grows with its age.
+    """
     now, earlier = time.time(), _read(model)
     since = earlier.since if earlier else now
     wait = min(max((now - since) / 4, SHORTEST_WAIT), LONGEST_WAIT)

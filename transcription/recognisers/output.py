@@ -1,4 +1,4 @@
-"""What an acoustic model made of one chunk: all that the systems need, so that it runs once."""
+"""An acoustic model's output for one chunk. It is all that systems need, so the model runs once."""
 
 import json
 from abc import ABC, abstractmethod
@@ -18,7 +18,7 @@ class Arc:
     start: Seconds
     end: Seconds
     word: Word | None
-    # Log-probability. Sums compare only between readings of the same stretch of audio.
+    # Log-probability. Sums compare only between paths over the same stretch of audio.
     acoustic: float
 
 
@@ -32,24 +32,24 @@ class Candidate:
     score: float
 
 
-# The readings of one utterance that a search found, best first.
+# The paths through one utterance that a search found, best first.
 NBest = list[Candidate]
 
 
 class AcousticOutput(ABC):
     timeline: Timeline
-    # Neither of these is kept. The first is each phrase's probability of each language, if the
-    # model can tell. The second says that decoding went round in a loop.
+    # Each phrase's probability of each language, if the model can tell. It is not saved.
     languages: np.ndarray | None = None
+    # Whether decoding went round in a loop. It is not saved.
     is_looping = False
 
     @property
     @abstractmethod
     def greedy(self) -> WordPath:
-        """The acoustic model's own best words."""
+        """Return the acoustic model's own best words."""
 
     def close_paths(self) -> list[WordPath]:
-        """The greedy reading, and any that the acoustic model found nearly as good."""
+        """Return the greedy path, and any that the acoustic model found nearly as good."""
         return [self.greedy]
 
     @abstractmethod
@@ -58,7 +58,7 @@ class AcousticOutput(ABC):
 
     @abstractmethod
     def arrays(self) -> dict[str, np.ndarray]:
-        """What `Recogniser.restore` needs to make this hearing again."""
+        """Return what `Recogniser.restore` needs to rebuild this output."""
 
 
 @dataclass
@@ -110,4 +110,5 @@ def acoustic_score(path: Iterable[Arc]) -> float:
 
 
 def best_path(utterances: Sequence[NBest]) -> WordPath:
+    """Join the best candidate of each utterance into one path."""
     return tuple(arc for candidates in utterances for arc in candidates[0].path)

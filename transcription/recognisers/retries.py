@@ -1,4 +1,4 @@
-"""Hear a chunk again in parts, where the recogniser skipped speech, guessed or looped."""
+"""Recognise a chunk again in parts, where the recogniser skipped speech, guessed or looped."""
 
 from collections.abc import Sequence
 from itertools import islice, pairwise
@@ -20,7 +20,10 @@ GUESSES, GUESS = 5, 0.3
 
 
 def with_retries(recognised: Sequence[ChunkOutput], model: AcousticModel) -> list[AcousticOutput]:
-    """The same speech in the same order, with a chunk's parts in its place if they did better."""
+    """Recognise the poor chunks again in parts. Return all the outputs in order.
+
+    A chunk's parts take its place only if they did better.
+    """
     usual = mean_confidence(output for _, output in recognised)
     return [part for parts in _with_retries(recognised, model, usual, TRIES) for part in parts]
 
@@ -79,6 +82,6 @@ def _if_credible(output: AcousticOutput, usual: float) -> AcousticOutput:
 
 
 def _score(outputs: Sequence[AcousticOutput], usual: float) -> float:
-    """Sure words count for it, and guesses against."""
+    """Add up the words' confidences, so that sure words count for and guesses against."""
     words = (word for output in outputs for word in words_of(output.greedy))
     return sum(word.confidence - GUESS * usual for word in words)

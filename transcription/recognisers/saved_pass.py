@@ -1,4 +1,4 @@
-"""Keep an acoustic pass in a file, so that new text can be applied without running it again."""
+"""Save an acoustic pass in a file, so that new text can be applied without running it again."""
 
 import io
 import zipfile
@@ -33,6 +33,7 @@ def write_pass(
 
 
 def read_pass(file: IO[bytes], recogniser: Recogniser) -> Iterator[list[AcousticOutput]]:
+    """Yield the batches that `write_pass` saved."""
     with zipfile.ZipFile(file) as archive:
         stored = (np.load(io.BytesIO(archive.read(member))) for member in archive.infolist())
         outputs = (

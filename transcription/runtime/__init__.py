@@ -1,1 +1,1 @@
-"""Run a PyTorch module the fastest way that this machine can: compiled by OpenVINO, or on CUDA."""
+"""Fetch and cache models, and run them as fast as this machine can: by OpenVINO, or on CUDA."""

@@ -21,6 +21,7 @@ UNROUNDED = "unrounded"
 
 
 def best_precision() -> str:
+    """Return BNSITE_PRECISION if it is set, or else the fastest that the processor has."""
     if chosen := os.environ.get("BNSITE_PRECISION"):
         return chosen
     capabilities = ov.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
@@ -30,6 +31,10 @@ def best_precision() -> str:
 def load_compiled(
     folder: Path, names: Sequence[str], blueprints: Callable[[], Blueprints]
 ) -> list[Network] | None:
+    """Load a model's networks, compiling them on first use.
+
+    Return None if they failed the check.
+    """
     precision = best_precision()
 
     def build(draft: Path) -> None:

@@ -53,7 +53,7 @@ def _convert(blueprint: Blueprint, precision: str) -> ov.Model:
 
 
 def _agreement(blueprint: Blueprint, network: CompiledNetwork, precision: str) -> float:
-    """The lowest correlation between a compiled result and the plain one."""
+    """Return the lowest correlation between a compiled result and the plain one."""
     with torch.no_grad():
         expected = blueprint.module(*blueprint.example)
     inputs = [tensor.numpy() for tensor in blueprint.example[: blueprint.inputs]]

@@ -25,6 +25,7 @@ def has_cuda() -> bool:
 
 @cache
 def has_driver() -> bool:
+    """Tell whether NVIDIA's driver is installed."""
     try:
         CDLL("libcuda.so.1")  # Importing torch just to ask would cost every command a second.
     except OSError:
@@ -44,7 +45,7 @@ def cuda_fault() -> str | None:
 
 
 def cuda_precision() -> "torch.dtype":
-    """bfloat16 has float32's range. float16 is for cards without it, and can overflow."""
+    """Choose the GPU's precision: bfloat16 if it has that, or else float16, which can overflow."""
     import torch
 
     if os.environ.get("BNSITE_PRECISION") == "f32":

@@ -62,7 +62,7 @@ class RefusalError(ModelError):
 
 
 def is_on_hub(model: str) -> bool:
-    """Whether this is the name of a model on the hub, rather than a path."""
+    """Tell whether this is the name of a model on the hub, rather than a path."""
     is_path = model.endswith(".nemo") or model.startswith(".") or Path(model).exists()
     return bool(_HUB_NAME.fullmatch(model)) and not is_path
 

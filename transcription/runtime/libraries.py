@@ -5,6 +5,7 @@ from typing import Any
 
 
 def quiet_transformers() -> Any:
+    """Import Transformers, with its warnings and progress bars off."""
     import transformers
     from huggingface_hub.utils import disable_progress_bars
 
@@ -15,7 +16,7 @@ def quiet_transformers() -> Any:
 
 
 def quiet_nemo() -> Any:
-    """NeMo's speech collection. Its log would otherwise go to stdout, among our results."""
+    """Import NeMo's speech collection, with its log off. That would go to stdout, among results."""
     from nemo.utils import logging as nemo_log
 
     nemo_log.remove_stream_handlers()

@@ -5,6 +5,7 @@ import sys
 
 
 def switch_off_telemetry() -> None:
+    """Stop the libraries' usage reports. This must run before they are imported."""
     # OpenVINO and NNCF send an event on import. Their own opt-out is a file in the user's home
     # folder, which is not ours to write; without this module they use a silent stand-in.
     sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]

@@ -19,7 +19,10 @@ class Step(NamedTuple):
 
 
 def align(reference: Network, hypothesis: Network) -> list[Step]:
-    """An optional word that is left out is correct, as with sclite's -D."""
+    """Align two networks at the least cost.
+
+    An omitted optional word is correct, as in sclite -D.
+    """
     numbers = {"": 0}
     ref, hyp = (_arcs(network, numbers) for network in (reference, hypothesis))
     jump = 2 * max(reference.longest_choice, hypothesis.longest_choice) + 1

@@ -15,7 +15,7 @@ MARGIN = 25
 def band(
     reference: Sequence[int], hypothesis: Sequence[int], avoidable: list[set[int]], jump: int
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For each reference word, the first hypothesis word and the one after the last.
+    """Return, for each reference word, the range of hypothesis words that it may align with.
 
     The best path by NIST's costs lies near the one with the fewest edits or, where a passage has
     moved, near the chain of phrases that each text has once. The band holds both and a margin, and
@@ -56,7 +56,7 @@ def band(
 
 
 def anchors(reference: Sequence[int], hypothesis: Sequence[int]) -> list[tuple[int, int]]:
-    """The middles of the most three-word phrases that each text has once, in the same order."""
+    """Pair the middles of the longest ordered chain of three-word phrases unique in each text."""
 
     def single(words: Sequence[int]) -> dict[tuple[int, ...], int]:
         phrases = list(zip(words, words[1:], words[2:], strict=False))

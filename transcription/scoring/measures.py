@@ -28,11 +28,12 @@ def reference_texts(pairs: Iterable[Pair]) -> list[str]:
 
 
 def hypothesis_texts(pairs: Iterable[Pair]) -> list[str]:
-    """An optional word that was left out counts as heard."""
+    """Return the hypothesis's words, with any optional ones that it left out."""
     return [word for p in pairs if (word := p.reference if p.kind == "C" else p.hypothesis)]
 
 
 def stretches(pairs: Iterable[Pair]) -> Iterator[Stretch]:
+    """Yield each run of errors."""
     for is_correct, run in groupby(pairs, lambda pair: pair.kind == "C"):
         if not is_correct:
             own = list(run)
@@ -40,13 +41,13 @@ def stretches(pairs: Iterable[Pair]) -> Iterator[Stretch]:
 
 
 def character_errors(pairs: Sequence[Pair]) -> ErrorCount:
-    """Edits, and the reference's length with a space between its words."""
+    """Count character edits, out of the reference's length with spaces between its words."""
     ref, hyp = " ".join(reference_texts(pairs)), " ".join(hypothesis_texts(pairs))
     return ErrorCount(Levenshtein.distance(ref, hyp, score_hint=len(ref) // 20), len(ref))
 
 
 def term_errors(pairs: Sequence[Pair], is_term: Callable[[str], bool]) -> ErrorCount:
-    """How far the counts of the terms differ, wherever they stand."""
+    """Count how far the terms' frequencies differ, wherever the terms stand."""
     ref, hyp = (
         Counter(filter(is_term, words))
         for words in (reference_texts(pairs), hypothesis_texts(pairs))
@@ -55,7 +56,7 @@ def term_errors(pairs: Sequence[Pair], is_term: Callable[[str], bool]) -> ErrorC
 
 
 def errors_on(pairs: Iterable[Pair], is_wanted: Callable[[str], bool]) -> ErrorCount:
-    """How many of these words of the reference were substituted or deleted."""
+    """Count how many of the reference's wanted words were substituted or deleted."""
     kinds = [pair.kind for pair in pairs if pair.reference and is_wanted(pair.reference)]
     return ErrorCount(len(kinds) - kinds.count("C"), len(kinds))
 
@@ -63,7 +64,7 @@ def errors_on(pairs: Iterable[Pair], is_wanted: Callable[[str], bool]) -> ErrorC
 def weighted_rate(
     wrong: Counter[Stretch], reference: Counter[str], weight: Callable[[str], float]
 ) -> float | None:
-    """A stretch of errors costs the weight of its heavier side."""
+    """Return the weighted error rate, in which a run of errors costs its heavier side's weight."""
     cost = sum(count * max(sum(map(weight, side)) for side in own) for own, count in wrong.items())
     whole = sum(count * weight(word) for word, count in reference.items())
     return cost / whole if whole else None

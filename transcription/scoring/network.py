@@ -39,6 +39,7 @@ class Network:
     longest_choice: int = 0
 
     def add(self, texts: list[str], sources: list[Source]) -> None:
+        """Append a chain of words after the network's current ends."""
         if texts:
             first = len(self.texts)
             self.before += [self.ends, *((n,) for n in range(first, first + len(texts) - 1))]
@@ -55,6 +56,7 @@ class NetworkBuilder:
         )
 
     def __call__(self, utterances: Iterable[Utterance]) -> Network:
+        """Normalise the utterances, and return them as one network."""
         network = Network()
         self._extend(
             network, ((part, u) for u in utterances for part in self._with_asides(u.parts))

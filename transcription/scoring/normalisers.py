@@ -17,10 +17,12 @@ NORMALISERS = {
 
 
 def own_normaliser(language: str) -> str:
+    """Return the name of a language's default normaliser."""
     return "english" if language == "en" else "spoken"
 
 
 def get_normaliser(name: str, language: str) -> Normalise:
+    """Return the function that turns text into the words that are compared."""
     if name == "english":
         return _english()
     if name == "spoken":

@@ -39,7 +39,15 @@ class ScriptPair(NamedTuple):
 def aligned(
     reference: Script, hypothesis: Script, build: NetworkBuilder, whole: Network | None = None
 ) -> list[Pair]:
-    """`whole` is the reference's network, from a caller that has several hypotheses."""
+    """Align a hypothesis with its reference, word by word.
+
+    A caller with several hypotheses can pass the reference's network as `whole`, to build it once.
+
+    >>> texts = "The ferry sails.", "the fairy sails now"
+    >>> scripts = [Script("", "txt", [Utterance([text])]) for text in texts]
+    >>> [pair.kind for pair in aligned(*scripts, NetworkBuilder("basic", "en"))]
+    ['C', 'S', 'C', 'I']
+    """
     pairs, offset = [], 0
     for ref, hyp in _stretches(reference, hypothesis):
         one = whole if whole and ref is reference.utterances else build(ref)
@@ -67,12 +75,16 @@ def aligned(
 
 
 def count_errors(pairs: Iterable[Pair]) -> WordErrors:
+    """Count the errors in an alignment."""
     kinds = Counter(pair.kind for pair in pairs)
     return WordErrors(kinds["S"], kinds["D"], kinds["I"], kinds["C"] + kinds["S"] + kinds["D"])
 
 
 def pair_scripts(references: list[Script], hypotheses: list[Script]) -> list[ScriptPair]:
-    """By name. A file that names nothing is set against the whole of the other."""
+    """Pair references with hypotheses by name. Raises InputError.
+
+    If either file names nothing, the two are compared whole.
+    """
     if len(references) == len(hypotheses) == 1 or not all(s.name for s in references + hypotheses):
         return [ScriptPair(joined(references), joined(hypotheses))]
     for key in (str.casefold, stem_of):
@@ -88,6 +100,7 @@ def pair_scripts(references: list[Script], hypotheses: list[Script]) -> list[Scr
 
 
 def joined(scripts: list[Script]) -> Script:
+    """Join scripts into one. Times are dropped if there are several."""
     if len(scripts) == 1:
         return scripts[0]
     # Each has a clock of its own.
@@ -96,7 +109,7 @@ def joined(scripts: list[Script]) -> Script:
 
 
 def stem_of(name: str) -> str:
-    """Without its folders, its suffix and its letter case."""
+    """Return a file's name in lower case, without its folders and suffix."""
     path = PurePosixPath(name.replace("\\", "/"))
     has_suffix = path.suffix[1:2].isalpha() and len(path.suffix) <= 5
     return (path.stem if has_suffix else path.name).casefold()

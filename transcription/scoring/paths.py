@@ -27,7 +27,10 @@ class Arcs(NamedTuple):
 def cheapest_path(
     ref: Arcs, hyp: Arcs, first: np.ndarray, last: np.ndarray, jump: int
 ) -> list[tuple[int, int]]:
-    """(row, column) of each step. Each row's columns run from `first` to before `last`."""
+    """Return the (row, column) of each step of the cheapest alignment.
+
+    Each row's columns run from `first` to before `last`.
+    """
     global _cells_filled
     offsets = np.cumsum(last - first) - last
     size = int(offsets[-1] + last[-1])

@@ -15,7 +15,7 @@ class Interval(NamedTuple):
 
 
 def interval(errors: np.ndarray, words: np.ndarray) -> Interval | None:
-    """The 95% bootstrap interval of the pooled rate. One unit gives none."""
+    """Return the 95% bootstrap interval of the pooled rate, or None for a single unit."""
     if len(errors) < 2 or not words.any():
         return None
     draw = np.random.default_rng(0)
@@ -28,7 +28,10 @@ def interval(errors: np.ndarray, words: np.ndarray) -> Interval | None:
 
 
 def paired_p(first: np.ndarray, second: np.ndarray) -> float:
-    """Permutation test that two pooled rates differ. Rows are (numerator, denominator)."""
+    """Return the p-value of a permutation test that two pooled rates differ.
+
+    Each row is (numerator, denominator).
+    """
 
     def gap(swapped: np.ndarray) -> np.ndarray:
         moved = swapped @ (second - first)
@@ -43,7 +46,11 @@ def paired_p(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def holm(ps: list[float]) -> list[float]:
-    """Adjusted for the number of tests, so that trying many pairs finds no winner by chance."""
+    """Adjust p-values for the number of tests, by Holm's method.
+
+    >>> holm([0.01, 0.04])
+    [0.02, 0.04]
+    """
     order = np.argsort(ps)
     raised = np.maximum.accumulate(np.array(ps)[order] * np.arange(len(ps), 0, -1))
     return list(np.minimum(raised, 1)[np.argsort(order)].tolist())

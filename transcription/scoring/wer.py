@@ -27,6 +27,11 @@ class WordErrors:
 
 
 def word_errors(reference: Sequence[str], hypothesis: Sequence[str]) -> WordErrors:
+    """Count the fewest edits that turn the reference into the hypothesis.
+
+    >>> word_errors("the ferry strike is over".split(), "the fairy strike over".split()).rate
+    0.4
+    """
     edits = Counter(edit.tag for edit in Levenshtein.editops(reference, hypothesis))
     return WordErrors(edits["replace"], edits["delete"], edits["insert"], len(reference))
 
@@ -34,7 +39,7 @@ def word_errors(reference: Sequence[str], hypothesis: Sequence[str]) -> WordErro
 def differences(
     reference: Sequence[str], hypothesis: Sequence[str]
 ) -> Iterator[tuple[Sequence[str], Sequence[str]]]:
-    """The (reference, hypothesis) words of each stretch between matches."""
+    """Yield the (reference, hypothesis) words of each stretch between matches."""
     ref = hyp = 0
     for match in Levenshtein.editops(reference, hypothesis).as_matching_blocks():
         if match.a > ref or match.b > hyp:

@@ -24,7 +24,10 @@ class Case:
 
 
 def fit_weights(cases: Sequence[Case], start: Callable[[str], float]) -> dict[str, float]:
-    """By least squares, over the logarithms of the weights. Other words keep their `start`."""
+    """Fit each word's weight by least squares over its logarithm, beginning at `start`.
+
+    Words that no case has are left out.
+    """
     numbers: dict[str, int] = {}
     stretches = [
         (n, own, times) for n, case in enumerate(cases) for own, times in case.wrong.items()

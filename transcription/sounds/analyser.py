@@ -1,4 +1,4 @@
-"""One pass over a recording for all that is not words. It can ride on the recogniser's pass."""
+"""Find sounds, speakers and the fingerprint in one pass, while the audio is being recognised."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -42,7 +42,7 @@ class AudioAnalysis:
 def events_in(
     stretches: Iterable[Sequence[Any]], turns: Sequence[Sequence[float]]
 ) -> dict[str, list[Seconds]]:
-    """For a segmenter: the times at which another speaker or some music begins."""
+    """Return the times at which another speaker or some music begins, as `segment` takes them."""
     music = (one for one in map(Stretch._make, stretches) if one.sound == "music")
     return {
         "speaker": [turn.start for turn in map(Turn._make, turns[1:])],
@@ -58,7 +58,7 @@ class AudioAnalyser:
         self._count, self._is_quiet, self._is_done = 0, False, False
 
     def observe(self, detected: Iterable[Frames]) -> Iterator[Frames]:
-        """Pass on what the voice detector yields."""
+        """Analyse the speech detector's frames, and pass them on to the recogniser."""
         held = Frames(np.zeros((0, FRAME), np.float32), *np.zeros((2, 0), np.float32))
         for block in detected:
             held = Frames(*map(np.concatenate, zip(held, block, strict=True)))
@@ -71,7 +71,7 @@ class AudioAnalyser:
         self._is_done = True
 
     def finish(self, source: Source) -> AudioAnalysis:
-        """It reads the source itself, unless it has overheard it."""
+        """Return the analysis. The source is read only if `observe` has not been through it all."""
         if not self._is_done:
             for _ in self.observe(detect_speech(read_audio(programme_sound(source)))):
                 pass

@@ -36,7 +36,7 @@ class Stretch(NamedTuple):
 
 
 def measure(power: np.ndarray, levels: np.ndarray, is_speech: np.ndarray) -> np.ndarray:
-    """Of each cell, from the spectra of its frames, as power and in dB."""
+    """Measure each cell from its frames' spectra, which are given as power and in dB."""
     starts = np.arange(0, len(power), CELL)
     sizes = np.diff(starts, append=len(power))
 
@@ -62,6 +62,7 @@ def measure(power: np.ndarray, levels: np.ndarray, is_speech: np.ndarray) -> np.
 
 
 def stretches(cells: np.ndarray, length: Seconds) -> list[Stretch]:
+    """Classify the cells, and join neighbours of one class into stretches."""
     # A breath between two sentences is no silence.
     is_speech = cells["speech"] > SPOKEN_SHARE
     is_speech[1:-1] |= is_speech[:-2] & is_speech[2:]

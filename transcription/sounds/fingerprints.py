@@ -36,7 +36,7 @@ class Match(NamedTuple):
 
 
 def peaks_in(levels: np.ndarray, first: int) -> np.ndarray:
-    """`levels` are the spectra in dB of the frames from `first` on."""
+    """Find the spectral peaks in `levels`, the spectra in dB of the frames from `first` on."""
     band = levels[:, LOWEST:HIGHEST]
     frames, bins = np.nonzero((band == maximum_filter(band, NEIGHBOURHOOD)) & (band > QUIETEST))
     return np.rec.fromarrays([frames + first, bins + LOWEST], PEAK)
@@ -59,14 +59,17 @@ class Fingerprint:
         return self.peaks.astype(PEAK).tobytes()
 
     def between(self, start: Seconds, end: Seconds) -> "Fingerprint":
-        """With `start` as its time zero."""
+        """Return the part between two times, with `start` as its time zero."""
         edges = round(start / FRAME_SECONDS), round(end / FRAME_SECONDS) + 1
         own = self.peaks[slice(*np.searchsorted(self.peaks["frame"], edges))].copy()
         own["frame"] -= edges[0]
         return Fingerprint(own)
 
     def matches_in(self, other: "Fingerprint") -> Iterator[Match]:
-        """Each stretch of this that the other has too. In itself: each that comes again later."""
+        """Yield each stretch that `other` has too.
+
+        Given itself, yield each that comes again later.
+        """
         keys, firsts, seconds = self._pairs
         own, theirs = _joined(keys, other._pairs[0])
         frames = self.peaks["frame"].astype(np.int64)
@@ -90,7 +93,7 @@ class Fingerprint:
 
     @cached_property
     def _pairs(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each pair's key, in order, and the numbers of its two peaks."""
+        """Return each pair's key, in order, and the numbers of its two peaks."""
         frames, bins = self.peaks["frame"], self.peaks["bin"].astype(np.int32)
         firsts = np.repeat(np.arange(len(frames), dtype=np.int32), FAN)
         seconds = np.searchsorted(frames, frames + 2).repeat(FAN) + np.tile(
@@ -105,14 +108,14 @@ class Fingerprint:
 
 
 def _crowded(times: np.ndarray) -> np.ndarray:
-    """All the harmonics of one vowel can agree by chance, but not those of several moments."""
+    """Keep the times with other moments nearby, since one vowel's harmonics can agree by chance."""
     moments = np.unique(times // MOMENT) * MOMENT
     near = np.searchsorted(moments, times + CROWD) - np.searchsorted(moments, times - CROWD)
     return times[near > 2]
 
 
 def _joined(keys: np.ndarray, others: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The places of every two that are equal. Both are in order."""
+    """Return the places of every two that are equal. Both are in order."""
     lows = np.searchsorted(others, keys)
     counts = np.searchsorted(others, keys, "right") - lows
     own_counts = np.searchsorted(keys, keys, "right") - np.searchsorted(keys, keys)

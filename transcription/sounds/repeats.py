@@ -58,7 +58,10 @@ class Library:
         self._starts, self._whole = firsts * FRAME_SECONDS, Fingerprint(peaks)
 
     def airings_in(self, recording: Fingerprint) -> list[Airing]:
-        """(id, start, end) of each. Music can match itself a bar out, so the best match wins."""
+        """Find where a recording airs each sound, in order of time.
+
+        Music can match itself a bar out, so of two matches that overlap the better one is kept.
+        """
         found = []
         for match in _matches(self._whole, recording):
             number = int(np.searchsorted(self._starts, match.start, "right")) - 1
@@ -80,7 +83,7 @@ class Library:
 def new_repeats(
     recording: Fingerprint, others: Sequence[Fingerprint], known: Library
 ) -> list[Span]:
-    """The stretches, beside the `known` sounds, that come again in it or in one of the others."""
+    """Find the stretches, other than `known` sounds, that come again in it or in the others."""
     taken = [airing.span for airing in known.airings_in(recording)]
     found: list[tuple[Span, Repeat]] = []
     # The longest is the clearest example of its sound.
@@ -97,7 +100,10 @@ def new_repeats(
 
 
 def _twins(new: Library, known: Library, recordings: Sequence[Fingerprint]) -> set[int]:
-    """The new sounds that air just where a known one does. They are airings that it missed."""
+    """Return the new sounds that air just where a known one does.
+
+    They are airings that it missed.
+    """
     twins = set()
     for recording in recordings:
         airings = new.airings_in(recording)
@@ -139,17 +145,17 @@ def _matches(sought: Fingerprint, recording: Fingerprint) -> Iterator[Match]:
 
 
 def _pieces(whole: Fingerprint) -> Iterator[tuple[Seconds, Fingerprint]]:
-    """Each overlaps the next by the longest repeat."""
+    """Cut a fingerprint into pieces that overlap by the longest repeat."""
     return ((start, _piece_at(start, whole)) for start in range(0, int(whole.length) + 1, PIECE))
 
 
 def _piece_at(start: Seconds, whole: Fingerprint) -> Fingerprint:
-    """A shorter recording is gone through again from its beginning."""
+    """Return the piece at a time. A shorter recording starts again from its beginning."""
     start %= PIECE * (whole.length // PIECE + 1)
     return whole if whole.length < PIECE else whole.between(start, start + PIECE + LONGEST)
 
 
 def overlap(span: Sequence[Seconds], other: Sequence[Seconds]) -> float:
-    """The share of the first that is in the second."""
+    """Return the share of the first that is in the second."""
     (start, end), (other_start, other_end) = span, other
     return max(min(end, other_end) - max(start, other_start), 0) / (end - start)

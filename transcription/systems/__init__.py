@@ -1,1 +1,1 @@
-"""Ways to turn hearings into words. `table.SYSTEMS` lists them."""
+"""Ways to turn acoustic outputs into words. `table.SYSTEMS` lists them."""

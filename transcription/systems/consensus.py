@@ -14,6 +14,7 @@ NEGLIGIBLE = 6
 
 
 def consensus(evidence: Evidence) -> list[Hypothesis]:
+    """Choose the words of least expected error over both searches' n-best lists."""
     scorer = evidence.knowledge.scorer
     results = []
     for searches in evidence.searches():
@@ -30,7 +31,7 @@ def consensus(evidence: Evidence) -> list[Hypothesis]:
 def least_risk(
     scored: Sequence[tuple[Hypothesis, float]], weight: Callable[[str], float] = lambda word: 1
 ) -> Hypothesis:
-    """The words with the least expected error, where an error costs its heavier word's weight."""
+    """Choose the words of least expected error, where an error costs its heavier word's weight."""
     ranked = sorted(scored, key=lambda pair: -pair[1])
     _, best = ranked[0]
     ranked = [(words, score) for words, score in ranked if score > best - NEGLIGIBLE]

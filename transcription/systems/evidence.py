@@ -1,4 +1,4 @@
-"""All that a system may use: a batch of hearings, and what is known about the language."""
+"""All that a system may use: a batch of acoustic outputs, and what is known of the language."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -42,10 +42,11 @@ class Knowledge:
         return [model for model in (self.generic, self.domain) if model]
 
     def only(self, model: LanguageModel) -> Mixture:
+        """Return a mixture of one model alone."""
         return Mixture(self.language, (Component(model, 1),))
 
     def written(self, word: str, before: str = "", after: str = "") -> str:
-        """A lower-case word with its capitals: from the text, the glossary or the dictionary."""
+        """Give a lower-case word its capitals, from the texts, the glossary or the dictionary."""
         if not word.islower():
             return word
         for model in reversed(self.models):
@@ -80,7 +81,7 @@ class Evidence:
     _found: dict[object, list[list[NBest]]] = field(default_factory=dict)
 
     def search(self, mixture: Mixture) -> list[list[NBest]]:
-        """For each hearing, the n-best list of each of its utterances."""
+        """Decode with a language model. Return the n-best list of each utterance of each output."""
         weights = self.knowledge.weights
         key = mixture, weights.search_model, weights.search_bonus
         if key not in self._found:
@@ -90,12 +91,12 @@ class Evidence:
         return [[_boosted(nbest, glossary) for nbest in found] for found in self._found[key]]
 
     def searches(self) -> list[tuple[list[NBest], ...]]:
-        """For each hearing, what each language model finds alone. The domain model comes first."""
+        """Return, for each output, what each language model finds alone, the domain model first."""
         alone = [self.search(self.knowledge.only(m)) for m in reversed(self.knowledge.models)]
         return [tuple(found[n] for found in alone) for n in range(len(self.outputs))]
 
     def alternatives_to(self, chosen: Sequence[Hypothesis]) -> Hypothesis:
-        """What the acoustic model or a search heard instead, on the recording's clock."""
+        """Return the close words that were not chosen, on the recording's clock."""
         alternatives = []
         for n, output in enumerate(self.outputs):
             paths = [
@@ -110,6 +111,7 @@ class Evidence:
         return alternatives
 
     def part(self, outputs: slice) -> "Evidence":
+        """Return the evidence for some of the outputs, with the searches made so far."""
         found = {key: lists[outputs] for key, lists in self._found.items()}
         return replace(self, outputs=self.outputs[outputs], _found=found)
 

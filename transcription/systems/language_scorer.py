@@ -1,4 +1,4 @@
-"""What the word models make of a word in its context, on the same scale as the acoustic scores."""
+"""Score words in context with the word models, on the same scale as the acoustic scores."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -44,6 +44,7 @@ class LanguageScorer:
         return replace(self, topic=WeightedModel(words, share))
 
     def score(self, texts: Iterable[str], context: Context) -> tuple[float, Context]:
+        """Return the weighted score of words after a context, and the context that they leave."""
         total = 0.0
         for text in texts:
             score, context = self._step(text, context)
@@ -53,7 +54,7 @@ class LanguageScorer:
     def compare(
         self, paths: Sequence[WordPath], before: Sequence[str], after: Sequence[str]
     ) -> list[float]:
-        """The whole score of each reading of one stretch, between the words around it."""
+        """Return the acoustic and language score of each path, between the words around it."""
         _, context = self.score(before[-2:], START_CONTEXT)
         return [
             acoustic_score(path) + self.score([*texts_of(path), *after[:2]], context)[0]
@@ -64,7 +65,7 @@ class LanguageScorer:
         return self._probability(word, ())
 
     def word_probabilities(self, word: str, context: Context) -> tuple[float, float]:
-        """The word's probability within the sentence, and as the start of a new one."""
+        """Return the word's probability within the sentence, and as the start of a new one."""
         new_sentence = self._probability(STOP, context) * self._probability(word, START_CONTEXT)
         return self._probability(word, context), new_sentence
 

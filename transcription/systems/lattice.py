@@ -24,13 +24,14 @@ class _Path(NamedTuple):
 
 
 class Lattice:
-    """Readings of stretches of a chunk, as edges between the times at which they start and end."""
+    """Paths over stretches of a chunk, as edges between the times at which they start and end."""
 
     def __init__(self, edges: Iterable[WordPath]) -> None:
         self._leaving: dict[Seconds, dict[tuple[Seconds, tuple[str, ...]], _Edge]] = {}
         self.add(edges)
 
     def add(self, edges: Iterable[WordPath]) -> None:
+        """Add paths as edges. Of two with the same words and times, the better is kept."""
         for path in filter(None, edges):
             leaving = self._leaving.setdefault(path[0].start, {})
             key, acoustic = (path[-1].end, texts_of(path)), acoustic_score(path)
@@ -38,7 +39,7 @@ class Lattice:
                 leaving[key] = _Edge(acoustic, path)
 
     def best_path(self, scorer: LanguageScorer) -> WordPath:
-        """The way from the first node to the last with the best acoustic and language score."""
+        """Return the path through the lattice with the best acoustic and language score."""
         arriving: dict[Seconds, dict[Context, _Path]] = defaultdict(dict)
         arriving[min(self._leaving, default=0)][START_CONTEXT] = _Path(0, START_CONTEXT, (), None)
         for node in sorted(self._leaving):

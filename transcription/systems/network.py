@@ -19,6 +19,7 @@ _Way = tuple[float32, int, int]
 
 
 def word_network(hypotheses: Sequence[Hypothesis]) -> list[Slot]:
+    """Align the hypotheses, each in turn, into a row of slots."""
     slots: list[Slot] = [[word] for word in hypotheses[0]]
     for depth, words in enumerate(hypotheses[1:], 1):
         slots = _merge(slots, words, depth)
@@ -26,12 +27,12 @@ def word_network(hypotheses: Sequence[Hypothesis]) -> list[Slot]:
 
 
 def key_of(word: Word | None) -> str | None:
-    """Capitals and punctuation do not make another word."""
+    """Return what a word is compared by: its text without capitals or punctuation."""
     return word.text.casefold().strip('.,?!;:"') or word.text if word else None
 
 
 def group_by_word(slot: Slot) -> dict[str | None, Slot]:
-    """The slot's entries by word. The word that opened the slot is first, and so wins ties."""
+    """Group a slot's entries by word. The word that opened the slot is first, and so wins ties."""
     grouped: dict[str | None, Slot] = {key_of(next(filter(None, slot))): []}
     for entry in slot:
         grouped.setdefault(key_of(entry), []).append(entry)
@@ -56,7 +57,7 @@ def _merge(slots: list[Slot], words: Hypothesis, depth: int) -> list[Slot]:
 
 
 def _through(entry: str | None, keys: list[str | None], before: list[_Way]) -> list[_Way]:
-    """The best ways that pass through one entry of a slot."""
+    """Return the best ways that pass through one entry of a slot."""
     differ, skip = (SUBSTITUTION, GAP) if entry else (FILL_EMPTY, PASS_EMPTY)
     ways = [(before[0][0] + skip, _SKIP, 0)]
     for n, key in enumerate(keys):

@@ -34,6 +34,7 @@ def as_written(words: Hypothesis, knowledge: Knowledge, recogniser: Recogniser) 
 
 
 def make_readable(words: Hypothesis, knowledge: Knowledge) -> Hypothesis:
+    """Add full stops, commas, capitals and digits to bare words."""
     if not words:
         return []
     cues = list(sentence_cues(words, knowledge))
@@ -75,7 +76,7 @@ def join_compounds(words: Hypothesis, knowledge: Knowledge) -> Hypothesis:
 
 
 def sentence_cues(words: Hypothesis, knowledge: Knowledge) -> Iterator[tuple[float, float]]:
-    """For each gap between words: its relative pause, and the log odds of a sentence end."""
+    """Yield the relative pause, and the log odds of a sentence end, at each gap between words."""
     pauses = [after.start - before.end for before, after in pairwise(words)]
     long_pause = max(float(np.percentile([0, *pauses], LONG_PAUSE_PERCENTILE)), SHORTEST_LONG_PAUSE)
     context = START_CONTEXT

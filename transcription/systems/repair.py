@@ -38,7 +38,7 @@ class Repairer:
     punctuates: bool
 
     def words(self, path: WordPath) -> Iterator[WordPath]:
-        """Readings that compete with stretches of this one. The best path decides among them."""
+        """Yield words that sound like the doubtful stretches of a path, to compete in a lattice."""
         models = [
             model.sounds(self.knowledge.language) for model, _ in self.scorer.mixture.with_builtin
         ]
@@ -46,12 +46,15 @@ class Repairer:
         yield from self._respaced(path)
 
     def names(self, path: WordPath, names: SoundIndex, limit: float) -> Iterator[WordPath]:
-        """A language model prefers any name to gibberish, so `limit` caps the loss per phone."""
+        """Yield names that sound like the doubtful stretches of a path.
+
+        A language model prefers any name to gibberish, so `limit` caps the acoustic loss per phone.
+        """
         yield from self._nearest(self._stretches(path, UNCOMMON), [names], limit)
         yield from self._run_together(path, names, limit)
 
     def offer(self, texts: Sequence[str], stretch: WordPath, loss: float = inf) -> WordPath:
-        """These words over the stretch. They lose what their letters lose, or `loss` if less."""
+        """Align words over a stretch, at their own acoustic loss or at `loss` if that is less."""
         path = self._force_align(texts, stretch)
         gain = max(0, acoustic_score(stretch) - loss - acoustic_score(path)) / (len(path) or 1)
         return tuple(
@@ -72,7 +75,7 @@ class Repairer:
     def _offer_by_sound(
         self, entry: Entry, stretch: WordPath, heard: list[Entry], limit: float
     ) -> WordPath:
-        """A name is seldom spelt as it is said, so the audio's support has two parts.
+        """Offer an entry at a loss with two parts, since a name is seldom spelt as it is said.
 
         One is the phone distance from the words that were heard. The other is how well the name's
         letters fit the audio, which keeps out a name that only resembles a mishearing.
@@ -100,7 +103,7 @@ class Repairer:
         return self.offer(entry.text.split(), stretch, loss) if is_close else ()
 
     def _forms(self, entry: Entry, stretch: WordPath) -> list[Entry]:
-        """A listed name keeps the ending of the word that it replaces."""
+        """Return an entry's forms. A listed name keeps the ending of the word that it replaces."""
         glossary, texts = self.knowledge.glossary, texts_of(stretch)
         if glossary and texts and glossary.words.intersection(self._spoken(entry.text)[-1:]):
             return glossary.inflected(entry, texts[-1])
@@ -110,7 +113,7 @@ class Repairer:
         return min(self.knowledge.confusions.distance(entry.phones, way.phones) for way in heard)
 
     def _run_together(self, path: WordPath, names: SoundIndex, limit: float) -> Iterator[WordPath]:
-        """One rare word as two, each of them a common word or a name."""
+        """Offer to split one rare word in two, each of them a common word or a name."""
         for arc, text in self._rare_words(path):
             cuts = range(SHORTEST_PART, len(text) - SHORTEST_PART + 1)
             parts = [self._ways(part)[0] for cut in cuts for part in (text[:cut], text[cut:])]
@@ -126,7 +129,7 @@ class Repairer:
                 yield self._offer_by_sound(first + second, (arc,), self._ways(text), limit)
 
     def _respaced(self, path: WordPath) -> Iterator[WordPath]:
-        """A space cannot be heard: offer to join two words, or to split a rare one."""
+        """Offer to join two words, or to split a rare one, since a space cannot be heard."""
         loss = self.knowledge.weights.spacing_cost
         for pair in pairwise(path):
             texts = texts_of(pair)
@@ -153,7 +156,7 @@ class Repairer:
         return self.output.force_align(texts, stretch[0].start, stretch[-1].end) or ()
 
     def _with_punctuation(self, texts: Sequence[str], heard: Sequence[str]) -> list[str]:
-        """With their own capitals, and the opening capital and punctuation of what they replace."""
+        """Give words their capitals, and the first capital and the marks of those they replace."""
         written = [self.knowledge.written(text) for text in texts]
         opening, letter = re.findall(r"^(\W*)(\w?)", heard[0])[0]
         if letter.isupper():
@@ -163,7 +166,7 @@ class Repairer:
         return written
 
     def _stretches(self, path: WordPath, rarity: float) -> list[WordPath]:
-        """Runs of a few words, of which at most one is above doubt."""
+        """Return the runs of a few words, of which at most one is not doubtful."""
         doubtful = [
             any(
                 w.confidence < DOUBTFUL or self._unigram_probability(w.text) < rarity

@@ -25,7 +25,7 @@ def rover_of_searches(evidence: Evidence) -> list[Hypothesis]:
 
 
 def with_posteriors(nbest: NBest) -> Hypothesis:
-    """The best words, each as confident as the share of the list's probability that has it."""
+    """Return the best words, each with its posterior in the n-best list as its confidence."""
     masses = [exp(candidate.score - nbest[0].score) for candidate in nbest]
     texts = [set(texts_of(candidate.path)) for candidate in nbest]
 
@@ -39,7 +39,12 @@ def with_posteriors(nbest: NBest) -> Hypothesis:
 def rover(
     hypotheses: Sequence[Hypothesis], frequency_weight: float = 0.5, empty_confidence: float = 0.5
 ) -> Hypothesis:
-    """Align the hypotheses, then let each slot's entries vote by number and by confidence."""
+    """Align the hypotheses, then let each slot's entries vote by number and by confidence.
+
+    >>> from transcription.words import text_of, untimed
+    >>> text_of(rover([untimed(text) for text in ("x b c", "a y c", "a b z")]))
+    'a b c'
+    """
     slots = (slot for part in _between_silences(hypotheses) for slot in word_network(part))
     return [word for slot in slots if (word := _vote(slot, frequency_weight, empty_confidence))]
 
@@ -82,7 +87,7 @@ def _between_silences(hypotheses: Sequence[Hypothesis]) -> Iterator[list[Hypothe
 
 
 def _pauses(words: Hypothesis, first: int) -> Iterator[tuple[int, tuple[Seconds, Seconds]]]:
-    """The pause after each word from `first` on, with the number of words before it."""
+    """Yield the pause after each word from `first` on, with the number of words before it."""
     if first == len(words):
         yield first, (0, inf)
     for count in range(first + 1, len(words) + 1):

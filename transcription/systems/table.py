@@ -19,7 +19,7 @@ class System:
     needs: tuple[str, ...] = ()
 
     def __call__(self, evidence: "Evidence") -> list[Hypothesis]:
-        """One hypothesis for each hearing, on its chunk's clock."""
+        """Return one hypothesis for each output, on its chunk's clock."""
         run: Callable[[Evidence], list[Hypothesis]]
         run = resolve_name(f"transcription.systems.{self.function}")
         return run(evidence)

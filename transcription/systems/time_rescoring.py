@@ -17,6 +17,6 @@ def time_rescoring(evidence: Evidence) -> list[Hypothesis]:
 
 
 def joined_paths(output: AcousticOutput, searches: Sequence[list[NBest]]) -> Iterator[WordPath]:
-    """Every word of every path as an edge of its own, so that a path can change system anywhere."""
+    """Yield every word of every path as an edge, so that a path can change system anywhere."""
     found = (c.path for utterances in searches for nbest in utterances for c in nbest)
     return ((arc,) for path in (output.greedy, *found) for arc in path)

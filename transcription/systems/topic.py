@@ -13,6 +13,7 @@ TOPIC_SHARE = 0.2
 
 
 def topic(evidence: Evidence) -> list[Hypothesis]:
+    """Run trigram-oov, and then again for each story with its nearest articles mixed in."""
     knowledge = evidence.knowledge
     assert knowledge.domain
     paths = rescore(evidence, knowledge.scorer)
@@ -27,7 +28,7 @@ def topic(evidence: Evidence) -> list[Hypothesis]:
 
 
 def _stories(evidence: Evidence, paths: list[WordPath]) -> list[slice]:
-    """Runs of hearings. Each belongs to the story that has its middle word."""
+    """Group the outputs by story. Each belongs to the story that has its middle word."""
     placed = [
         output.timeline.place(words_of(path))
         for output, path in zip(evidence.outputs, paths, strict=True)

@@ -27,7 +27,7 @@ def trigram_oov(evidence: Evidence) -> list[Hypothesis]:
 
 
 def rescore(evidence: Evidence, scorer: LanguageScorer) -> list[WordPath]:
-    """Keep what every search heard; settle the rest by phrase, then by sound."""
+    """Keep the words that every search found; settle the rest by phrase, then by sound."""
     repairers, paths = [], []
     for output, searches in zip(evidence.outputs, evidence.searches(), strict=True):
         lattice = Lattice(joined_paths(output, searches))
@@ -47,7 +47,7 @@ def rescore(evidence: Evidence, scorer: LanguageScorer) -> list[WordPath]:
 def _with_names(
     paths: list[tuple[WordPath, WordPath]], repairers: list[Repairer], scorer: LanguageScorer
 ) -> list[WordPath]:
-    """Let the glossary's names that sound like the heard words compete with the repaired ones."""
+    """Let the glossary's names that sound like the recognised words compete with the repairs."""
     assert scorer.glossary
     glossary, limit = scorer.glossary, scorer.weights.name_limit
     lattices = [Lattice((arc,) for arc in repaired) for _, repaired in paths]
@@ -78,7 +78,7 @@ def _anchors(path: WordPath, others: Sequence[WordPath]) -> list[bool]:
 def _attested_phrases(
     path: WordPath, anchors: list[bool], repairer: Repairer
 ) -> Iterator[WordPath]:
-    """Between anchors: words that complete a trigram of the text, and are spelt like the heard."""
+    """Yield words between anchors that complete a trigram of the text and are spelt alike."""
     scorer = repairer.scorer
     for is_anchor, run in groupby(range(len(path)), anchors.__getitem__):
         for first in [] if is_anchor else run:

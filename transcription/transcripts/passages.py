@@ -27,7 +27,15 @@ class Passage(Generic[Speaker]):
 def passages(
     words: Hypothesis, speakers: Sequence[Speaker], gaps: Iterable[Stretch]
 ) -> list[Passage[Speaker]]:
-    """`speakers` is empty, or has one for each word."""
+    """Split words at each change of speaker or language, and put the gaps among them.
+
+    `speakers` is empty, or has one for each word.
+
+    >>> from transcription.words import untimed
+    >>> found = passages(untimed("Why now? Money."), ["Ana", "Ana", "Ben"], gaps=[])
+    >>> [(passage.speaker, len(passage.words)) for passage in found]
+    [('Ana', 2), ('Ben', 1)]
+    """
     before: dict[int, list[Stretch]] = {}
     for gap in gaps:
         before.setdefault(bisect_left(words, gap.start, key=middle), []).append(gap)
@@ -43,12 +51,12 @@ def passages(
 
 
 def open_gaps(gaps: Iterable[Stretch], words: Hypothesis) -> list[Stretch]:
-    """Those that neither a script nor a person has put words into."""
+    """Return the gaps that neither a script nor a person has put words into."""
     return [gap for gap in gaps if not words[within(words, gap.start, gap.end)]]
 
 
 def gaps_by_story(gaps: Iterable[Stretch], starts: Sequence[Seconds]) -> list[list[Stretch]]:
-    """A gap belongs to the story before it, or else to the first."""
+    """Group gaps by story. A gap belongs to the story before it, or else to the first."""
     own: list[list[Stretch]] = [[] for _ in starts]
     for gap in gaps if starts else ():
         own[max(bisect_right(starts, gap.start) - 1, 0)].append(gap)

@@ -57,7 +57,17 @@ class _Token:
 
 
 def align_script(script: Hypothesis, recognised: Hypothesis, language: Language) -> Aligned:
-    """Any times that the script has are not used, so it may lag as it likes."""
+    """Time a script's words by the recognised ones, and find what was cut or added.
+
+    The script's own times are ignored, so it may lag by any amount.
+
+    >>> from transcription.languages import get_language
+    >>> from transcription.words import untimed
+    >>> recognised = [Word(text, n, n + 1, 1) for n, text in enumerate(["the", "fairy", "sails"])]
+    >>> found = align_script(untimed("The ferry sails."), recognised, get_language("en"))
+    >>> [(word.text, word.start) for word in found.words]
+    [('The', 0.0), ('ferry', 1.0), ('sails.', 2.0)]
+    """
     texts = [word.text for word in script]
     asides = asides_in(texts)
     written, said = _tokens(script, language, asides), _tokens(recognised, language, set())
@@ -98,7 +108,7 @@ def align_script(script: Hypothesis, recognised: Hypothesis, language: Language)
 
 
 def _cased_like(text: str, model: str) -> str:
-    """Broadcast captions are often all capitals."""
+    """Give a word the letter case of the recognised one, for captions in capitals."""
     if model.isupper():
         return text
     return (
@@ -109,7 +119,7 @@ def _cased_like(text: str, model: str) -> str:
 
 
 def asides_in(texts: Sequence[str]) -> set[int]:
-    """The numbers of the words that are not there to be said."""
+    """Return the indexes of the words that are not spoken: speakers' labels and notes."""
     starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
     found = (
         m
@@ -139,7 +149,10 @@ def _tokens(words: Hypothesis, language: Language, skipped: set[int]) -> list[_T
 def _pairs(
     written: list[_Token], said: list[_Token], breaks: np.ndarray, origin: tuple[int, int] = (0, 0)
 ) -> Iterator[tuple[int, int]]:
-    """`breaks` says, before each written token and after the last, whether a sentence ends."""
+    """Yield the indexes of tokens that match.
+
+    `breaks` says, before each written token and after the last, whether a sentence ends.
+    """
     if not written or not said:
         return
     is_small = len(written) * len(said) <= MOST_PAIRS / 16
@@ -166,7 +179,7 @@ def _pairs(
 def _best_pairs(
     written: list[_Token], said: list[_Token], breaks: np.ndarray
 ) -> list[tuple[int, int]]:
-    """Each gap costs the same at any length: half where it opens and half where it closes."""
+    """Pair tokens by sound. A gap of any length costs half as it opens and half as it closes."""
     sounds = ([token.sound for token in own] for own in (written, said))
     scores = cdist(*sounds, scorer=Levenshtein.normalized_similarity, dtype=np.float32) - CHANCE
     costs = np.where(breaks, GAP_AT_SENTENCE, GAP) / 2
@@ -195,7 +208,7 @@ def _best_pairs(
 def _split_words(
     pairs: dict[int, int], written: list[_Token], said: list[_Token]
 ) -> Iterator[tuple[int, range]]:
-    """A word that the recogniser does not know comes out as several, of which one was paired."""
+    """Find the words that were recognised as several, of which only one was paired."""
     taken = set(pairs.values())
     for row, column in pairs.items():
         if written[row].sound == said[column].sound:
@@ -222,7 +235,7 @@ def _split_words(
 def _gaps(
     pairs: dict[int, int], written: list[_Token], said: list[_Token], sentences: np.ndarray
 ) -> Iterator[tuple[list[int], range, tuple[Seconds, Seconds]]]:
-    """What lies between two pairs: tokens of the sentences that were read, heard ones, and time."""
+    """Yield what lies between two pairs: the script's tokens, the recognised ones, and the time."""
     for (a, b), (c, d) in pairwise([(-1, -1), *sorted(pairs.items()), (len(written), len(said))]):
         if pairs and (c - a > 1 or d - b > 1):
             read = {sentences[n] for n in (a, c) if 0 <= n < len(written)}
@@ -243,7 +256,7 @@ def _gaps(
 def _was_misheard(
     written: list[_Token], said: list[_Token], span: tuple[Seconds, Seconds], language: Language
 ) -> bool:
-    """Or else the written words were cut, and the heard ones are an ad-lib."""
+    """Tell whether words were misrecognised, and not cut and replaced by an ad-lib."""
     if not written or len(written) > len(said) + MOST_MISSED:
         return False
     weighty = (token for token in written if not language.is_function_word(token.text))

@@ -17,7 +17,7 @@ LONGEST: Seconds = 7
 SHORTEST: Seconds = 1
 # No subtitle stays up through a longer silence.
 LONGEST_PAUSE: Seconds = 1.5
-# What another subtitle costs, and what a second sentence in one does, on the scale of `_break_cost`.
+# The cost of another subtitle, and of a second sentence in one, on the scale of `_break_cost`.
 ANOTHER, RUN_ON = 3, 3.5
 
 
@@ -33,7 +33,16 @@ class Subtitle:
 def subtitles(
     words: Hypothesis, language: Language, forced_breaks: Iterable[int] = ()
 ) -> list[Subtitle]:
-    """The division whose breaks do the least harm in all. None runs across one of `forced_breaks`."""
+    """Group words into subtitles of one or two lines, breaking where the sense does.
+
+    `forced_breaks` are the indexes of words that must start a subtitle.
+
+    >>> from transcription.languages import get_language
+    >>> text = "The ferry strike is over after three days. Crews return to work on Monday."
+    >>> words = [Word(word, n / 2, (n + 1) / 2, 1) for n, word in enumerate(text.split())]
+    >>> [subtitle.lines for subtitle in subtitles(words, get_language("en"))]
+    [['The ferry strike is over after three days.'], ['Crews return to work on Monday.']]
+    """
     breaks = {words[n].start for n in forced_breaks}
     words = list(_short_enough(words))
     break_costs = [0, *(_break_cost(words, n, language) for n in range(1, len(words))), 0]
@@ -83,7 +92,7 @@ def _line_break(
 
 
 def _break_cost(words: Hypothesis, at: int, language: Language) -> float:
-    """Of a break before this word."""
+    """Return the cost of a break before this word."""
     before, after = words[at - 1], words[at]
 
     def is_light(text: str) -> bool:

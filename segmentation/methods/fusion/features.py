@@ -31,6 +31,7 @@ class Features:
 
 
 def extract(document: Document, family: str) -> Features:
+    """Compute the network's inputs for each sentence."""
     sentences, edges = document.sentences, document.edges
     lengths = np.diff(edges)
     embeddings = embed([" ".join(sentence.bare) for sentence in sentences], family)
@@ -56,7 +57,7 @@ def extract(document: Document, family: str) -> Features:
 
 
 def _similarities(rows: Rows, edges: np.ndarray) -> list[Scores]:
-    """Across the sentence's start at each scale; then of the sentence with what is around it."""
+    """Return the cosines across each sentence's start, and between it and its surroundings."""
     here = np.arange(len(edges) - 1)
 
     def before(words: int) -> Rows:
@@ -75,7 +76,7 @@ def _similarities(rows: Rows, edges: np.ndarray) -> list[Scores]:
 
 
 def _links(vectors: np.ndarray) -> list[Scores]:
-    """Each sentence's best match before and after it, and the best that passes over its start."""
+    """Return each sentence's best match before and after it, and the best across its start."""
     count, results = len(vectors), []
     back, ahead, over = np.zeros((3, count))
     for distance in range(1, LINK_REACHES[-1] + 1):
@@ -91,7 +92,7 @@ def _links(vectors: np.ndarray) -> list[Scores]:
 
 
 def _chains(counts: sparse.csr_array, edges: np.ndarray) -> list[Scores]:
-    """How many terms' chains of repeats begin in, end in, and pass over each sentence's start."""
+    """Count the lexical chains that begin in, end in, and pass over each sentence's start."""
     rows, terms = counts.nonzero()
     order = np.lexsort((rows, terms))
     rows, terms, size = rows[order], terms[order], counts.shape[0]
@@ -112,7 +113,7 @@ def _chains(counts: sparse.csr_array, edges: np.ndarray) -> list[Scores]:
 
 
 def _cues(document: Document, family: str) -> sparse.csr_array:
-    """How each sentence opens and closes, and its function words. Learnt for English alone."""
+    """Hash each sentence's first, last and function words. These are learnt for English only."""
     rows, buckets = [], []
     for row, sentence in enumerate(document.sentences if family == "english" else ()):
         words = sentence.bare

@@ -18,7 +18,10 @@ Programme = Sequence[tuple[str, Kind | None]]
 
 
 def labelled_texts(programmes: Sequence[Programme], articles: Sequence[str]) -> list[Programme]:
-    """The programmes, and bulletins made of articles, with and without breaks; each also bare."""
+    """Build the training texts: the programmes, and bulletins made of articles.
+
+    The bulletins come with and without breaks, and every text with and without punctuation.
+    """
     joined = [
         [(story, Kind.STORY) for story in own] for own in bulletins_of(articles, MOST_ARTICLES)
     ]
@@ -30,7 +33,7 @@ def labelled_texts(programmes: Sequence[Programme], articles: Sequence[str]) -> 
 def _interrupted(
     bulletins: Sequence[Programme], programmes: Sequence[Programme]
 ) -> Iterator[Programme]:
-    """Other news with pieces of the programmes' breaks in it, so that their own news is no cue."""
+    """Put pieces of the programmes' breaks into other news, so that their own news is no cue."""
     rng = np.random.default_rng(0)
     breaks = [
         (text, kind) for own in programmes for text, kind in own if kind not in (Kind.STORY, None)
@@ -49,6 +52,7 @@ def _interrupted(
 
 
 def train_kinds(examples: Sequence[Example], programmes: Sequence[Programme]) -> Ensemble:
+    """Train the networks that label each sentence as an advert, a teaser or an ident."""
     kinds = []
     for example, programme in zip(examples, programmes, strict=True):
         edges = example.document.edges

@@ -22,7 +22,7 @@ NEAR = 10
 
 
 def commercial_breaks(document: Document, odds: np.ndarray, boundaries: Scores) -> list[range]:
-    """The runs of sentences whose odds of being adverts pay for their two edges."""
+    """Find the runs of sentences whose odds of being adverts outweigh the cost of two edges."""
     gains = (odds[:, 0].clip(-3, 3) + LEANING) * np.diff(document.edges).clip(max=20)
     costs = BREAK_COST - BOUNDARY_GAIN * boundaries.clip(-5, 2)
     outside, inside, opened = 0.0, -np.inf, 0
@@ -43,7 +43,7 @@ def commercial_breaks(document: Document, odds: np.ndarray, boundaries: Scores) 
 
 
 def with_breaks(starts: list[int], breaks: list[range], document: Document) -> list[int]:
-    """A break is one stretch, and its edges take the place of any starts that are near them."""
+    """Add the commercial breaks' edges to the story starts, and drop starts in or near them."""
     edges = document.edges
     spans = [(edges[run.start] - NEAR, edges[run.stop] + NEAR) for run in breaks]
     kept = {start for start in starts if not any(a <= edges[start] <= b for a, b in spans)}
@@ -54,7 +54,7 @@ def with_breaks(starts: list[int], breaks: list[range], document: Document) -> l
 def kinds_of(
     document: Document, odds: np.ndarray, starts: list[int], breaks: list[range]
 ) -> dict[int, Kind]:
-    """By its first sentence, each stretch that is not a story."""
+    """Map the first sentence of each stretch that is not a story to that stretch's kind."""
     kinds = {run.start: Kind.ADVERT for run in breaks}
     lengths, chances = np.diff(document.edges), 1 / (1 + np.exp(-odds[:, 1:]))
     for first, last in pairwise([0, *starts, len(lengths)]) if starts else ():

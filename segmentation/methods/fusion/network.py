@@ -15,7 +15,7 @@ def log_odds(
     cues: Array,
     dropout: Callable[[Array], Array] = lambda x: x,
 ) -> Array:
-    """That each sentence starts a story."""
+    """Return each sentence's log odds of starting a story or, for a kinds network, of each kind."""
     x = ((measures - weights["mean"]) / weights["scale"]) @ weights["measures"]
     x = x + (embeddings @ weights["embeddings"] + cues @ weights["cues"]) @ weights["style"]
     for layer, reach in enumerate(REACH):

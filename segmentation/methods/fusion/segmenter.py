@@ -30,6 +30,7 @@ LEAST_STORY = 20
 
 
 def fusion(document: Document) -> Boundaries:
+    """Find story boundaries, and label adverts and the like, with the trained networks."""
     family = family_of(document.language.code)
     ensembles = ensemble_of(family), ensemble_of(f"{family} kinds")
     return decode(document, extract(document, family), *ensembles)
@@ -38,6 +39,7 @@ def fusion(document: Document) -> Boundaries:
 def decode(
     document: Document, features: Features, for_starts: Ensemble, for_kinds: Ensemble
 ) -> Boundaries:
+    """Run the two ensembles, and choose the boundaries and labels from their log odds."""
     inputs = features.measures, features.embeddings, features.cues
     odds, kind_odds = (
         np.array([log_odds(weights, *inputs) for weights in ensemble], np.float64).mean(0)
@@ -66,7 +68,7 @@ def decode(
 
 
 def _sign_off_odds(document: Document) -> Scores:
-    """A line such as "I'm Helena Brask." closes a report. Training has too few to teach that."""
+    """Favour a boundary after a line such as "I'm Helena Brask.", which is rare in training."""
     introduction = document.language.introduction.split()
     odds = np.zeros(len(document.sentences))
     for n, sentence in enumerate(document.sentences[:-1]):
@@ -91,7 +93,7 @@ def _audio_odds(document: Document) -> Scores:
 
 
 def _pooled(odds: Scores, document: Document) -> Scores:
-    """Where it is unsure which sentence starts a story, the likeliest takes its neighbours' share.
+    """Give the likeliest of several neighbouring sentences their whole probability.
 
     Guessed sentences are left alone: training already lets each of them have the whole of it.
     """
@@ -109,7 +111,7 @@ def _pooled(odds: Scores, document: Document) -> Scores:
 
 
 def _best_starts(document: Document, gains: Scores) -> list[int]:
-    """Dynamic programming over the sentences that have any chance."""
+    """Choose the story starts by dynamic programming, with a prior on length."""
     edges, count = document.edges, len(document.sentences)
     places = np.array([0, *(1 + np.flatnonzero(gains[1:] > 0)), count])
     best, came_from = np.zeros(len(places)), np.zeros(len(places), np.int64)
@@ -127,13 +129,13 @@ def _best_starts(document: Document, gains: Scores) -> list[int]:
 
 
 def _likeness(starts: list[int], features: Features) -> Iterator[tuple[int, float]]:
-    """Each start, with how alike the whole stories on its two sides are."""
+    """Pair each start with the cosine of the whole stories on its two sides."""
     stories = np.add.reduceat(features.embeddings, [0, *starts])
     return zip(starts, cosines(stories[:-1], stories[1:]), strict=True)
 
 
 def _without_fragments(starts: list[int], document: Document, odds: Scores) -> list[int]:
-    """In a recording, an ident or sign-off joins the neighbour that it is less parted from.
+    """Join a recording's ident or sign-off to the neighbour with the weaker boundary.
 
     Text keeps them apart, as its transcribers do, unless there is only one story beside them.
     """

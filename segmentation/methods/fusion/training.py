@@ -35,13 +35,17 @@ class Example:
 
 
 def example_of(stories: Sequence[str], language: Language, family: str) -> Example:
+    """Join stories into one text, and return it with its features and true boundaries."""
     lengths = np.cumsum([len(story.split()) for story in stories])
     document = Document(split_sentences(untimed(" ".join(stories)), language), language)
     return Example(document, extract(document, family), lengths[:-1].tolist())
 
 
 def training_texts(bulletins: Sequence[Sequence[str]], articles: Sequence[str]) -> list[list[str]]:
-    """The bulletins, remixes of them, and bulletins made of articles; each also bare."""
+    """Build the training texts: the bulletins, remixes of them, and bulletins made of articles.
+
+    Each comes with and without punctuation.
+    """
     stories = [story for bulletin in bulletins for story in bulletin]
     texts = [*map(list, bulletins), *remixed(stories, 0), *remixed(stories, 1)]
     texts += bulletins_of(articles, MOST_ARTICLES)
@@ -49,7 +53,7 @@ def training_texts(bulletins: Sequence[Sequence[str]], articles: Sequence[str]) 
 
 
 def bare(stories: Sequence[str]) -> list[str]:
-    """As a recogniser without capitals or punctuation would write them."""
+    """Remove capitals and punctuation, as some recognisers leave them out."""
     return [" ".join(words) for story in stories if (words := bare_words(story))]
 
 
@@ -65,7 +69,7 @@ def bulletins_of(articles: Sequence[str], most: int) -> Iterator[list[str]]:
 
 
 def remixed(stories: Sequence[str], seed: int) -> Iterator[list[str]]:
-    """The same stories in a new order, most cut short: many new boundaries from little text."""
+    """Shuffle the stories and cut most of them short, to get many boundaries from little text."""
     rng = np.random.default_rng(seed)
     cut = [
         first_sentences(stories[n], rng.integers(15, 120)) if rng.random() < 0.85 else stories[n]
@@ -75,12 +79,14 @@ def remixed(stories: Sequence[str], seed: int) -> Iterator[list[str]]:
 
 
 def first_sentences(article: str, length: int | np.integer) -> str:
+    """Cut an article at the first full stop after `length` words."""
     words = article.split()
     ends = (n for n in range(length, len(words)) if words[n - 1].endswith("."))
     return " ".join(words[: next(ends, len(words))])
 
 
 def train(examples: Sequence[Example]) -> Ensemble:
+    """Train the networks that find story starts."""
     targets, counted = np.hstack([_targets(example) for example in examples])
     return fit(examples, targets, counted, STYLE_WIDTH)
 
@@ -88,7 +94,10 @@ def train(examples: Sequence[Example]) -> Ensemble:
 def fit(
     examples: Sequence[Example], truth: np.ndarray, counts: np.ndarray, style_width: int
 ) -> Ensemble:
-    """`truth` has a value, or a row of them, for each sentence; `counts` are their weights."""
+    """Train an ensemble of networks.
+
+    `truth` has a value, or a row of them, for each sentence; `counts` are their weights.
+    """
     measures = torch.tensor(np.concatenate([e.features.measures for e in examples]))
     embeddings = torch.tensor(np.concatenate([e.features.embeddings for e in examples]))
     cues = sparse.vstack([e.features.cues for e in examples], "csr")
@@ -146,7 +155,7 @@ def _initial(measures: int, style: int, outputs: tuple[int, ...]) -> dict[str, t
 
 
 def _targets(example: Example) -> np.ndarray:
-    """For each sentence: whether it starts a story, and whether that counts in the loss."""
+    """Return whether each sentence starts a story, and whether it counts in the loss."""
     starts = example.document.edges[:-1]
     is_guessed = np.array([sentence.is_guessed for sentence in example.document.sentences])
     targets, counted = np.zeros(len(starts)), np.ones(len(starts))

@@ -14,6 +14,7 @@ Ensemble = Sequence[Mapping[str, np.ndarray]]
 
 
 def save_weights(ensembles: Mapping[str, Ensemble], path: Path) -> None:
+    """Write named ensembles to one file, in half precision."""
     arrays = {
         f"{network}/{name}": np.array([member[name] for member in ensemble], np.float16)
         for network, ensemble in ensembles.items()
@@ -23,7 +24,7 @@ def save_weights(ensembles: Mapping[str, Ensemble], path: Path) -> None:
 
 
 def ensemble_of(network: str) -> Ensemble:
-    """Weights that were trained without kinds leave those to the shipped ones."""
+    """Load a named ensemble from the weights in use, or from the shipped ones if they lack it."""
     return _read(_file(), network) or _read(SHIPPED, network)
 
 

@@ -24,6 +24,7 @@ BLANK_THRESHOLD = -12
 def beam_search(
     outputs: Sequence[CtcOutput], vocabulary: Vocabulary, mixture: Mixture, weights: Weights
 ) -> list[list[NBest]]:
+    """Decode with a language model. Return the n-best list of each utterance of each output."""
     quiet_nemo()
     from nemo.collections.asr.parts.submodules.ctc_batched_beam_decoding import (
         BatchedBeamCTCComputer,

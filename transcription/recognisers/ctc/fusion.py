@@ -37,7 +37,7 @@ class Fusion:
         return states.repeat_interleave(batch_size // len(states))
 
     def advance(self, states: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
-        """Every token's log-probability after each state, and the state that it leads to."""
+        """Return every token's log-probability after each state, and the state that it leads to."""
         mixed = np.zeros((len(states), self._size), np.float32)
         following = np.zeros(mixed.shape, np.int64)
         for index, (model, share) in enumerate(self._parts):
@@ -45,6 +45,7 @@ class Fusion:
         return torch.from_numpy(np.log(mixed, out=mixed)), torch.from_numpy(following)
 
     def get_final(self, states: torch.Tensor) -> torch.Tensor:
+        """Score the tokens that follow each row's utterance, from each state."""
         rows = states.view(len(self._contexts), -1).tolist()
         scores = []
         for row, (_, after) in zip(rows, self._contexts, strict=True):

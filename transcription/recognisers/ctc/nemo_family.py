@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 
 def extract(source: str, folder: Path) -> None:
+    """Save the checkpoint's vocabulary and feature settings in `folder`. Raises ModelError."""
     from omegaconf import OmegaConf
 
     model = _restore(source)
@@ -43,6 +44,7 @@ class FrontEnd:
         self._preprocessor = quiet_nemo().models.ASRModel.from_config_dict(config).eval()
 
     def __call__(self, samples: Samples) -> list[np.ndarray]:
+        """Return the features of some samples, and their length."""
         import torch
 
         features, length = self._preprocessor(
@@ -52,6 +54,7 @@ class FrontEnd:
 
 
 def blueprint(source: str, example: list[np.ndarray]) -> "Blueprint":
+    """Return the encoder and CTC head as one network to compile."""
     import torch
 
     from transcription.runtime.network import Blueprint

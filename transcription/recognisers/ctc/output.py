@@ -26,7 +26,7 @@ class CtcOutput(AcousticOutput):
 
     def __init__(self, timeline: Timeline, scores: np.ndarray, vocabulary: Vocabulary) -> None:
         self.timeline = timeline
-        # Rounded as they are stored, so that a kept hearing decodes exactly as a new one does.
+        # Rounded as they are stored, so that a saved output decodes exactly as a new one does.
         self.scores: Samples = np.maximum(scores, FLOOR).astype(np.float16).astype(np.float32)
         self._vocabulary = vocabulary
         self._frame: Seconds = timeline.seconds / len(scores)
@@ -38,7 +38,7 @@ class CtcOutput(AcousticOutput):
 
     @cached_property
     def utterances(self) -> list[tuple[int, int]]:
-        """Ranges of frames that end in pauses. Short rows make a beam both faster and wider."""
+        """Return ranges of frames that end in pauses. Short ones make a beam faster and wider."""
         count = len(self.scores)
         path = self.align_tokens(self.best_tokens(0, count), 0, count) or ()
         cuts = [0]
@@ -54,6 +54,7 @@ class CtcOutput(AcousticOutput):
         return list(pairwise([*cuts, count]))
 
     def best_tokens(self, first: int, last: int) -> list[int]:
+        """Decode a range of frames greedily, without blanks or repeats."""
         path = self._frame_labels[first:last]
         changes = np.diff(path, prepend=-1) != 0
         return list(path[changes & (path != self._vocabulary.blank)].tolist())
@@ -67,6 +68,7 @@ class CtcOutput(AcousticOutput):
         return self._align(tokens, words, self._frame_at(start), self._frame_at(end))
 
     def align_tokens(self, tokens: list[int], first: int, last: int) -> WordPath | None:
+        """Time and score tokens against a range of frames. Return None if they cannot fit."""
         return self._align(tokens, self._vocabulary.words(tokens), first, last)
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -77,7 +79,7 @@ class CtcOutput(AcousticOutput):
         return np.asarray(self.scores.argmax(1))
 
     def _cut_before(self, word_start: int, pause_start: int) -> int:
-        """The middle of the blank frames that lead up to a word."""
+        """Return the middle of the blank frames that lead up to a word."""
         first = word_start
         while first > pause_start and self._frame_labels[first - 1] == self._vocabulary.blank:
             first -= 1

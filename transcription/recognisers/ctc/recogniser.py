@@ -41,7 +41,7 @@ class CtcRecogniser(Recogniser):
     def infer(
         self, chunks: Sequence[Chunk], language: str, with_alternatives: bool
     ) -> list[AcousticOutput]:
-        # Chunk by chunk: one fills the processor, and padding changes what wav2vec2 hears.
+        # Chunk by chunk: one fills the processor, and padding changes wav2vec2's scores.
         features = [self._front_end(chunk.samples) for chunk in chunks]
         scores = map(self._scores, features)
         return [

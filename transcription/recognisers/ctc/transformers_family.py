@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 
 
 def extract(source: str, folder: Path) -> None:
+    """Save the checkpoint's vocabulary and feature settings in `folder`."""
     from transformers import AutoFeatureExtractor, AutoTokenizer
 
     from_pretrained(AutoFeatureExtractor, source).save_pretrained(folder)
@@ -37,6 +38,7 @@ class FrontEnd:
 
 
 def blueprint(source: str, example: list[np.ndarray]) -> "Blueprint":
+    """Return the model as a network to compile, with the blank as its last score."""
     import torch
     from transformers import AutoModelForCTC
 
@@ -56,7 +58,7 @@ def blueprint(source: str, example: list[np.ndarray]) -> "Blueprint":
 
 
 def _blank_last(source: str) -> list[int]:
-    """The model's token numbers in the order that NeMo's decoder wants."""
+    """Return the model's token numbers in the order that NeMo's decoder wants."""
     from transformers import AutoConfig
 
     config = from_pretrained(AutoConfig, source)

@@ -15,7 +15,10 @@ QUOTES = "\"'“”‘’«»"
 
 
 def save_vocabulary(folder: Path, tokens: Sequence[str], pieces: bytes | None = None) -> None:
-    """`tokens` leaves out the blank, which is the last score of every frame."""
+    """Write a vocabulary to `folder`.
+
+    `tokens` leaves out the blank, which is the last score of every frame.
+    """
     (folder / "tokens.json").write_text(json.dumps(list(tokens)))
     if pieces:
         (folder / "pieces.model").write_bytes(pieces)
@@ -41,7 +44,7 @@ class Vocabulary:
         self.encode = lru_cache(100_000)(self._encode)
 
     def words(self, tokens: Sequence[int]) -> list[tuple[str, int]]:
-        """Each word's text and how many of the tokens are its own, with the marks around it."""
+        """Group tokens into words. Return each word's text and its number of tokens."""
         sounds = [index for index, token in enumerate(tokens) if self.is_sound(token)]
         if not sounds:
             return []
@@ -53,7 +56,7 @@ class Vocabulary:
         return self._sounds[token]
 
     def styled(self, word: str) -> str:
-        """The word as this model would write it, which may be several words or none."""
+        """Return the word as this model would write it, which may be several words or none."""
         word = word if self.cased else word.upper() if self._upper else word.lower()
         return "".join(map(self._writable, word)).strip()
 

@@ -1,7 +1,7 @@
-"""Other readings of the words that Whisper doubted.
+"""Alternatives to the words that Whisper is unsure of.
 
-A fork takes a rival token and decodes on until it meets the best path again. All of a chunk's
-forks advance in the same decoder call and share its past, so they cost far less than a beam.
+A branch takes an alternative token and decodes on until it meets the best path again. A chunk's
+branches advance in one decoder call and share its cache, so they cost far less than a beam.
 """
 
 from bisect import bisect_right
@@ -46,6 +46,7 @@ def find_branches(
     prompt_length: int,
     checkpoint: Checkpoint,
 ) -> list[Branch]:
+    """Decode on from each likely alternative token, and return the branches that rejoin."""
     memory, past = state[: len(state) // 2], state[len(state) // 2 :]
     open_branches = _open_branches(decoded, spans, checkpoint)
     branches = []
@@ -77,7 +78,7 @@ def find_branches(
 def _open_branches(
     decoded: Decoded, spans: list[tuple[int, int]], checkpoint: Checkpoint
 ) -> list[_OpenBranch]:
-    """The likeliest rivals that differ in more than capitals or punctuation."""
+    """Return the likeliest alternatives that differ in more than capitals or punctuation."""
 
     def letters(token: int) -> str:
         return "".join(filter(str.isalnum, checkpoint.text([token]).casefold()))
@@ -90,7 +91,7 @@ def _open_branches(
         if position < spans[-1][1] and letters(token) not in ("", letters(decoded.tokens[position]))
     ]
     for growing in open_branches:
-        # A rival that continues the previous word changes that word too.
+        # An alternative that continues the previous word changes that word too.
         if growing.position in starts[1:] and not checkpoint.starts_word(growing.tokens[0]):
             growing.word -= 1
     open_branches.sort(key=lambda growing: decoded.scores[growing.position] - growing.score)
@@ -100,7 +101,7 @@ def _open_branches(
 def _rejoined(
     growing: _OpenBranch, decoded: Decoded, spans: list[tuple[int, int]], checkpoint: Checkpoint
 ) -> Branch | None:
-    """The fork, if the branch's newest token is the one that begins a later word."""
+    """Return the finished branch, if its newest token is the one that begins a later word."""
     starts = [*(first for first, _ in spans), spans[-1][1]]
     for last in range(growing.word + 1, min(growing.word + LONGEST_DETOUR, len(spans)) + 1):
         if decoded.tokens[starts[last] : starts[last] + 1] == growing.tokens[-1:]:

@@ -12,6 +12,7 @@ from transcription.runtime.hub import from_pretrained
 
 
 def extract(source: str, folder: Path) -> None:
+    """Save the checkpoint's tokenizer, mel filters and generation settings in `folder`."""
     from transformers import AutoTokenizer, GenerationConfig, WhisperFeatureExtractor
 
     generation = from_pretrained(GenerationConfig, source).to_dict()
@@ -37,6 +38,7 @@ class Checkpoint:
         self.never = [n for n in generation.get("suppress_tokens") or [] if n < self.end]
 
     def prompt(self, language: str) -> list[int]:
+        """Return the tokens that start a transcription in a language. Raises ModelError."""
         if not self.languages and language == "en":
             return [self.start, self._token("notimestamps")]
         if language not in self.languages:

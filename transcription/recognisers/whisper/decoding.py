@@ -11,7 +11,7 @@ from transcription.runtime.network import Network, State, check_finite
 
 HIDDEN = -1e4
 NEGLIGIBLE = -14
-# The decoder has 448 positions; the prompt and the forks need a few.
+# The decoder has 448 positions; the prompt and the branches need a few.
 MOST_TOKENS = 420
 DOUBTFUL = np.log(0.9)
 MOST_ALTERNATIVES = 3
@@ -19,7 +19,7 @@ MOST_ALTERNATIVES = 3
 
 @dataclass
 class Decoded:
-    """One chunk's tokens, with the end token last unless decoding was `is_looping`."""
+    """One chunk's tokens, with the end token last unless decoding looped."""
 
     tokens: list[int] = field(default_factory=list)
     scores: list[float] = field(default_factory=list)
@@ -75,6 +75,7 @@ def decode(
 def begin(
     decoder: Network, memory: Sequence[State], prompt: list[int]
 ) -> tuple[Samples, Samples, list[State]]:
+    """Run the decoder over the prompt. Return its logits, cross-attention and cache."""
     # A past cannot be empty, so it starts with one filler of the right shape, which stays hidden.
     filler = [memory[0][:, :, :1]] * len(memory)
     tokens = np.tile(prompt, (len(memory[0]), 1))
@@ -84,22 +85,25 @@ def begin(
 
 
 def visible(seen: int, new: int) -> Samples:
+    """Return the causal mask for `new` tokens that follow `seen` ones."""
     mask = np.triu(np.full((new, seen + new), HIDDEN, np.float32), seen + 1)
     mask[:, 0] = HIDDEN
     return mask
 
 
 def all_audio(memory: Sequence[State]) -> Samples:
+    """Return a cross-attention mask that hides nothing."""
     return np.zeros((1, 1, memory[0].shape[2]), np.float32)
 
 
 def text_scores(logits: Samples, checkpoint: Checkpoint) -> Samples:
+    """Return the log-probabilities of the tokens that may be written. Changes `logits`."""
     logits[:, checkpoint.never] = HIDDEN
     return log_softmax(logits[:, : checkpoint.end + 1])
 
 
 def log_softmax(logits: Samples) -> Samples:
-    """In place. Of 50,000 tokens, only a handful are near enough to the best to add to the sum."""
+    """Turn logits into log-probabilities in place. Only those near the best are summed."""
     for row in logits:
         check_finite(best := row.max())
         row -= best
@@ -122,7 +126,7 @@ def _extend(result: Decoded, scores: Samples, attention: Samples) -> None:
 
 
 def _repeated_tail(tokens: list[int]) -> int:
-    """How many tokens at the end only go round a loop, which Whisper would never leave."""
+    """Count the tokens at the end that only repeat a loop, which Whisper would never leave."""
     for period in range(1, len(tokens) // 3 + 1):
         length = max(2 * period, 16)
         if tokens[-1] == tokens[-1 - period] and (

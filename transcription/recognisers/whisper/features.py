@@ -7,7 +7,7 @@ LENGTH = 30 * RATE
 
 
 def log_mel(samples: Samples, filters: Samples) -> Samples:
-    """Whisper's input. Transformers has the same, but importing it takes longer than a bulletin."""
+    """Compute Whisper's input. Transformers does the same, but is slow to import."""
     padded = np.pad(np.pad(samples, (0, LENGTH - len(samples))), WINDOW // 2, "reflect")
     mel = mel_power(padded[:-1], np.ascontiguousarray(filters.T)).T
     logarithm = np.log10(np.maximum(mel, 1e-10))

@@ -18,7 +18,7 @@ from transcription.runtime.network import Network, State, check_finite
 
 # Added to the attention that a token pays to the other phrases.
 ELSEWHERE = -8
-# Whisper has heard far more Finnish, and takes a short stretch of Estonian for it.
+# Whisper was trained on far more Finnish, and takes a short stretch of Estonian for it.
 ESTONIAN_PRIOR = 6
 Spans = Sequence[tuple[int, int]]
 
@@ -26,7 +26,7 @@ Spans = Sequence[tuple[int, int]]
 def language_probabilities(
     decoder: Network, memory: Sequence[State], spans: Sequence[Spans], checkpoint: Checkpoint
 ) -> list[Samples]:
-    """For each chunk: a row for each of its ranges of frames, with a column for each of CODES."""
+    """Return an array for each chunk: a row for each span, and a column for each of CODES."""
     count = max(map(len, spans))
     focus = np.full((len(spans), count, memory[0].shape[2]), ELSEWHERE, np.float32)
     for rows, own in zip(focus, spans, strict=True):

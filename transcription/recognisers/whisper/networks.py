@@ -37,7 +37,7 @@ class Decoder(nn.Module):
     """One step for any number of new tokens, each seeing the earlier ones that `mask` allows.
 
     `focus` is a mask of the same kind over the audio.
-    Returns their logits, where in the audio the alignment heads looked, and the longer past.
+    Returns their logits, the alignment heads' cross-attention, and the longer past.
     """
 
     def __init__(self, model: WhisperForConditionalGeneration) -> None:
@@ -88,6 +88,7 @@ def _queries(x: Tensor, attention: WhisperAttention) -> Tensor:
 
 
 def blueprints(source: str | Path, features: np.ndarray, prompt: list[int]) -> Blueprints:
+    """Return Whisper's encoder and decoder as networks to compile."""
     quiet_transformers()
     model = from_pretrained(
         WhisperForConditionalGeneration, str(source), dtype=torch.float32

@@ -16,12 +16,12 @@ from transcription.recognisers.whisper.branches import Branch
 from transcription.words import Hypothesis, Seconds, Word, in_strict_order, text_of
 
 EDIT_COST = 2.0
-# A fork is close if it is at least a tenth as likely as the best words.
+# A branch is close if it is at least a tenth as likely as the best words.
 CLOSE = log(0.1)
 
 
 class WhisperOutput(AcousticOutput):
-    """Whisper scores no frames. It leaves its best words, and forks around doubtful ones."""
+    """Whisper's best words, with branches around the doubtful ones. It has no frame scores."""
 
     def __init__(self, timeline: Timeline, words: Hypothesis, branches: Sequence[Branch]) -> None:
         self.timeline = timeline
@@ -41,7 +41,7 @@ class WhisperOutput(AcousticOutput):
         return [self.greedy, *(self._arcs(b.texts, b.first, b.last, b.acoustic) for b in close)]
 
     def utterances(self) -> list[list[WordPath]]:
-        """The chunk as consecutive stretches, each with its readings, the greedy one first."""
+        """Split the chunk into stretches, and return each one's paths, the greedy one first."""
         crossed = {n for branch in self.branches for n in range(branch.first + 1, branch.last)}
         edges = {n for branch in self.branches for n in (branch.first, branch.last)} - crossed
         cuts = sorted(edges | {0, len(self.words)})
@@ -65,7 +65,7 @@ class WhisperOutput(AcousticOutput):
             return None
         if [word.text for word in self.words[first:last]] == list(texts):
             return self.greedy[first:last]
-        # Any other reading can have at most the probability that the best one left over.
+        # Any other path can have at most the probability that the best one left over.
         sure = min(prod(word.confidence for word in self.words[first:last]), 0.9999)
         bound = min(0, log(1 - sure) - log(max(sure, 1e-9)))
         heard = "".join(word.text for word in self.words[first:last])
@@ -73,7 +73,7 @@ class WhisperOutput(AcousticOutput):
         return self._arcs(texts, first, last, bound - EDIT_COST * max(1, edits))
 
     def _changes_words(self, branch: Branch) -> bool:
-        """Whisper's own punctuation stands: a model of bare words has no opinion on it."""
+        """Tell whether a branch changes more than punctuation, which a word model cannot score."""
         heard = text_of(self.words[branch.first : branch.last])
         return bare_words(heard) != bare_words(" ".join(branch.texts))
 

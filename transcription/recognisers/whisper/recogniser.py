@@ -62,7 +62,7 @@ class WhisperRecogniser(Recogniser):
         return [outputs[row] for row in range(len(chunks))]
 
     def identify(self, chunks: Sequence[Chunk], spans: Sequence[Spans]) -> list[Samples]:
-        """The probability of each language, in each range of frames of each chunk."""
+        """Return the probability of each language, in each range of frames of each chunk."""
         return self._languages(self._encode(chunks), spans)
 
     def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> AcousticOutput:

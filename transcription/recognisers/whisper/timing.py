@@ -1,4 +1,4 @@
-"""Word times from where the decoder looked while it wrote each token."""
+"""Word times from the decoder's cross-attention at each token."""
 
 from itertools import pairwise
 
@@ -14,7 +14,7 @@ from transcription.words import Hypothesis, Seconds, Word
 
 ENCODER_FRAME_SECONDS = 0.02
 QUIET = 0.3
-# The decoder looks at a word this long before it starts.
+# The decoder attends to a word this long before it starts.
 LEAD: Seconds = 0.08
 # Up to this much of the speech that a word's stretch opens in may be the word before it.
 TAIL: Seconds = 0.3
@@ -23,7 +23,7 @@ UNSPACED = {"zh", "ja", "th", "lo", "my", "yue", "km", "bo"}
 
 
 def word_spans(tokens: list[int], checkpoint: Checkpoint, language: str) -> list[tuple[int, int]]:
-    """Each word's range of tokens."""
+    """Group tokens into words, and return each word's range of tokens."""
     count = len(tokens) - (tokens[-1:] == [checkpoint.end])
     starts = [0]
     for index in range(1, count):
@@ -43,6 +43,7 @@ def word_spans(tokens: list[int], checkpoint: Checkpoint, language: str) -> list
 def timed_words(
     decoded: Decoded, spans: list[tuple[int, int]], timeline: Timeline, checkpoint: Checkpoint
 ) -> Hypothesis:
+    """Return the words, with times from the cross-attention and confidences from the scores."""
     attention = np.array(decoded.cross_attention)[
         :, : max(1, int(timeline.seconds / ENCODER_FRAME_SECONDS))
     ]
@@ -63,14 +64,14 @@ def _is_spoken(text: str) -> bool:
 
 
 def _confidence(decoded: Decoded, first: int, last: int, checkpoint: Checkpoint) -> float:
-    """Doubt about a comma is not doubt about the word."""
+    """Return a word's log-probability, without that of the punctuation after it."""
     while last > first + 1 and not _is_spoken(checkpoint.text([decoded.tokens[last - 1]])):
         last -= 1
     return sum(decoded.scores[first:last])
 
 
 def _token_starts(attention: Samples) -> NDArray[np.int64]:
-    """Dynamic time warping: give each token the run of frames, in order, that it looked at most."""
+    """Return each token's first frame, by dynamic time warping over the cross-attention."""
     gains = (attention - attention.mean(0)) / (attention.std(0) + 1e-4)
     totals = np.hstack([np.zeros((len(attention), 1)), gains.cumsum(1)])
     entries = np.empty_like(totals)
@@ -86,7 +87,7 @@ def _token_starts(attention: Samples) -> NDArray[np.int64]:
 
 
 def _spoken_part(start: Seconds, end: Seconds, timeline: Timeline) -> tuple[Seconds, Seconds]:
-    """Warping shares the pauses out among the words. Keep the word's longest run of speech."""
+    """Trim a word to its longest run of speech, since warping shares out the pauses too."""
     first = int(start / FRAME_SECONDS)
     loud = timeline.speech[first : int(end / FRAME_SECONDS) + 1] > QUIET
     runs = np.flatnonzero(np.diff(loud, prepend=False, append=False)).reshape(-1, 2)
