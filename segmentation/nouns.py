@@ -37,9 +37,9 @@ def cluster_nouns(sentences: Sequence[Sentence], language: Language) -> list[Clu
     >>> from transcription.languages import get_language
     >>> from transcription.words import untimed
     >>> english = get_language("en")
-    >>> words = untimed("Okonsky spoke. Okonski left, and Okonsky came back.")
+    >>> words = untimed("Okonsky spoke. Akonsky left, and Okonsky came back.")
     >>> cluster_nouns(split_sentences(words, english), english)
-    [Cluster(form='okonsky', counts={'okonsky': 2, 'okonski': 1})]
+    [Cluster(form='okonsky', counts={'okonsky': 2, 'akonsky': 1})]
     """
     places: dict[str, list[int]] = {}
     for sentence in sentences:

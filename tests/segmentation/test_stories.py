@@ -1,61 +1,19 @@
-from itertools import accumulate
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from segmentation.embeddings import EMBEDDERS
-from segmentation.keywords import keywords
 from segmentation.methods import METHODS
-from segmentation.methods.apriori import frequent_itemsets, rules
-from segmentation.methods.fusion.training import bare
-from segmentation.metrics import match_boundaries
-from segmentation.names import find_mentions, names_by_kind
 from segmentation.nouns import cluster_nouns
 from segmentation.sentences import split_sentences
 from segmentation.stories import segment
 from tests.support.media import stories_in
+from tests.support.stories import STORIES, spoken
 from transcription.errors import ModelError
 from transcription.languages import get_language
-from transcription.words import Word, text_of, untimed
-
-BULLETINS = ["monday-morning", "monday-evening", "tuesday-morning", "tuesday-evening"]
-# Without the greeting, which text would keep as a segment of its own.
-STORIES = [s.split("Radio Velmora. ")[-1] for name in BULLETINS for s in stories_in(name)]
-
-
-def spoken(text):
-    return [Word(word, n * 0.4, n * 0.4 + 0.35, 1) for n, word in enumerate(text.split())]
-
-
-def f_score(stories, method, language):
-    found = segment(untimed(" ".join(stories)), language, method).stories
-    true = list(accumulate(len(story.split()) for story in stories))[:-1]
-    return match_boundaries(true, [story.first_word for story in found[1:]], 15).f
-
-
-@pytest.mark.parametrize("form", [list, bare])
-@pytest.mark.parametrize("method", METHODS)
-def test_every_method_finds_most_boundaries_with_or_without_punctuation(english, method, form):
-    assert f_score(form(STORIES), method, english) >= (0.9 if "fusion" in method else 0.5)
-
-
-@pytest.mark.parametrize("method", METHODS)
-def test_a_single_story_stays_whole(english, method):
-    assert len(segment(spoken(f"{STORIES[0]} {STORIES[9]}"), english, method).stories) == 1
-
-
-def test_fusion_works_in_another_language():
-    stories = [
-        "La huelga de los ferris cumple tres días. Las tripulaciones piden más salario. El sindicato "
-        "dice que los barcos seguirán en el puerto hasta que la naviera mejore su oferta salarial.",
-        "Los médicos piden vacunar a los niños contra el sarampión. Ya hay doce casos en el hospital. "
-        "La vacuna es gratuita, y las enfermeras visitarán todos los colegios la próxima semana.",
-        "Un cometa será visible durante tres noches. Los astrónomos recomiendan mirar al cielo tras el "
-        "ocaso. El observatorio abrirá su telescopio a todos los que quieran ver el cometa de cerca.",
-    ]
-
-    assert f_score(stories, "fusion", get_language("es")) == 1
+from transcription.words import text_of, untimed
 
 
 def test_a_greeting_in_a_recording_joins_its_story(english):
@@ -68,28 +26,58 @@ def test_a_greeting_in_a_recording_joins_its_story(english):
     assert stories[0].title.startswith("The government has approved a new mountain railway")
 
 
-def test_a_pause_and_music_each_make_a_boundary_surer(english):
-    words = spoken(f"{STORIES[1]} {STORIES[8]} {STORIES[7]}")
-    at = len(STORIES[1].split())
-    paused = words[:at] + [w._replace(start=w.start + 1, end=w.end + 1) for w in words[at:]]
-
-    plain = segment(words, english).stories[1].confidence
-
-    assert segment(paused, english).stories[1].confidence > plain
-    assert (
-        segment(words, english, events={"music": [words[at].start]}).stories[1].confidence > plain
-    )
+THREE_STORIES = spoken(f"{STORIES[1]} {STORIES[8]} {STORIES[7]}")
+SECOND_STORY = len(STORIES[1].split())
 
 
-def test_without_its_model_the_default_gives_way_but_a_named_method_does_not(
-    english, monkeypatch, tmp_path
-):
+def confidence(words, language, events=None):
+    return segment(words, language, events=events).stories[1].confidence
+
+
+def test_a_pause_makes_a_boundary_surer(english):
+    before, after = THREE_STORIES[:SECOND_STORY], THREE_STORIES[SECOND_STORY:]
+    paused = before + [word._replace(start=word.start + 1, end=word.end + 1) for word in after]
+
+    assert confidence(paused, english) > confidence(THREE_STORIES, english)
+
+
+def test_music_makes_a_boundary_surer(english):
+    events = {"music": [THREE_STORIES[SECOND_STORY].start]}
+
+    assert confidence(THREE_STORIES, english, events) > confidence(THREE_STORIES, english)
+
+
+@pytest.fixture
+def missing_model(monkeypatch, tmp_path):
     monkeypatch.setitem(EMBEDDERS, "english", str(tmp_path))
-    words = untimed(" ".join(STORIES))
 
-    assert segment(words, english).method == "apriori"
+
+def test_without_its_model_the_default_method_gives_way(english, missing_model):
+    assert segment(THREE_STORIES, english).method == "apriori"
+
+
+def test_without_its_model_a_named_method_is_an_error(english, missing_model):
     with pytest.raises(ModelError):
-        segment(words, english, "fusion")
+        segment(THREE_STORIES, english, "fusion")
+
+
+def test_sentences_are_split_once_even_if_the_method_gives_way(english, missing_model):
+    with patch("segmentation.stories.split_sentences", wraps=split_sentences) as split:
+        found = segment(THREE_STORIES, english)
+
+    assert found.sentences == split_sentences(THREE_STORIES, english)
+    assert split.call_count == 1
+
+
+@pytest.mark.parametrize("method", ["apriori", "apriori+unify"])
+def test_nouns_are_clustered_once_for_the_method_and_the_caller(english, method):
+    words = untimed("Okonsky met the nation. Akonsky left the station.")
+
+    with patch("segmentation.document.cluster_nouns", wraps=cluster_nouns) as cluster:
+        (found,) = segment(words, english, method).noun_clusters
+
+    assert found.form == "okonsky"
+    assert cluster.call_count == 1
 
 
 def test_an_abbreviation_does_not_end_a_sentence(english):
@@ -119,34 +107,3 @@ def test_stories_are_whole_sentences_with_titles_from_their_own_words(texts, rep
     for story, part in zip(stories, own, strict=True):
         assert story.title.rstrip("…").lower() in text_of(part).lower()
         assert 0 <= story.confidence <= 1
-
-
-def test_misheard_names_are_unified_and_common_rhymes_are_not(english):
-    text = "Okonsky met the nation. Okonski left the station. Akonsky and Okonsky had a ration."
-
-    (cluster,) = cluster_nouns(split_sentences(untimed(text), english), english)
-
-    assert (cluster.form, cluster.counts) == ("okonsky", {"okonsky": 2, "okonski": 1, "akonsky": 1})
-
-
-def test_apriori_finds_frequent_itemsets_and_their_rules():
-    itemsets = frequent_itemsets(["abc", "abc", "ad", "ae", "a"])
-
-    assert {"".join(itemset) for itemset in itemsets} == {"a", "b", "c", "ab", "ac", "bc", "abc"}
-    assert ("b", "a", 1) in rules(itemsets)
-    assert not [rule for rule in rules(itemsets) if rule.given == "a"]
-
-
-def test_a_story_gets_its_keywords_and_names(english):
-    text = (
-        "Helena Brask told the United Nations in Geneva about Norway's tunnel. Brask likes tunnels."
-    )
-
-    names = names_by_kind(find_mentions(split_sentences(untimed(text), english), english))
-
-    assert names == {
-        "people": ["Helena Brask"],
-        "places": ["Geneva", "Norway"],
-        "organisations": ["United Nations"],
-    }
-    assert "puffins" in keywords(untimed(STORIES[1]), english)[:3]

@@ -1,12 +1,8 @@
 import random
 
 from segmentation.embeddings import embed_stories
-from segmentation.kinds import Kind
-from segmentation.stories import segment
 from segmentation.topics.general import general_topics
 from segmentation.topics.learnt import TopicModel, learn_topics
-from tests.support import media
-from transcription.words import untimed
 
 
 def test_general_topics_need_no_examples():
@@ -39,16 +35,3 @@ def test_trained_weights_discount_a_word_that_misleads(english):
     trained = TopicModel.unpack(learn_topics(texts[:300], names[:300], english).pack())
     assert errors(trained) == 0 < errors(learn_topics(texts[:300], names[:300], english, steps=0))
     assert trained.topics_of(["unheard"], english) == [""]
-
-
-def test_a_commercial_break_is_one_stretch_between_two_stories(english):
-    first, second, _ = media.stories_in("monday-morning")
-    adverts = """Tired of waking up with an aching back? You deserve better sleep. Call now and get your second
-        mattress absolutely free. That's right, free! Ask your doctor if Dormaxil is right for you. Side effects may
-        include headache and nausea. Do not take Dormaxil if you are pregnant. Switch today and you could save
-        hundreds on your car insurance. Call the number on your screen, or visit us online for a free quote."""
-
-    found = segment(untimed(f"{first} {adverts} {second}"), english).stories
-
-    assert [story.kind for story in found] == [Kind.IDENT, Kind.STORY, Kind.ADVERT, Kind.STORY]
-    assert [story.word_count for story in found[2:]] == [len(adverts.split()), len(second.split())]

@@ -4,10 +4,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.support import media
+from tests.support.media import WHISPER
+from tests.support.passes import transcriber
 from transcription.audio import RATE
 from transcription.audio.chunks import speech_chunks
 from transcription.audio.levels import levelled
 from transcription.audio.vad import detect_speech
+from transcription.words import text_of
 
 SIZE = 10 * RATE
 TIME = np.arange(SIZE) / RATE
@@ -58,3 +61,25 @@ def test_what_is_not_speech_is_not_made_into_speech(make, down):
     samples = (make() * 10 ** (-down / 20)).astype(np.float32)
 
     assert list(speech_chunks(detect_speech([samples]), 30)) == []
+
+
+def recognised(folder, samples):
+    return transcriber(WHISPER).transcribe(media.write(folder / "a.wav", samples))
+
+
+@pytest.fixture(scope="module")
+def loud_words(tmp_path_factory):
+    return recognised(tmp_path_factory.mktemp("loud"), media.phrases("monday-morning", 0, 3))
+
+
+@pytest.mark.parametrize(
+    "gains",
+    [lambda time: 10 ** (-50 / 20), lambda time: np.where(time < 0.4, 1, 10 ** (-30 / 20))],
+    ids=["a quiet transfer", "a quiet guest"],
+)
+def test_quiet_speech_gets_the_same_words(tmp_path, loud_words, gains):
+    loud = media.phrases("monday-morning", 0, 3)
+
+    words = recognised(tmp_path, loud * gains(np.linspace(0, 1, len(loud))))
+
+    assert media.errors_against(text_of(loud_words), words).rate < 0.1

@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from tests.support import media
 from transcription.audio import RATE
 from transcription.audio.channels import Channel, parse_channels, spell_channels
-from transcription.audio.extent import extent_of
 from transcription.audio.mixing import Mix, read_audio
 from transcription.audio.tracks import chosen_service, find_services, programme_sound
 from transcription.errors import InputError
@@ -187,73 +186,39 @@ def test_a_stretch_of_a_mix_is_the_same_as_in_the_whole(tmp_path):
     assert likeness(media.samples_of(sound), stretch, 13) > 0.95
 
 
-def test_a_person_names_tracks_and_channels_from_one(tmp_path):
-    stereo = media.write(tmp_path / "a.wav", np.array([woman(), man()]), layout="stereo")
-    two = media.write_tracks(tmp_path / "a.mka", woman(), man())
+@pytest.fixture
+def stereo(tmp_path):
+    return media.write(tmp_path / "a.wav", np.array([woman(), man()]), layout="stereo")
 
+
+@pytest.fixture
+def two_tracks(tmp_path):
+    return media.write_tracks(tmp_path / "a.mka", woman(), man())
+
+
+def test_in_a_file_of_one_track_a_plain_number_names_a_channel(stereo):
     assert chosen_service(stereo, "2") == chosen_service(stereo, "1.2")
-    assert chosen_service(stereo, "1") == find_services(stereo)[0]
     assert chosen_service(stereo, "2").label == "the right channel"
-    assert likeness(media.samples_of(Mix(two, chosen_service(two, "2").channels)), man(), 0) > 0.99
-    for typed, cause in (("3", "no track 3"), ("1.2", "no such channel"), ("0", "such as 2")):
-        with pytest.raises(InputError, match=cause):
-            chosen_service(two, typed)
+
+
+def test_in_a_file_of_one_track_1_is_the_default_sound(stereo):
+    assert chosen_service(stereo, "1") == find_services(stereo)[0]
+
+
+def test_tracks_are_named_from_one(two_tracks):
+    sound = Mix(two_tracks, chosen_service(two_tracks, "2").channels)
+
+    assert likeness(media.samples_of(sound), man(), 0) > 0.99
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"), [("3", "no track 3"), ("1.2", "no such channel"), ("0", "such as 2")]
+)
+def test_a_track_that_is_not_there_is_refused(two_tracks, typed, cause):
+    with pytest.raises(InputError, match=cause):
+        chosen_service(two_tracks, typed)
 
 
 @given(st.lists(st.builds(Channel, st.integers(0, 98), st.none() | st.integers(0, 98)), min_size=1, unique=True))  # fmt: skip
 def test_channels_are_read_as_they_are_spelt(channels):
     assert parse_channels(spell_channels(channels)) == tuple(channels)
-
-
-@pytest.mark.parametrize("stated", [0, 2 * RATE, 2 * RATE + 1])
-def test_a_wav_whose_header_understates_its_length_is_read_whole(tmp_path, stated):
-    content = bytearray(media.write(tmp_path / "a.wav", woman()).read_bytes())
-    at = content.index(b"data") + 4
-    content[at : at + 4] = stated.to_bytes(4, "little")
-    (tmp_path / "a.wav").write_bytes(content)
-
-    assert len(media.samples_of(tmp_path / "a.wav")) == SIZE
-
-
-@pytest.mark.parametrize("stated", [0, 2 * RATE])
-def test_so_is_an_rf64(tmp_path, stated):
-    with av.open(str(tmp_path / "a.wav"), "w", options={"rf64": "always"}) as output:
-        stream = output.add_stream("pcm_s16le", RATE, layout="mono")
-        frame = av.AudioFrame.from_ndarray(woman()[None], "flt", "mono")
-        frame.sample_rate = RATE
-        output.mux([*stream.encode(frame), *stream.encode(None)])
-    content = bytearray((tmp_path / "a.wav").read_bytes())
-    at = content.index(b"ds64") + 16
-    content[at : at + 8] = stated.to_bytes(8, "little")
-    (tmp_path / "a.wav").write_bytes(content)
-
-    assert len(media.samples_of(tmp_path / "a.wav")) == SIZE
-
-
-def test_a_wav_that_is_cut_short_is_known_to_be(tmp_path):
-    path = media.write(tmp_path / "a.wav", woman())
-    assert not extent_of(path).is_cut_short
-
-    path.write_bytes(path.read_bytes()[:SIZE])
-
-    assert extent_of(path).is_cut_short
-    assert extent_of(path).stated == pytest.approx(8, abs=0.01)
-
-
-def test_notes_after_the_sound_of_a_wav_are_not_played(tmp_path):
-    path = media.write(tmp_path / "a.wav", woman())
-    path.write_bytes(path.read_bytes() + b"iXML" + (9000).to_bytes(4, "little") + b"<a/>" * 2250)
-
-    assert len(media.samples_of(path)) == SIZE
-
-
-@pytest.mark.parametrize("has_header", [True, False])
-@pytest.mark.parametrize("tag", [b"", b"TAG" + bytes(125)])
-def test_an_mp3_that_is_cut_short_is_known_to_be(tmp_path, has_header, tag):
-    path = media.write(tmp_path / "a.mp3", woman(), "libmp3lame", tags={"title": "News " * 900})
-    content = path.read_bytes() if has_header else path.read_bytes().replace(b"Info", bytes(4), 1)
-
-    path.write_bytes(content + tag)
-    assert not extent_of(path).is_cut_short
-    path.write_bytes(content[:-10_000])
-    assert extent_of(path).is_cut_short

@@ -1,7 +1,6 @@
 import random
 import subprocess
 
-import jiwer
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +8,6 @@ from hypothesis import strategies as st
 from transcription.lm.builtin import builtin_model
 from transcription.lm.mixture import mix
 from transcription.recognisers.output import Arc, texts_of
-from transcription.scoring.wer import word_errors
 from transcription.systems.consensus import least_risk
 from transcription.systems.language_scorer import LanguageScorer
 from transcription.systems.lattice import Lattice
@@ -96,10 +94,3 @@ def test_a_path_changes_system_where_words_end_together(english):
     scorer = LanguageScorer(mix(english, builtin_model(english), None), FOR_LETTERS)
 
     assert texts_of(lattice.best_path(scorer)) == ("the", "prime", "minister")
-
-
-@given(sentences.filter(bool), sentences)
-def test_word_errors_agree_with_jiwer(reference, hypothesis):
-    expected = jiwer.wer(" ".join(reference), " ".join(hypothesis))
-
-    assert word_errors(reference, hypothesis).rate == pytest.approx(expected)

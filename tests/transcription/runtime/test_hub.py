@@ -74,13 +74,18 @@ def test_a_revision_can_be_named(hub):
     assert model_version(choice.pinned) != model_version(BEST)
 
 
-def test_the_tested_revision_is_preferred_while_the_hub_has_it(hub, monkeypatch):
-    tested, newest = hub.publish(BEST, "A"), hub.publish(BEST, "B")
+def test_the_tested_revision_is_preferred(hub, monkeypatch):
+    tested = hub.publish(BEST, "A")
+    hub.publish(BEST, "B")
     monkeypatch.setitem(client.RELEASES, BEST, client.Release("MIT", tested))
+
     assert client.pinned(BEST) == f"{BEST}@{tested}"
 
-    del hub.models[BEST][tested]
-    hub.empty_caches()
+
+def test_the_newest_revision_is_used_if_the_tested_one_is_gone(hub, monkeypatch):
+    newest = hub.publish(BEST, "B")
+    monkeypatch.setitem(client.RELEASES, BEST, client.Release("MIT", "0" * 40))
+
     assert client.pinned(BEST) == f"{BEST}@{newest}"
 
 
@@ -154,7 +159,7 @@ def test_every_model_on_offer_has_its_licence_in_the_docs():
     tables = [*catalogue.MODELS.values(), *catalogue.GPU_MODELS.values()]
     tables += [catalogue.OTHER_LANGUAGES, catalogue.GPU_OTHER_LANGUAGES, catalogue.COMPARED_MODELS]
     tables += [[TITANET, names.MODEL, *embeddings.EMBEDDERS.values()]]
-    docs = (Path(__file__).parents[2] / "docs/methods.md").read_text("utf-8")
+    docs = (Path(__file__).parents[3] / "docs/methods.md").read_text("utf-8")
 
     for model in (model for table in tables for model in table):
         assert f"| `{model}` | {client.RELEASES[model].licence} |" in docs

@@ -19,6 +19,9 @@ from transcription.systems.evidence import Knowledge
 from transcription.transcriber import Transcriber
 from transcription.words import text_of
 
+# Training and compiling the model take most of the time.
+pytestmark = pytest.mark.slow
+
 SENTENCES = [
     "Good evening, this is Radio Velmora.",
     "The ferry strike is over.",

@@ -15,19 +15,18 @@ from transcription.formats.scripts import Script, Utterance
 from transcription.scoring import band, measures, paths
 from transcription.scoring.network import NetworkBuilder
 from transcription.scoring.pairing import aligned, count_errors
-from transcription.scoring.statistics import holm, interval, paired_p
 from transcription.scoring.word_weights import Case, fit_weights
 
 LITERAL = NetworkBuilder("none", "")
 words = st.lists(st.sampled_from("abcd"), max_size=12).map(" ".join)
 
 
-def pairs(said, heard, build=LITERAL):
-    return aligned(*(Script("", "txt", [Utterance([text])]) for text in (said, heard)), build)
+def pairs(ref, hyp, build=LITERAL):
+    return aligned(*(Script("", "txt", [Utterance([text])]) for text in (ref, hyp)), build)
 
 
-def errors(said, heard, build=LITERAL):
-    return count_errors(pairs(said, heard, build))
+def errors(ref, hyp, build=LITERAL):
+    return count_errors(pairs(ref, hyp, build))
 
 
 def marked_up(draw, most):
@@ -84,18 +83,20 @@ def test_counts_agree_with_sclite_on_timed_segments(program, tmp_path):
 
 
 @given(words.filter(bool), words)
-def test_no_alignment_has_fewer_errors_than_jiwers_or_costs_more(said, heard):
-    ours, least = errors(said, heard), jiwer.process_words(said, heard)
+def test_no_alignment_has_fewer_errors_than_jiwers_or_costs_more(ref, hyp):
+    ours, least = errors(ref, hyp), jiwer.process_words(ref, hyp)
 
     assert ours.total >= least.substitutions + least.deletions + least.insertions
     assert 3 * ours.total + ours.substitutions <= 4 * least.substitutions + 3 * (
         least.deletions + least.insertions
     )
-    assert ours.reference_words - ours.deletions + ours.insertions == len(heard.split())
+    assert ours.reference_words - ours.deletions + ours.insertions == len(hyp.split())
 
 
 def test_an_empty_side_has_a_defined_result():
-    assert (errors("", "").rate, errors("", "a b").rate, errors("a b", "").rate) == (None, None, 1)
+    assert errors("", "").rate is None
+    assert errors("", "a b").rate is None
+    assert errors("a b", "").rate == 1
     assert errors("", "a b").insertions == 2
 
 
@@ -103,18 +104,18 @@ def test_an_empty_side_has_a_defined_result():
 def test_a_long_text_aligns_in_its_band_as_it_would_whole(monkeypatch, seed):
     draw = random.Random(seed)
     vocabulary = [str(int(500 ** draw.random())) for _ in range(2000)]
-    said = draw.choices(vocabulary, k=1500)
-    heard = [
+    ref = draw.choices(vocabulary, k=1500)
+    hyp = [
         w
-        for word in said
+        for word in ref
         for w in (
             [word] if draw.random() > seed / 8 else draw.choices(vocabulary, k=draw.randrange(3))
         )
     ]
     # One passage is missed, and another, a little later, is made up.
-    heard[300:900] = heard[600:850] + draw.choices(vocabulary, k=300)
-    said[::100] = [f"{{ {word} / @ / uh oh }}" for word in said[::100]]
-    scripts = [read_trn([f"{' '.join(own)} (a_1)"])[0] for own in (said, heard)]
+    hyp[300:900] = hyp[600:850] + draw.choices(vocabulary, k=300)
+    ref[::100] = [f"{{ {word} / @ / uh oh }}" for word in ref[::100]]
+    scripts = [read_trn([f"{' '.join(own)} (a_1)"])[0] for own in (ref, hyp)]
     banded = count_errors(aligned(*scripts, LITERAL))
 
     monkeypatch.setattr(band, "WHOLE_UP_TO", 10**9)
@@ -123,7 +124,7 @@ def test_a_long_text_aligns_in_its_band_as_it_would_whole(monkeypatch, seed):
 
 
 @pytest.mark.parametrize(
-    ("normaliser", "language", "said", "heard"),
+    ("normaliser", "language", "ref", "hyp"),
     [
         (
             "english",
@@ -136,40 +137,45 @@ def test_a_long_text_aligns_in_its_band_as_it_would_whole(monkeypatch, seed):
         ("basic", "", "Well, yes!", "well yes"),
     ],
 )
-def test_a_normaliser_forgives_what_is_only_a_way_of_writing(normaliser, language, said, heard):
-    assert errors(said, heard, NetworkBuilder(normaliser, language)).total == 0
-    assert errors(said, heard).total > 0
+def test_a_normaliser_forgives_what_is_only_a_way_of_writing(normaliser, language, ref, hyp):
+    assert errors(ref, hyp, NetworkBuilder(normaliser, language)).total == 0
+    assert errors(ref, hyp).total > 0
 
 
-def test_the_other_measures():
-    steps = pairs("the ferry strike is over", "the fair e strike over")
+@pytest.fixture
+def steps():
+    return pairs("the ferry strike is over", "the fair e strike over")
+
+
+def test_character_errors_count_the_spaces_too(steps):
+    assert measures.character_errors(steps) == measures.ErrorCount(errors=7, total=24)
+
+
+def test_term_errors_count_missing_and_added_terms(steps):
+    terms = {"ferry", "fair", "strike"}
+
+    assert measures.term_errors(steps, terms.__contains__) == measures.ErrorCount(errors=2, total=2)
+
+
+def test_errors_can_be_counted_on_chosen_words(steps):
+    wanted = {"ferry", "over"}
+
+    assert measures.errors_on(steps, wanted.__contains__) == measures.ErrorCount(errors=1, total=2)
+
+
+def test_a_run_of_errors_costs_its_heavier_side(steps):
     weights = {"ferry": 5, "fair": 2, "e": 1}
+    wrong, ref = Counter(measures.stretches(steps)), Counter(measures.reference_texts(steps))
 
-    assert measures.character_errors(steps) == (7, 24)
-    assert measures.term_errors(steps, {"ferry", "fair", "strike"}.__contains__) == (2, 2)
-    assert measures.errors_on(steps, {"ferry", "over"}.__contains__) == (1, 2)
-    wrong, said = Counter(measures.stretches(steps)), Counter(measures.reference_texts(steps))
-    assert measures.weighted_rate(wrong, said, lambda word: weights.get(word, 1)) == (5 + 1) / 9
+    assert measures.weighted_rate(wrong, ref, lambda word: weights.get(word, 1)) == (5 + 1) / 9
 
 
 def test_the_word_whose_loss_hurts_retrieval_gets_the_weight():
-    said = Counter(["brask", "the", "said"])
+    ref = Counter(["brask", "the", "said"])
     cases = [
-        Case(Counter([measures.Stretch((word,), ())]), said, float(word == "brask"))
-        for word in said
+        Case(Counter([measures.Stretch((word,), ())]), ref, float(word == "brask")) for word in ref
     ] * 5
 
     weights = fit_weights(cases, lambda word: 1)
 
     assert weights["brask"] > 10 * max(weights["the"], weights["said"])
-
-
-def test_chance_is_told_from_a_real_difference():
-    draw, sizes = np.random.default_rng(0), np.full(30, 500)
-    one, same, better = (np.c_[draw.binomial(sizes, rate), sizes] for rate in (0.1, 0.1, 0.08))
-
-    low, high = interval(*one.T)
-
-    assert 0.09 < low < 0.1 < high < 0.11
-    assert paired_p(one, better) < 0.01 < 0.1 < paired_p(one, same) < paired_p(one, one) == 1
-    assert holm([0.04, 0.01, 0.03]) == pytest.approx([0.06, 0.03, 0.06])

@@ -75,7 +75,7 @@ def test_a_card_that_is_too_old_gives_way_to_the_processor_and_doctor_says_why(c
     )
 
 
-def test_so_does_a_card_that_has_no_kernels(card):
+def test_a_card_that_has_no_kernels_gives_way_to_the_processor(card):
     def fail():
         raise RuntimeError("CUDA error: no kernel image is available\nMore advice.")
 
@@ -114,7 +114,7 @@ def test_ctc_scores_that_are_not_finite_are_an_error(tmp_path, monkeypatch, chun
         recogniser.infer(chunks, "en", False)
 
 
-def test_so_are_whispers(monkeypatch, chunks):
+def test_whisper_scores_that_are_not_finite_are_an_error(monkeypatch, chunks):
     recogniser = catalogue.load_recogniser(media.WHISPER)
     decoder = recogniser._decoder
 

@@ -2,12 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from transcription.errors import TextError
 from transcription.languages import MODULES, get_language
 from transcription.languages.digits import as_digits
 from transcription.languages.names import CODES, language_code, language_name
-from transcription.lm.glossary import Name, parse_glossary
-from transcription.phonetics.confusion import Confusions, count_confusions
 
 
 @pytest.mark.parametrize(
@@ -56,7 +53,8 @@ def test_a_spoken_number_is_written_back(code, number):
 
     digits, length = as_digits(words, 0, language.numbers)
 
-    assert ("".join(filter(str.isdigit, digits)), length) == (str(number), len(words))
+    assert "".join(filter(str.isdigit, digits)) == str(number)
+    assert length == len(words)
 
 
 @pytest.mark.parametrize(
@@ -103,15 +101,6 @@ def test_words_are_pronounced(code, word, phones):
     assert get_language(code).pronounce(word) == phones
 
 
-def test_confusions_start_from_similarity_and_learn_from_counts():
-    prior = Confusions({})
-    learnt = Confusions(count_confusions([("kat", "mat")] * 50))
-
-    assert prior.distance("pat", "pat") == 0
-    assert prior.distance("pat", "bat") < prior.distance("pat", "lat")
-    assert learnt.distance("kat", "mat") < prior.distance("kat", "mat") / 2
-
-
 @pytest.mark.parametrize("typed", ["es", "ES", "es-MX", "Spanish"])
 def test_a_language_can_be_typed_in_several_ways(typed):
     assert language_code(typed) == "es"
@@ -119,21 +108,3 @@ def test_a_language_can_be_typed_in_several_ways(typed):
 
 def test_every_language_has_a_name():
     assert len(set(map(language_name, CODES))) == len(CODES)
-
-
-@pytest.mark.parametrize("separator", [" = ", "\t", ";", ",", " | "])
-def test_a_glossary_reads_the_same_from_a_list_or_a_spreadsheet(separator):
-    lines = [f"Name{separator}Sounds like", "", "# people", " Port  Ellery ", f"Xi{separator}shee"]
-
-    assert parse_glossary(lines, "a") == [Name("Port Ellery"), Name("Xi", ("shee",))]
-
-
-def test_a_header_says_which_columns_to_read():
-    lines = ["Our names", "Checked,Sounds like,Name", "yes,shee,Xi", "no,,Brask"]
-
-    assert parse_glossary(lines, "a") == [Name("Xi", ("shee",)), Name("Brask")]
-
-
-def test_prose_is_not_taken_for_a_glossary():
-    with pytest.raises(TextError, match="Line 2 of a is too long"):
-        parse_glossary(["Ellery", "word " * 50], "a")

@@ -9,7 +9,7 @@ from transcription.transcripts.script_alignment import align_script
 from transcription.words import Word, text_of, untimed
 
 
-def heard(text):
+def recognised(text):
     return [Word(word, n / 2, n / 2 + 0.5, 0.9) for n, word in enumerate(text.split())]
 
 
@@ -21,7 +21,7 @@ def test_a_cut_is_unspoken_and_an_ad_lib_is_kept(english):
     script = "The ferry strike is over. The mayor has resigned today. The port opens on Friday."
     said = "the ferry strike is over well thank goodness for that the port opens on friday"
 
-    found = align_script(untimed(script), heard(said), english)
+    found = align_script(untimed(script), recognised(said), english)
 
     assert spoken_part(found) == "The ferry strike is over. The port opens on Friday."
     assert (
@@ -35,16 +35,19 @@ def test_misheard_split_missed_and_numbered_words_get_their_times(english):
     script = "Marta Okonsky paid $1,200 for the high-speed ferry."
     said = "martha o con ski paid one thousand two hundred dollars for high speed ferry"
 
-    found = align_script(untimed(script), heard(said), english)
+    found = align_script(untimed(script), recognised(said), english)
 
-    assert all(found.spoken) and text_of(found.said) == script
-    assert (found.words[3].start, found.words[3].end, found.words[-1].start) == (2.5, 5, 6.5)
+    assert all(found.spoken)
+    assert text_of(found.said) == script
+    assert found.words[3].start == 2.5
+    assert found.words[3].end == 5
+    assert found.words[-1].start == 6.5
 
 
 def test_a_speakers_label_and_a_sound_in_brackets_are_not_said(english):
     found = align_script(
         untimed(">> ANNA: Good evening. [theme music] NATO has met."),
-        heard("good evening nato has met"),
+        recognised("good evening nato has met"),
         english,
     )
 
@@ -54,7 +57,7 @@ def test_a_speakers_label_and_a_sound_in_brackets_are_not_said(english):
 def test_captions_in_capitals_are_written_as_they_were_heard(english):
     found = align_script(
         untimed("THE FERRY TO VELMORA SAILS AGAIN."),
-        heard("The ferry to Velmore sails again."),
+        recognised("The ferry to Velmore sails again."),
         english,
     )
 
@@ -64,13 +67,14 @@ def test_captions_in_capitals_are_written_as_they_were_heard(english):
 def test_the_script_of_something_else_is_not_spoken(english):
     found = align_script(
         untimed(media.stories_in("monday-morning")[1]),
-        heard(media.stories_in("tuesday-evening")[2]),
+        recognised(media.stories_in("tuesday-evening")[2]),
         english,
     )
 
     assert sum(found.spoken) == 0
 
 
+@pytest.mark.slow
 def test_three_hours_align_around_a_long_cut_and_a_long_ad_lib(english):
     draw, vocabulary = (
         random.Random(0),
@@ -79,7 +83,7 @@ def test_three_hours_align_around_a_long_cut_and_a_long_ad_lib(english):
     sentences = [" ".join(draw.choices(vocabulary, k=12)) + "." for _ in range(2500)]
     script, said = sentences[:2000] + sentences[2200:], sentences[:500] + sentences[700:]
 
-    found = align_script(untimed(" ".join(script)), heard(" ".join(said)), english)
+    found = align_script(untimed(" ".join(script)), recognised(" ".join(said)), english)
 
     assert spoken_part(found) == " ".join(sentences[:500] + sentences[700:2000] + sentences[2200:])
     assert text_of(found.said) == " ".join(said)
@@ -92,8 +96,9 @@ WORDS = st.lists(
 
 @given(WORDS, WORDS)
 def test_each_word_of_any_script_has_one_entry_in_order_of_time(english, script, said):
-    found = align_script(untimed(script), heard(said), english)
+    found = align_script(untimed(script), recognised(said), english)
 
     times = [time for word in found.words for time in (word.start, word.end)]
-    assert text_of(found.words) == script and times == pytest.approx(sorted(times))
+    assert text_of(found.words) == script
+    assert times == pytest.approx(sorted(times))
     assert all(0 <= time <= len(said.split()) / 2 + 1 for time in times)
