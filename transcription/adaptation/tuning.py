@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from transcription.lm.weights import Weights
 from transcription.phonetics.confusion import count_confusions
 from transcription.recognisers.output import AcousticOutput, texts_of
 from transcription.scoring.wer import WordErrors, differences, word_errors
 from transcription.systems.evidence import Evidence
-from transcription.systems.weights import Weights
 from transcription.transcriber import Transcriber
 from transcription.words import text_of
 

@@ -8,8 +8,8 @@ import numpy as np
 from transcription.audio import Samples
 from transcription.audio.chunks import Chunk, Timeline
 from transcription.audio.mixing import read_audio
+from transcription.lm.weights import Weights
 from transcription.recognisers.output import AcousticOutput, NBest
-from transcription.systems.weights import Weights
 from transcription.words import Seconds
 
 if TYPE_CHECKING:

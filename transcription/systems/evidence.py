@@ -9,8 +9,10 @@ from transcription.languages.base import bare_words
 from transcription.lm.glossary import Glossary
 from transcription.lm.mixture import Component, Mixture, mix
 from transcription.lm.model import LanguageModel
+from transcription.lm.weights import Weights
 from transcription.phonetics.confusion import Confusions
 from transcription.recognisers.base import Recogniser
+from transcription.recognisers.language_scorer import LanguageScorer
 from transcription.recognisers.output import (
     AcousticOutput,
     Candidate,
@@ -19,8 +21,6 @@ from transcription.recognisers.output import (
     texts_of,
     words_of,
 )
-from transcription.systems.language_scorer import LanguageScorer
-from transcription.systems.weights import Weights
 from transcription.words import Hypothesis
 
 # Added to a search's score for each word of the glossary.

@@ -4,8 +4,8 @@ from heapq import nlargest
 from typing import NamedTuple
 
 from transcription.lm.words import Context
+from transcription.recognisers.language_scorer import START_CONTEXT, LanguageScorer
 from transcription.recognisers.output import Arc, WordPath, acoustic_score, texts_of
-from transcription.systems.language_scorer import START_CONTEXT, LanguageScorer
 from transcription.words import Seconds
 
 BEAM = 8

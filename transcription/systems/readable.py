@@ -11,8 +11,8 @@ from transcription.languages.base import bare_words
 from transcription.languages.written_numbers import with_digits
 from transcription.lm.compounds import SPACE
 from transcription.recognisers.base import Recogniser
+from transcription.recognisers.language_scorer import START_CONTEXT
 from transcription.systems.evidence import Knowledge
-from transcription.systems.language_scorer import START_CONTEXT
 from transcription.words import Hypothesis, Origin, merged
 
 # A logistic regression on the pause, relative to the reader's long ones, and on the language

@@ -9,6 +9,7 @@ from operator import itemgetter
 
 from transcription.lm.glossary import DISTINCT, entries_for
 from transcription.phonetics.index import Entry, SoundIndex
+from transcription.recognisers.language_scorer import LanguageScorer
 from transcription.recognisers.output import (
     AcousticOutput,
     Arc,
@@ -18,7 +19,6 @@ from transcription.recognisers.output import (
     words_of,
 )
 from transcription.systems.evidence import Knowledge
-from transcription.systems.language_scorer import LanguageScorer
 from transcription.words import Origin
 
 DOUBTFUL = 0.8

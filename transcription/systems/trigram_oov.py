@@ -8,9 +8,9 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from transcription.phonetics.index import SoundIndex
+from transcription.recognisers.language_scorer import START_CONTEXT, LanguageScorer
 from transcription.recognisers.output import WordPath, best_path, texts_of, words_of
 from transcription.systems.evidence import Evidence
-from transcription.systems.language_scorer import START_CONTEXT, LanguageScorer
 from transcription.systems.lattice import Lattice
 from transcription.systems.repair import Repairer
 from transcription.systems.time_rescoring import joined_paths

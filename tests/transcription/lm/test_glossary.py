@@ -8,13 +8,13 @@ from transcription.audio.chunks import Timeline
 from transcription.languages import get_language
 from transcription.lm.builtin import builtin_model
 from transcription.lm.glossary import Glossary, Name
+from transcription.lm.weights import FOR_LETTERS
 from transcription.recognisers.ctc.output import CtcOutput
 from transcription.recognisers.ctc.vocabulary import Vocabulary, save_vocabulary
 from transcription.recognisers.output import texts_of
 from transcription.systems.evidence import Knowledge
 from transcription.systems.lattice import Lattice
 from transcription.systems.repair import Repairer
-from transcription.systems.weights import FOR_LETTERS
 
 LETTERS = ["<unk>", "▁", *"abcdefghijklmnopqrstuvwxyz'"]
 

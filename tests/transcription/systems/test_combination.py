@@ -7,13 +7,13 @@ from hypothesis import strategies as st
 
 from transcription.lm.builtin import builtin_model
 from transcription.lm.mixture import mix
+from transcription.lm.weights import FOR_LETTERS
+from transcription.recognisers.language_scorer import LanguageScorer
 from transcription.recognisers.output import Arc, texts_of
 from transcription.systems.consensus import least_risk
-from transcription.systems.language_scorer import LanguageScorer
 from transcription.systems.lattice import Lattice
 from transcription.systems.network import word_network
 from transcription.systems.rover import rover
-from transcription.systems.weights import FOR_LETTERS
 from transcription.words import Word, text_of
 
 sentences = st.lists(st.sampled_from("abcd"), max_size=8)

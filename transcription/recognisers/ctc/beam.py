@@ -9,12 +9,12 @@ import torch
 
 from transcription.audio import Samples
 from transcription.lm.mixture import Mixture
+from transcription.lm.weights import Weights
 from transcription.recognisers.ctc.fusion import Fusion
 from transcription.recognisers.ctc.output import CtcOutput
 from transcription.recognisers.ctc.vocabulary import Vocabulary
 from transcription.recognisers.output import Candidate, NBest, texts_of
 from transcription.runtime.libraries import quiet_nemo
-from transcription.systems.weights import Weights
 
 BEAM = 16
 # No language model overturns a frame in which every token but the blank is this unlikely.

@@ -7,13 +7,13 @@ import numpy as np
 from scipy.special import log_softmax
 
 from transcription.audio.chunks import Chunk, Timeline
+from transcription.lm.weights import FOR_LETTERS, FOR_PIECES, Weights
 from transcription.recognisers.base import Recogniser, sample_speech
 from transcription.recognisers.ctc import nemo_family, transformers_family
 from transcription.recognisers.ctc.output import CtcOutput
 from transcription.recognisers.ctc.vocabulary import Vocabulary
 from transcription.recognisers.output import AcousticOutput, NBest
 from transcription.runtime.network import Blueprints, check_finite, load_networks
-from transcription.systems.weights import FOR_LETTERS, FOR_PIECES, Weights
 
 if TYPE_CHECKING:
     from transcription.lm.mixture import Mixture

@@ -8,6 +8,7 @@ import numpy as np
 
 from transcription.audio import Samples
 from transcription.audio.chunks import Chunk, Timeline
+from transcription.lm.weights import FOR_WHISPER, Weights
 from transcription.recognisers.base import Recogniser, sample_speech
 from transcription.recognisers.output import AcousticOutput, Candidate, NBest, texts_of
 from transcription.recognisers.whisper.branches import find_branches
@@ -18,7 +19,6 @@ from transcription.recognisers.whisper.language_id import Spans, language_probab
 from transcription.recognisers.whisper.output import WhisperOutput
 from transcription.recognisers.whisper.timing import timed_words, word_spans
 from transcription.runtime.network import Blueprints, State, load_networks
-from transcription.systems.weights import FOR_WHISPER, Weights
 
 if TYPE_CHECKING:
     from transcription.lm.mixture import Mixture
@@ -71,7 +71,7 @@ class WhisperRecogniser(Recogniser):
     def search(
         self, outputs: Sequence[AcousticOutput], model: "Mixture", weights: Weights
     ) -> list[list[NBest]]:
-        from transcription.systems.language_scorer import LanguageScorer
+        from transcription.recognisers.language_scorer import LanguageScorer
 
         scorer = LanguageScorer(
             model,

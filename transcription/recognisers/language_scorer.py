@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 from transcription.lm.glossary import Glossary
 from transcription.lm.mixture import Mixture
+from transcription.lm.weights import Weights
 from transcription.lm.words import START, STOP, Context, WordModel
 from transcription.recognisers.output import WordPath, acoustic_score, texts_of
-from transcription.systems.weights import Weights
 
 # Whatever a model's vocabulary, every word also gets these shares: of its frequency in the
 # language at large, and of its spelling's probability. That makes any two models comparable.
