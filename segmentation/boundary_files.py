@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass, field
 from itertools import accumulate
 from pathlib import Path, PurePath
-from typing import Any
+from typing import Any, NamedTuple
 
 from transcription.errors import InputError
 from transcription.formats.files import is_xml, read_scripts
 from transcription.formats.json_formats import json_values, lowered
 from transcription.formats.scripts import fault
-from transcription.formats.tables import Table, heading_key, is_workbook, read_table
+from transcription.formats.tables import Row, Table, heading_key, is_workbook, read_table
 from transcription.formats.text import text_lines
 from transcription.languages.base import without_accents
 
@@ -47,9 +47,15 @@ HEADINGS = {
 }
 
 
+class Positions(NamedTuple):
+    places: list[float]
+    # The recording's, if the file gives it.
+    length: float | None
+
+
 @dataclass
 class Boundaries:
-    """One recording's. A file may give them in both units, or not say which it uses."""
+    """One recording's boundaries. A file may give them in both units, or not say which it uses."""
 
     name: str = ""
     places: dict[str, list[float]] = field(default_factory=dict)
@@ -57,8 +63,8 @@ class Boundaries:
     origins: dict[str, float] = field(default_factory=dict)
     lengths: dict[str, float] = field(default_factory=dict)
 
-    def in_unit(self, unit: str) -> tuple[list[float], float | None] | None:
-        """The boundaries, and the length if it is known. None if they are in the other unit."""
+    def in_unit(self, unit: str) -> Positions | None:
+        """Return the boundaries in this unit, or None if the file gives only the other one."""
         own = unit if unit in self.places else UNSTATED
         if own not in self.places and any(self.places.values()):
             return None
@@ -68,11 +74,11 @@ class Boundaries:
             for p in self.places.get(own, ())
             if self.origins.get(own, 0) < p < (length or FURTHEST)
         }
-        return sorted(inner), length
+        return Positions(sorted(inner), length)
 
 
 def read_boundaries(path: Path, name: str | None = None) -> list[Boundaries]:
-    """Raises InputError."""
+    """Read the story boundaries of each recording in a file. Raises InputError."""
     suffix = PurePath(name or path).suffix.lower()
     if is_workbook(name or path):
         return _from_table(read_table(path, HEADINGS, name) or Table([], []))
@@ -156,7 +162,8 @@ def _as_table(objects: list[dict[str, Any]], line: int) -> Table:
         name: way for name, ways in HEADINGS.items() for way in reversed(ways) if way in rows[0]
     }
     return Table(
-        list(keys), [(line, {name: row.get(way, "") for name, way in keys.items()}) for row in rows]
+        list(keys),
+        [Row(line, {name: row.get(way, "") for name, way in keys.items()}) for row in rows],
     )
 
 
@@ -188,7 +195,7 @@ def _from_table(table: Table, are_stories: bool = False) -> list[Boundaries]:
 
 
 def _from_list(lines: list[str]) -> Boundaries:
-    """Numbers alone: one on each line, or all on one."""
+    """Read a list of numbers: one on each line, or all on one."""
     filled = [
         (n, line.strip(' \t\n",;'))
         for n, line in enumerate(lines, 1)
@@ -211,7 +218,7 @@ def _from_list(lines: list[str]) -> Boundaries:
 
 
 def _place(written: str, line: int) -> float:
-    """A number, or hours, minutes and seconds."""
+    """Parse a number, or hours, minutes and seconds."""
     if re.fullmatch(r"[1-9]\d{0,2},\d{3}", written):
         raise fault(
             line, f"has “{written}”, which reads two ways; use a decimal point and no other mark"

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import NamedTuple
 
 from transcription.languages.base import bare_words
 from transcription.languages.numbers import Numbers
@@ -13,14 +14,20 @@ LONGEST_PHRASE = 7
 Table = dict[tuple[str, ...], int]
 
 
-def as_digits(words: Sequence[str], at: int, numbers: Numbers) -> tuple[str, int] | None:
-    """The number that starts at `at`, written out, and how many words it takes."""
-    digits, length = read_number(words, at, numbers)
-    return (digits, length) if len(digits) > 1 else None
+class WrittenNumber(NamedTuple):
+    digits: str
+    # How many spoken words it stands for.
+    length: int
 
 
-def read_number(words: Sequence[str], at: int, numbers: Numbers) -> tuple[str, int]:
-    """As `as_digits`, for small numbers too. Where no number starts, return ("", 0)."""
+def as_digits(words: Sequence[str], at: int, numbers: Numbers) -> WrittenNumber | None:
+    """Write the spoken number that starts at `at` in digits. Return None if it is under ten."""
+    number = read_number(words, at, numbers)
+    return number if len(number.digits) > 1 else None
+
+
+def read_number(words: Sequence[str], at: int, numbers: Numbers) -> WrittenNumber:
+    """Write the spoken number that starts at `at` in digits. Its length is 0 if there is none."""
     units, thousands, millions, years, ordinals = _tables(numbers)
     options = [("", 0)]
     for scales in ((units,), (thousands, units), (millions, thousands, units)):
@@ -42,12 +49,12 @@ def read_number(words: Sequence[str], at: int, numbers: Numbers) -> tuple[str, i
         if (digits := _round_numbers(numbers).get(tuple(words[at : at + length])))
         and at + length <= len(words)
     ]
-    return max(options, key=lambda option: option[1])
+    return max(map(WrittenNumber._make, options), key=lambda option: option.length)
 
 
 @cache
 def number_words(numbers: Numbers) -> frozenset[str]:
-    """Every word that a spoken number can have."""
+    """Return every word that a spoken number can have."""
     samples = [*range(102), *range(200, 1001, 100), 2000, 10**6, 2 * 10**6]
     spellings = [*map(numbers.cardinal, samples), *map(numbers.ordinal, range(1, 100))]
     spellings += [numbers.year(1905), numbers.point, *numbers.round_numbers()]

@@ -1,4 +1,4 @@
-"""What an acoustic model made of one chunk: all that the systems need, so that it runs once."""
+"""An acoustic model's output for one chunk. It is all that systems need, so the model runs once."""
 
 import json
 from abc import ABC, abstractmethod
@@ -18,47 +18,47 @@ class Arc:
     start: Seconds
     end: Seconds
     word: Word | None
-    # Log-probability. Sums compare only between readings of the same stretch of audio.
+    # Log-probability. Sums compare only between paths over the same stretch of audio.
     acoustic: float
 
 
 # Arcs that follow one another without a gap.
-Reading = tuple[Arc, ...]
+WordPath = tuple[Arc, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Candidate:
-    reading: Reading
+    path: WordPath
     score: float
 
 
-# The readings of one utterance that a search found, best first.
+# The paths through one utterance that a search found, best first.
 NBest = list[Candidate]
 
 
 class AcousticOutput(ABC):
     timeline: Timeline
-    # Neither of these is kept. The first is each phrase's probability of each language, if the
-    # model can tell. The second says that decoding went round in a loop.
+    # Each phrase's probability of each language, if the model can tell. It is not saved.
     languages: np.ndarray | None = None
-    is_stuck = False
+    # Whether decoding went round in a loop. It is not saved.
+    is_looping = False
 
     @property
     @abstractmethod
-    def greedy(self) -> Reading:
-        """The acoustic model's own best words."""
+    def greedy(self) -> WordPath:
+        """Return the acoustic model's own best words."""
 
-    def close_readings(self) -> list[Reading]:
-        """The greedy reading, and any that the acoustic model found nearly as good."""
+    def close_paths(self) -> list[WordPath]:
+        """Return the greedy path, and any that the acoustic model found nearly as good."""
         return [self.greedy]
 
     @abstractmethod
-    def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
+    def force_align(self, texts: Sequence[str], start: Seconds, end: Seconds) -> WordPath | None:
         """Time and score these words against a stretch of the audio; None if they cannot fit."""
 
     @abstractmethod
     def arrays(self) -> dict[str, np.ndarray]:
-        """What `Recogniser.restore` needs to make this hearing again."""
+        """Return what `Recogniser.restore` needs to rebuild this output."""
 
 
 @dataclass
@@ -74,15 +74,15 @@ class FixedOutput(AcousticOutput):
     model: str = ""
 
     @property
-    def greedy(self) -> Reading:
+    def greedy(self) -> WordPath:
         return tuple(Arc(word.start, word.end, word, 0) for word in self.words)
 
-    def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
+    def force_align(self, texts: Sequence[str], start: Seconds, end: Seconds) -> WordPath | None:
         return None
 
     def arrays(self) -> dict[str, np.ndarray]:
         document = json.dumps(
-            [[word[:4] for word in self.words], self.language, self.fault, self.model]
+            [[stored_form(word) for word in self.words], self.language, self.fault, self.model]
         )
         return {"fixed": np.frombuffer(document.encode(), np.uint8)}
 
@@ -92,17 +92,23 @@ class FixedOutput(AcousticOutput):
         return cls(timeline, [Word(*word) for word in words], *rest)
 
 
-def words_of(reading: Iterable[Arc]) -> Hypothesis:
-    return [arc.word for arc in reading if arc.word]
+def stored_form(word: Word) -> list[object]:
+    """Return a word as a saved pass holds it."""
+    return [word.text, word.start, word.end, word.confidence]
 
 
-def texts_of(reading: Iterable[Arc]) -> tuple[str, ...]:
-    return tuple(arc.word.text for arc in reading if arc.word)
+def words_of(path: Iterable[Arc]) -> Hypothesis:
+    return [arc.word for arc in path if arc.word]
 
 
-def acoustic_score(reading: Iterable[Arc]) -> float:
-    return sum(arc.acoustic for arc in reading)
+def texts_of(path: Iterable[Arc]) -> tuple[str, ...]:
+    return tuple(arc.word.text for arc in path if arc.word)
 
 
-def best_reading(utterances: Sequence[NBest]) -> Reading:
-    return tuple(arc for candidates in utterances for arc in candidates[0].reading)
+def acoustic_score(path: Iterable[Arc]) -> float:
+    return sum(arc.acoustic for arc in path)
+
+
+def best_path(utterances: Sequence[NBest]) -> WordPath:
+    """Join the best candidate of each utterance into one path."""
+    return tuple(arc for candidates in utterances for arc in candidates[0].path)

@@ -1,4 +1,4 @@
-"""All that a system may use: a batch of hearings, and what is known about the language."""
+"""All that a system may use: a batch of acoustic outputs, and what is known of the language."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,20 +7,20 @@ from functools import cached_property
 from transcription.languages import Language
 from transcription.languages.base import bare_words
 from transcription.lm.glossary import Glossary
-from transcription.lm.mixture import Mixture, mix
+from transcription.lm.mixture import Component, Mixture, mix
 from transcription.lm.model import LanguageModel
+from transcription.lm.weights import Weights
 from transcription.phonetics.confusion import Confusions
 from transcription.recognisers.base import Recogniser
+from transcription.recognisers.language_scorer import LanguageScorer
 from transcription.recognisers.output import (
     AcousticOutput,
     Candidate,
     NBest,
-    best_reading,
+    best_path,
     texts_of,
     words_of,
 )
-from transcription.systems.language_scorer import LanguageScorer
-from transcription.systems.weights import Weights
 from transcription.words import Hypothesis
 
 # Added to a search's score for each word of the glossary.
@@ -42,10 +42,11 @@ class Knowledge:
         return [model for model in (self.generic, self.domain) if model]
 
     def only(self, model: LanguageModel) -> Mixture:
-        return Mixture(self.language, ((model, 1),))
+        """Return a mixture of one model alone."""
+        return Mixture(self.language, (Component(model, 1),))
 
     def written(self, word: str, before: str = "", after: str = "") -> str:
-        """A lower-case word with its capitals: from the text, the glossary or the dictionary."""
+        """Give a lower-case word its capitals, from the texts, the glossary or the dictionary."""
         if not word.islower():
             return word
         for model in reversed(self.models):
@@ -80,7 +81,7 @@ class Evidence:
     _found: dict[object, list[list[NBest]]] = field(default_factory=dict)
 
     def search(self, mixture: Mixture) -> list[list[NBest]]:
-        """For each hearing, the n-best list of each of its utterances."""
+        """Decode with a language model. Return the n-best list of each utterance of each output."""
         weights = self.knowledge.weights
         key = mixture, weights.search_model, weights.search_bonus
         if key not in self._found:
@@ -90,33 +91,33 @@ class Evidence:
         return [[_boosted(nbest, glossary) for nbest in found] for found in self._found[key]]
 
     def searches(self) -> list[tuple[list[NBest], ...]]:
-        """For each hearing, what each language model finds alone. The domain model comes first."""
+        """Return, for each output, what each language model finds alone, the domain model first."""
         alone = [self.search(self.knowledge.only(m)) for m in reversed(self.knowledge.models)]
         return [tuple(found[n] for found in alone) for n in range(len(self.outputs))]
 
     def alternatives_to(self, chosen: Sequence[Hypothesis]) -> Hypothesis:
-        """What the acoustic model or a search heard instead, on the recording's clock."""
+        """Return the close words that were not chosen, on the recording's clock."""
         alternatives = []
         for n, output in enumerate(self.outputs):
-            readings = [
-                *output.close_readings(),
-                *(best_reading(f[n]) for f in self._found.values()),
+            paths = [
+                *output.close_paths(),
+                *(best_path(f[n]) for f in self._found.values()),
             ]
             seen = {tuple(bare_words(word.text)) for word in chosen[n]}
-            for word in (word for reading in readings for word in words_of(reading)):
+            for word in (word for path in paths for word in words_of(path)):
                 if (bare := tuple(bare_words(word.text))) not in seen:
                     seen.add(bare)
                     alternatives += output.timeline.place([word])
         return alternatives
 
     def part(self, outputs: slice) -> "Evidence":
+        """Return the evidence for some of the outputs, with the searches made so far."""
         found = {key: lists[outputs] for key, lists in self._found.items()}
         return replace(self, outputs=self.outputs[outputs], _found=found)
 
 
 def _boosted(nbest: NBest, glossary: Glossary) -> NBest:
     boosted = (
-        Candidate(c.reading, c.score + NAME_BOOST * glossary.count_in(texts_of(c.reading)))
-        for c in nbest
+        Candidate(c.path, c.score + NAME_BOOST * glossary.count_in(texts_of(c.path))) for c in nbest
     )
     return sorted(boosted, key=lambda candidate: -candidate.score)

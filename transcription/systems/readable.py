@@ -11,8 +11,8 @@ from transcription.languages.base import bare_words
 from transcription.languages.written_numbers import with_digits
 from transcription.lm.compounds import SPACE
 from transcription.recognisers.base import Recogniser
+from transcription.recognisers.language_scorer import START_CONTEXT
 from transcription.systems.evidence import Knowledge
-from transcription.systems.language_scorer import START_CONTEXT
 from transcription.words import Hypothesis, Origin, merged
 
 # A logistic regression on the pause, relative to the reader's long ones, and on the language
@@ -23,7 +23,7 @@ COMMA_MARGIN = 3
 LONG_PAUSE_PERCENTILE = 93
 SHORTEST_LONG_PAUSE = 0.3
 # The model takes every compound to be split, but a recogniser joins most of them itself.
-RELUCTANCE = 3
+JOIN_PENALTY = 3
 
 
 def as_written(words: Hypothesis, knowledge: Knowledge, recogniser: Recogniser) -> Hypothesis:
@@ -34,6 +34,7 @@ def as_written(words: Hypothesis, knowledge: Knowledge, recogniser: Recogniser) 
 
 
 def make_readable(words: Hypothesis, knowledge: Knowledge) -> Hypothesis:
+    """Add full stops, commas, capitals and digits to bare words."""
     if not words:
         return []
     cues = list(sentence_cues(words, knowledge))
@@ -64,7 +65,7 @@ def join_compounds(words: Hypothesis, knowledge: Knowledge) -> Hypothesis:
     ]
     joined: Hypothesis = []
     for run in (words[a:b] for a, b in pairwise([0, *breaks, len(words)])):
-        separators = compounds.separators(["".join(bare_words(w.text)) for w in run], RELUCTANCE)
+        separators = compounds.separators(["".join(bare_words(w.text)) for w in run], JOIN_PENALTY)
         for word, separator in zip(run, [SPACE, *separators], strict=False):
             if separator == SPACE:
                 joined.append(word)
@@ -75,14 +76,16 @@ def join_compounds(words: Hypothesis, knowledge: Knowledge) -> Hypothesis:
 
 
 def sentence_cues(words: Hypothesis, knowledge: Knowledge) -> Iterator[tuple[float, float]]:
-    """For each gap between words: its relative pause, and the log odds of a sentence end."""
+    """Yield the relative pause, and the log odds of a sentence end, at each gap between words."""
     pauses = [after.start - before.end for before, after in pairwise(words)]
     long_pause = max(float(np.percentile([0, *pauses], LONG_PAUSE_PERCENTILE)), SHORTEST_LONG_PAUSE)
     context = START_CONTEXT
     for (before, after), pause in zip(pairwise(words), pauses, strict=True):
         _, context = knowledge.scorer.score([before.text], context)
-        going_on, afresh = knowledge.scorer.ways_on(after.text.lower(), context)
-        odds = log(afresh / going_on) if knowledge.models else -2
+        within_sentence, new_sentence = knowledge.scorer.word_probabilities(
+            after.text.lower(), context
+        )
+        odds = log(new_sentence / within_sentence) if knowledge.models else -2
         yield min(pause / long_pause, 1.5), max(odds, -8)
 
 

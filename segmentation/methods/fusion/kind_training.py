@@ -1,6 +1,5 @@
 """Fit the network that tells adverts, teasers and idents from stories."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -9,6 +8,8 @@ from segmentation.kinds import Kind
 from segmentation.methods.fusion.labelling import LEARNT
 from segmentation.methods.fusion.training import Example, bare, bulletins_of, first_sentences, fit
 from segmentation.methods.fusion.weights import Ensemble
+from transcription.languages import get_language
+from transcription.languages.sentence_ends import split_text
 
 STYLE_WIDTH = 12
 MOST_ARTICLES = 400
@@ -17,7 +18,10 @@ Programme = Sequence[tuple[str, Kind | None]]
 
 
 def labelled_texts(programmes: Sequence[Programme], articles: Sequence[str]) -> list[Programme]:
-    """The programmes, and bulletins made of articles, with and without breaks; each also bare."""
+    """Build the training texts: the programmes, and bulletins made of articles.
+
+    The bulletins come with and without breaks, and every text with and without punctuation.
+    """
     joined = [
         [(story, Kind.STORY) for story in own] for own in bulletins_of(articles, MOST_ARTICLES)
     ]
@@ -29,7 +33,7 @@ def labelled_texts(programmes: Sequence[Programme], articles: Sequence[str]) -> 
 def _interrupted(
     bulletins: Sequence[Programme], programmes: Sequence[Programme]
 ) -> Iterator[Programme]:
-    """Other news with pieces of the programmes' breaks in it, so that their own news is no cue."""
+    """Put pieces of the programmes' breaks into other news, so that their own news is no cue."""
     rng = np.random.default_rng(0)
     breaks = [
         (text, kind) for own in programmes for text, kind in own if kind not in (Kind.STORY, None)
@@ -38,7 +42,7 @@ def _interrupted(
         mixed: list[tuple[str, Kind | None]] = []
         for story, _ in bulletin:
             text, kind = breaks[rng.integers(len(breaks))]
-            sentences = re.split(r"(?<=[.?!]) ", text)
+            sentences = split_text(text, get_language("en"))
             first = rng.integers(max(len(sentences) - 8, 1)) if kind == Kind.ADVERT else 0
             mixed += [
                 (first_sentences(story, 80), Kind.STORY),
@@ -48,6 +52,7 @@ def _interrupted(
 
 
 def train_kinds(examples: Sequence[Example], programmes: Sequence[Programme]) -> Ensemble:
+    """Train the networks that label each sentence as an advert, a teaser or an ident."""
     kinds = []
     for example, programme in zip(examples, programmes, strict=True):
         edges = example.document.edges
