@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, islice
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from transcription.audio.chunks import Chunk, speech_chunks
 from transcription.audio.containers import Source
@@ -29,6 +29,13 @@ if TYPE_CHECKING:
 
 # Told how far into the recording the work has come.
 Progress = Callable[[Seconds], object]
+
+
+class SearchResult(NamedTuple):
+    # One for each acoustic output, on its chunk's clock.
+    hypotheses: list[Hypothesis]
+    # The words that were nearly chosen.
+    alternatives: Hypothesis
 
 
 class Transcriber:
@@ -119,19 +126,23 @@ class Transcriber:
         for evidence in batches:
             every = evidence.outputs
             open_ones = [one for one in every if not isinstance(one, FixedOutput)]
-            evidence = replace(evidence, outputs=open_ones)
-            chosen = SYSTEMS[self.system](evidence) if open_ones else []
-            hypotheses = iter(chosen)
+            result = self.search(replace(evidence, outputs=open_ones), alternatives is not None)
+            hypotheses = iter(result.hypotheses)
             for one in every:
                 words = [*one.words] if isinstance(one, FixedOutput) else next(hypotheses)
                 found.add(one, words, self.knowledge.language)
             if alternatives is not None:
-                alternatives += evidence.alternatives_to(chosen)
+                alternatives += result.alternatives
             if progress:
                 progress(every[-1].timeline.end)
         runs = groupby(found.words, attrgetter("language"))
         found.words = [w for code, run in runs for w in (run if code else self._written([*run]))]
         return found
+
+    def search(self, evidence: Evidence, with_alternatives: bool) -> SearchResult:
+        """Choose the words of one batch, by this transcriber's system."""
+        chosen = SYSTEMS[self.system](evidence) if evidence.outputs else []
+        return SearchResult(chosen, evidence.alternatives_to(chosen) if with_alternatives else [])
 
     def _written(self, words: Hypothesis) -> Hypothesis:
         if self.knowledge.language.joins_compounds and self.system != "greedy":

@@ -1,5 +1,6 @@
 """Read a spreadsheet of air dates, channels and programmes."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from transcription.errors import InputError
@@ -77,7 +78,7 @@ HEADINGS = {
     ),
     "title": ("title", "episode", "titulo", "pealkiri", "tajuk"),
 }
-Rows = list[tuple[int, dict[str, str]]]
+Rows = Sequence[tuple[int, dict[str, str]]]
 
 
 def read_sheet(path: Path, name: str) -> Rows:

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from django.conf import settings
@@ -11,6 +11,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from bnsite.core.chores import repeating
+from bnsite.core.digests import digest_of
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import claimable, live_workers, release, running, worker_name
 from transcription.words import Seconds
@@ -35,7 +36,7 @@ class Attempt:
         self._reported = self._began = self._first_share = 0.0
 
     def report(self, stage: str, share: float = 0, length: Seconds | None = None) -> None:
-        """With the `length` of the audio that the stage works through, its speed is shown too."""
+        """Show how far the job is. With the `length` of its audio, show its speed too."""
         now, share = time.monotonic(), min(share, 1)
         if stage != self._stage:
             self._stage, self._began, self._first_share = stage, now, share
@@ -48,8 +49,19 @@ class Attempt:
         self._update(stage=stage, progress=share, seconds_left=left, **speed)
 
     def note_progress(self) -> None:
-        """Something is saved that a new attempt would not repeat, so earlier crashes lapse."""
+        """Let earlier crashes lapse, since work is saved that no attempt will repeat."""
         self._update(crashes=0)
+
+    def remembered(self, inputs: object, make: Callable[[], bytes]) -> bytes:
+        """Return what `make` gives, or what it gave for the same inputs in an earlier attempt."""
+        key = digest_of(inputs)
+        if saved := self.job.checkpoints.filter(key=key).first():
+            return bytes(saved.value)
+        value = make()
+        with transaction.atomic():
+            self.note_progress()
+            self.job.checkpoints.create(key=key, value=value)
+        return value
 
     def lower_to(self, priority: int) -> None:
         self._row.filter(priority__lt=priority, priority__gt=Job.Priority.URGENT).update(
@@ -75,16 +87,17 @@ class Attempt:
 
     @contextmanager
     def finishing(self) -> Iterator[None]:
-        """What this block saves is kept only if the job is still ours, and so only once."""
+        """Finish the job with this block. What it saves is kept only if the job is still ours."""
         with transaction.atomic():
-            self._update(state=Job.State.DONE, progress=1)
+            self.finish()
             yield
 
     def finish(self) -> None:
         self._update(state=Job.State.DONE, progress=1)
+        self.job.checkpoints.all().delete()
 
     def fail(self, message: str) -> bool:
-        """False if the job is no longer ours."""
+        """Record a failure. Return False if the job is no longer ours."""
         return bool(self._row.update(state=Job.State.FAILED, error=message, changed=timezone.now()))
 
     @contextmanager

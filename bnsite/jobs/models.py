@@ -119,3 +119,18 @@ class Worker(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+
+class Checkpoint(models.Model):
+    """A result that an unfinished job has worked out, so that it can resume from there."""
+
+    job = models.ForeignKey(Job, models.CASCADE, related_name="checkpoints", db_index=False)
+    # A digest of all that went into it.
+    key = models.CharField(max_length=64)
+    value = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "key"], name="one_checkpoint_a_key")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -33,7 +33,7 @@ def acoustic_pass(
     on_kept: Callable[[], None] = lambda: None,
     analyser: AudioAnalyser | None = None,
 ) -> Iterator[list[AcousticOutput]]:
-    """The parts that are kept, and then the rest. A batch is kept before it is passed on."""
+    """Yield the batches that are kept, and then run the model on the rest, keeping each."""
     key = pass_key(recording, model, transcriber.knowledge.language.code)
     own = KeptPass.objects.filter(recording=recording, key=key)
     own.update(used=timezone.now())
@@ -78,7 +78,7 @@ def seconds_taken(recording: Recording, model: str, transcriber: Transcriber) ->
 
 
 def pass_key(recording: Recording, model: str, language: str) -> str:
-    """Stands for all that an acoustic pass depends on."""
+    """Return a digest of all that an acoustic pass depends on."""
     inputs = VERSION, model_version(model), language, recording.track
     return digest_of(inputs)
 
@@ -95,7 +95,7 @@ def _keep(part: KeptPass, batch: list[AcousticOutput]) -> None:
 
 
 def _keep_to_budget() -> None:
-    """The one that was used longest ago goes first."""
+    """Delete passes until they fit the budget. The one that was used longest ago goes first."""
 
     def size(parts: QuerySet[KeptPass]) -> int:
         return parts.aggregate(total=Sum("size"))["total"] or 0

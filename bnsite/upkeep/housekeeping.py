@@ -12,8 +12,8 @@ from django.utils import timezone
 
 from bnsite.archive.models import LoggedChange, Transcript
 from bnsite.ingest.models import Upload
-from bnsite.jobs.models import Job, Worker
-from bnsite.jobs.queue import newest_of_each_subject, standing_failures
+from bnsite.jobs.models import Checkpoint, Job, Worker
+from bnsite.jobs.queue import STOPPED, newest_of_each_subject, standing_failures
 from bnsite.language_models.store import sweep_scratch
 from bnsite.workflows.bin import purge_expired
 
@@ -45,6 +45,8 @@ def tidy_host() -> None:
 
 
 def _prune_jobs(now: datetime) -> None:
+    stopped = Job.objects.filter(state__in=STOPPED, changed__lt=now - ABANDONED)
+    Checkpoint.objects.filter(job__in=stopped).delete()
     old = Job.objects.filter(changed__lt=now - JOBS_KEPT)
     # Failures first: one that a deleted job had made good would stand again.
     old.filter(state=Job.State.FAILED).exclude(pk__in=standing_failures()).delete()

@@ -7,8 +7,9 @@ from django.db import transaction
 from bnsite.archive.models import AudioLabels, Peaks, Recording, Repeat, Speaker
 from bnsite.archive.packing import pack_vector, unpack_vectors
 from bnsite.archive.revisions import locked
+from bnsite.jobs.attempt import Attempt
 from bnsite.repeats.library import library_of, usual_repeats
-from bnsite.speakers.encoder import choose_speaker_encoder
+from bnsite.speakers.encoder import ResumableEncoder, choose_speaker_encoder
 from transcription.errors import ModelError
 from transcription.sounds.analyser import AudioAnalyser, AudioAnalysis, events_in
 from transcription.sounds.fingerprints import Fingerprint
@@ -17,13 +18,13 @@ from transcription.words import Seconds
 log = logging.getLogger(__name__)
 
 
-def analyser_for(recording: Recording) -> AudioAnalyser | None:
+def analyser_for(recording: Recording, attempt: Attempt) -> AudioAnalyser | None:
     """Return None if there is nothing more to analyse."""
     analysis = AudioLabels.objects.filter(recording=recording)
     if not recording.original or analysis.exclude(voice_model="").exists():
         return None
     try:
-        return AudioAnalyser(choose_speaker_encoder())
+        return AudioAnalyser(ResumableEncoder(choose_speaker_encoder(), attempt))
     except ModelError as error:
         log.warning("The speakers are not told apart, until Rescore. %s", error)
         return None if analysis.exists() else AudioAnalyser(None)

@@ -100,7 +100,7 @@ def _schedule_uploads(collection: Collection) -> None:
         if waiting.exists():
             last = _last_job(kind, collection)
             if not last or last.state == Job.State.DONE or last.basis != basis:
-                queue.enqueue(kind, collection, basis=basis)
+                queue.enqueue(kind, collection, priority=Job.Priority.ASKED_FOR, basis=basis)
 
 
 def _schedule_training(collection: Collection | None) -> None:

@@ -12,12 +12,11 @@ from bnsite.jobs.attempt import Attempt
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
 from bnsite.recognition.model_choice import choose_model
-from bnsite.recognition.passes import acoustic_pass
+from bnsite.recognition.passes import acoustic_pass, pass_key
+from bnsite.recognition.resumable import ResumableTranscriber
 from bnsite.recognition.transcribers import language_of, provenance, transcriber_for
 from bnsite.workflows.audio_analysis import analyser_for, events_of, save_analysis
 from bnsite.workflows.tracks import settle_track
-from segmentation.nouns import cluster_nouns
-from segmentation.sentences import split_sentences
 from segmentation.stories import segment
 from transcription.errors import InputError
 from transcription.formats.embedded import embedded_captions
@@ -41,7 +40,7 @@ def transcribe(attempt: Attempt) -> None:
             enqueue(Job.Kind.TRANSCODE, collection, recording)
 
     attempt.report("Loading the model")
-    language, analyser = language_of(recording), analyser_for(recording)
+    language, analyser = language_of(recording), analyser_for(recording, attempt)
     transcript = Transcript(
         recording=recording, language=language, track=recording.track, settings={}
     )
@@ -58,10 +57,10 @@ def transcribe(attempt: Attempt) -> None:
     transcript.words = pack_words(words)
     if analyser:
         attempt.report("Telling the voices apart", 1)
-        heard = analyser.finish(recording.sound)
-        if heard.has_quiet_speech and not recording.is_levelled and level_playback(recording):
+        analysis = analyser.finish(recording.sound)
+        if analysis.has_quiet_speech and not recording.is_levelled and level_playback(recording):
             enqueue(Job.Kind.TRANSCODE, collection, recording)
-        save_analysis(recording, heard)
+        save_analysis(recording, analysis)
 
     attempt.report("Finding stories", 1)
     found = _segmentation(transcript, words, collection.segmenter or None, events_of(recording))
@@ -82,25 +81,25 @@ def _recognise(
     """Return the recognised words, and note in the transcript what made them."""
     recording, alternatives = transcript.recording, Hypothesis()
     choice = choose_model(recording.collection, transcript.language)
-    transcriber = transcriber_for(recording.collection, transcript.language, choice)
+    plain = transcriber_for(recording.collection, transcript.language, choice)
+    settings = provenance(plain.knowledge)
+    inputs = pass_key(recording, choice.pinned, transcript.language), settings
+    transcriber = ResumableTranscriber(plain, attempt, inputs)
     stage = "Rescoring" if attempt.job.kind == Job.Kind.RESCORE else "Transcribing"
     attempt.report(stage)
-
-    def after_chunk() -> None:
-        attempt.note_progress()
-        attempt.make_way()
 
     def report(done: Seconds) -> None:
         length = recording.duration
         attempt.report(stage, done / length if length else 0, length)
+        attempt.make_way()
 
-    batches = acoustic_pass(recording, choice.pinned, transcriber, after_chunk, analyser)
+    batches = acoustic_pass(recording, choice.pinned, transcriber, attempt.note_progress, analyser)
     found = transcriber.decode(batches, report, alternatives)
     transcript.foreign, transcript.gaps = found.foreign, found.gaps
     flaws.append(unheard_languages(found.faults))
     transcript.model, transcript.system = choice.model, transcriber.system
     models = {"revision": choice.revision, "foreign_models": found.models}
-    transcript.settings = provenance(transcriber.knowledge) | models
+    transcript.settings = settings | models
     transcript.alternatives = [
         (round((word.start + word.end) / 2, 2), word.text) for word in alternatives
     ]
@@ -148,8 +147,7 @@ def _segmentation(
     method: str | None,
     events: Mapping[str, list[Seconds]],
 ) -> Segmentation:
-    language = get_language(transcript.language)
-    found, sentences = segment(words, language, method, events), split_sentences(words, language)
+    found = segment(words, get_language(transcript.language), method, events)
     return Segmentation(
         transcript=transcript,
         method=found.method,
@@ -157,6 +155,6 @@ def _segmentation(
         curve=found.curve,
         nouns=[
             {"form": cluster.form, "counts": list(cluster.counts.items())}
-            for cluster in cluster_nouns(sentences, language)
+            for cluster in found.noun_clusters
         ],
     )

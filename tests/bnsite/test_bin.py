@@ -24,31 +24,69 @@ def vocabulary(collection):
     return set(model.words.vocabulary) if model else set()
 
 
-def test_a_removed_recording_is_gone_everywhere_until_it_is_brought_back(
-    admin, journalist, transcribed, collection
-):
+@pytest.fixture
+def binned(admin, journalist, transcribed):
+    """A recording that was corrected, and then put in the bin."""
     recording = transcribed("Storm at sea.")
     journalist.post(
         f"/recordings/{recording.pk}/corrections/", {"start": 0, "end": 1, "text": "Squall"}
     )
-    enqueue(Job.Kind.RESCORE, collection, recording)
-    address = f"/bin/recordings/{recording.pk}"
+    assert "squall" in vocabulary(recording.collection)
+    admin.post(f"/bin/recordings/{recording.pk}/discard/")
+    return recording
 
-    def state():
-        page = journalist.get(recording.get_absolute_url()).status_code
-        return (
-            page,
-            search("squall").total,
-            "squall" in vocabulary(collection),
-            recording.jobs.get().state,
-        )
 
-    assert "Remove Bulletin?" in admin.get(f"{address}/discard/").text
-    assert state() == (200, 1, True, "waiting")
-    admin.post(f"{address}/discard/")
-    assert state() == (404, 0, False, "cancelled")
-    admin.post(f"{address}/restore/")
-    assert state() == (200, 1, True, "waiting")
+def test_binning_asks_first(admin, transcribed):
+    recording = transcribed("Storm at sea.")
+
+    assert "Remove Bulletin?" in admin.get(f"/bin/recordings/{recording.pk}/discard/").text
+
+
+def test_a_binned_recording_is_gone_everywhere(binned, journalist, collection):
+    assert journalist.get(binned.get_absolute_url()).status_code == 404
+    assert search("squall").total == 0
+    assert "squall" not in vocabulary(collection)
+
+
+def test_a_restored_recording_is_back_everywhere(binned, admin, journalist, collection):
+    admin.post(f"/bin/recordings/{binned.pk}/restore/")
+
+    assert journalist.get(binned.get_absolute_url()).status_code == 200
+    assert search("squall").total == 1
+    assert "squall" in vocabulary(collection)
+
+
+@pytest.fixture
+def queued(collection):
+    recording = collection.recordings.create(title="New", original="a.mp3")
+    enqueue(Job.Kind.TRANSCRIBE, collection, recording)
+    return recording.jobs.get()
+
+
+def test_binning_cancels_a_recordings_job(admin, queued):
+    admin.post(f"/bin/recordings/{queued.recording_id}/discard/")
+
+    assert Job.objects.get().state == "cancelled"
+
+
+@pytest.mark.parametrize("state", ["waiting", "cancelled", "failed"])
+@pytest.mark.parametrize("way", ["recording", "ticked", "collection"])
+def test_a_recordings_job_comes_back_from_the_bin_as_it_was(admin, collection, queued, way, state):
+    Job.objects.update(state=state)
+    thing = (
+        f"collections/{collection.pk}"
+        if way == "collection"
+        else f"recordings/{queued.recording_id}"
+    )
+
+    if way == "ticked":
+        admin.post(f"/collections/{collection.pk}/edit/", {"every": "on", "action": "remove-now"})
+    else:
+        admin.post(f"/bin/{thing}/discard/")
+    admin.post(f"/bin/{thing}/restore/")
+
+    assert Recording.objects.exists()
+    assert Job.objects.get().state == state
 
 
 def test_a_collection_comes_back_without_what_was_removed_before_it(admin, transcribed, collection):

@@ -7,6 +7,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from bnsite.archive.models import Collection, Recording, Repeat
+from bnsite.jobs.models import Job
 from bnsite.recognition.models import KeptPass
 from bnsite.search.facets import facets
 from bnsite.workflows.recordings import edit_recordings
@@ -125,6 +126,18 @@ def test_a_script_is_followed_and_what_was_cut_is_never_indexed(upload):
     assert text_of(recording.words).startswith(". ".join(sentences[:2]))
     assert recording.words[0].origin == "script"
     assert search("zebras").total == 0 and not search("zebras").similar
+
+
+def test_good_captions_take_away_the_notice_about_bad_ones(upload, admin):
+    wrong = "Zebras graze upon distant savannahs whenever monsoons finally retreat."
+    (recording,) = upload(("news.txt", wrong), ("news.wav", cut("monday-morning", 0, 8)))
+    assert "Hardly any of news.txt is spoken here" in recording.flaw
+
+    right = SimpleUploadedFile("right.txt", OPENING.encode())
+    admin.post(f"/recordings/{recording.pk}/captions/", {"file": right})
+    drain(Job.Kind.TRANSCRIBE)
+
+    assert Recording.objects.get().flaw == ""
 
 
 def test_captions_alone_are_indexed_with_their_times_and_later_get_their_sound(upload, journalist):

@@ -7,12 +7,15 @@ from bnsite.archive.models import Collection
 from bnsite.ingest.recordings import take_in
 from bnsite.jobs import queue
 from bnsite.jobs.attempt import Attempt, JobLostError
-from bnsite.jobs.models import Job
+from bnsite.jobs.models import Checkpoint, Job
+from bnsite.workflows.rescore import enqueue_rescoring
 from tests.support import media
 from tests.support.jobs import drain
 from tests.support.media import MATERIAL, WHISPER
+from transcription.diarisation import diariser
+from transcription.diarisation.speaker_encoders import Resemblyzer
 from transcription.recognisers.whisper.recogniser import WhisperRecogniser
-from transcription.words import text_of
+from transcription.transcriber import Transcriber
 
 
 def stop_the_heartbeat():
@@ -20,7 +23,7 @@ def stop_the_heartbeat():
     queue.sweep()
 
 
-def test_jobs_are_claimed_once_and_best_first(collection):
+def test_the_most_urgent_job_is_claimed_first_and_a_second_like_it_is_not_queued(collection):
     for kind in (Job.Kind.RESCORE, Job.Kind.TRANSCRIBE, Job.Kind.TRAIN, Job.Kind.TRAIN):
         queue.enqueue(kind, collection)
 
@@ -73,28 +76,87 @@ def test_an_admin_can_put_a_job_first(collection, admin):
     assert queue.claim().kind == "rescore"
 
 
-def test_a_backfill_makes_way_for_a_new_upload_and_then_hears_no_chunk_twice(
+@pytest.fixture
+def failed(transcribed, collection):
+    """The failed transcription of a recording that has words from before."""
+    recording = transcribed("Storm at sea.")
+    Job.objects.all().delete()
+    queue.enqueue(Job.Kind.TRANSCRIBE, collection, recording)
+    Attempt(queue.claim()).fail("The model did not load.")
+    return Job.objects.get()
+
+
+def rescore(collection, outcome):
+    enqueue_rescoring(collection)
+    Job.objects.filter(kind=Job.Kind.RESCORE).update(state=outcome)
+
+
+def test_a_rescore_takes_a_failure_off_the_list(failed, admin, collection):
+    rescore(collection, Job.State.DONE)
+
+    assert admin.get("/api/v1/jobs/overview/").json()["attention"]["failures"] == []
+
+
+def test_a_cancelled_rescore_leaves_a_failure_on_the_list(failed, admin, collection):
+    rescore(collection, Job.State.CANCELLED)
+
+    assert admin.get("/api/v1/jobs/overview/").json()["attention"]["failures"] == [failed.pk]
+
+
+@pytest.mark.parametrize(("outcome", "is_queued"), [("done", False), ("cancelled", True)])
+def test_a_failure_is_tried_again_only_if_no_rescore_has_put_it_right(
+    failed, admin, collection, outcome, is_queued
+):
+    rescore(collection, outcome)
+
+    admin.post(f"/jobs/{failed.pk}/", {"action": "retry"})
+
+    assert queue.waiting().exists() == is_queued
+
+
+def test_a_cancelled_rescore_does_not_make_a_recording_read_cancelled(
+    transcribed, collection, journalist
+):
+    transcribed("Storm at sea.")
+
+    rescore(collection, Job.State.CANCELLED)
+
+    assert "Cancelled" not in journalist.get(collection.get_absolute_url()).text
+
+
+def test_a_backfill_makes_way_for_a_new_upload_and_then_repeats_no_work(
     collection, tmp_path, monkeypatch
 ):
-    Collection.objects.update(model=WHISPER)
+    Collection.objects.update(model=WHISPER, glossary="Velmora")
     monkeypatch.setattr(WhisperRecogniser, "batch_size", 1)
+    monkeypatch.setattr(diariser, "WINDOWS_AT_ONCE", 4)
     old, _ = take_in(
         collection, "old.opus", MATERIAL / "monday-evening.opus", {}, Job.Priority.BACKFILL
     )
     short = media.write(tmp_path / "new.wav", media.audio("monday-morning")[:100_000])
-    heard, hear = [], WhisperRecogniser.infer
 
-    def watched(self, chunks, *options):
-        heard.append((queue.running().get().recording.title, chunks[0].timeline.end))
-        take_in(collection, "new.wav", short, {})
-        return hear(self, chunks, *options)
+    def watch(owner, method, describe):
+        calls, plain = [], getattr(owner, method)
 
-    monkeypatch.setattr(WhisperRecogniser, "infer", watched)
+        def watched(self, first, *rest):
+            calls.append((queue.running().get().recording.title, describe(first)))
+            take_in(collection, "new.wav", short, {})
+            return plain(self, first, *rest)
 
-    drain()
+        monkeypatch.setattr(owner, method, watched)
+        return calls
 
-    assert [title for title, _ in heard] == ["old", "new", "old", "old"]
-    assert len(set(heard)) == 4
+    inferred = watch(WhisperRecogniser, "infer", lambda chunks: chunks[0].timeline.end)
+    searched = watch(Transcriber, "search", lambda evidence: evidence.outputs[0].timeline.end)
+    embedded = watch(Resemblyzer, "__call__", lambda windows: windows.tobytes())
+
+    drain(Job.Kind.TRANSCRIBE)
+
     old.refresh_from_db()
+    assert [title for title, _ in inferred] == ["old", "new", "old", "old"]
+    assert searched == inferred
+    assert embedded[0][0] == "old"
+    assert len(set(embedded)) == len(embedded)
     assert media.errors_against(media.script("monday-evening"), old.words).rate < 0.1
-    assert text_of(old.words).count("Good evening") == old.transcripts.count() == 1
+    assert old.transcripts.count() == 1
+    assert not Checkpoint.objects.exists()

@@ -1,5 +1,6 @@
 from django import forms
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -36,6 +37,8 @@ def dashboard(request: HttpRequest) -> HttpResponse:
     page = Paginator(jobs.filter(state=Job.State.WAITING).order_by(*queue.ORDER), PAGE).get_page(
         request.GET.get("page")
     )
+    # The jobs that follow each edit would crowd out the rest.
+    ended = jobs.filter(Q(state=Job.State.DONE, not_before=None) | Q(state=Job.State.CANCELLED))
     lists = vars(needing_attention())
     context = {
         **{name: own[:MOST_LISTED] for name, own in lists.items()},
@@ -45,9 +48,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
         "running": jobs.filter(state=Job.State.RUNNING).order_by("pk"),
         "waiting": page,
         **steps_from(page),
-        "ended": jobs.filter(state__in=[Job.State.DONE, Job.State.CANCELLED]).order_by("-changed")[
-            :LATELY
-        ],
+        "ended": ended.order_by("-changed")[:LATELY],
     }
     return render(request, "jobs/dashboard.html", context)
 
