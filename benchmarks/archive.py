@@ -60,6 +60,7 @@ def prepared(data, size):
     migrate()
     if not Collection.objects.exists():
         build(data, size)
+        mark_as_built()
         done = run(sys.executable, "-m", "bnsite", "reindex")
         print(f"{index.searcher().num_docs:,} stories, indexed in {done.seconds:.0f} s")
     return folder
@@ -160,4 +161,18 @@ def build(data, size):
             Embedding.objects.bulk_create(
                 Embedding(story.pk, vector.astype(np.float16).tobytes())
                 for story, vector in zip(Story.objects.bulk_create(stories), vectors, strict=True)
+            )
+
+
+def mark_as_built():
+    """The made-up names and vectors stand for real ones, so no job may replace them."""
+    from bnsite.archive.models import Collection, Derivation
+    from bnsite.workflows.derived import PRODUCTS
+
+    for collection in Collection.objects.all():
+        for product in PRODUCTS:
+            basis = product.basis(collection)
+            Derivation.objects.bulk_create(
+                Derivation(recording_id=pk, kind=product.kind, revision=0, basis=basis)
+                for pk in collection.recordings.values_list("pk", flat=True)
             )

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import accumulate
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, prefetch_related_objects
 from django.utils import timezone
 
 from bnsite.archive.models import Collection, Derivation, Recording, Story
@@ -81,8 +81,8 @@ class Product:
                 if not (ids := self._first_batch(stale.filter(pk__lt=before))):
                     return
                 before = ids[-1]
-            whole = stale.filter(pk__in=ids).select_related("transcript").order_by("pk")
-            yield list(whole.prefetch_related("stories", "corrections"))
+            # The revision is read before all that is built from it, so it is never too new.
+            yield list(stale.filter(pk__in=ids).order_by("pk"))
 
     def _first_batch(self, recordings: QuerySet[Recording]) -> list[int]:
         newest = dict(recordings.order_by("-pk").values_list("pk", "duration")[: self.batch_size])
@@ -112,9 +112,20 @@ def changed_stories(kind: Job.Kind, batch: list[Recording]) -> Iterator[tuple[St
     """Yield the stories, with their words, that have changed since this kind was last built."""
     built = Derivation.objects.filter(kind=kind, recording__in=batch)
     revisions = dict(built.values_list("recording", "revision"))
-    for recording in batch:
-        built_at = revisions.get(recording.pk, -1)
-        if any(story.revision > built_at for story in recording.stories.all()):
-            for story, words in recording.stories_with_words():
-                if story.revision > built_at and words:
-                    yield story, words
+    prefetch_related_objects(batch, "stories")
+
+    def has_changed(story: Story) -> bool:
+        return story.revision > revisions.get(story.recording_id, -1)
+
+    changed = [one for one in batch if any(map(has_changed, one.stories.all()))]
+    for story, words in stories_with_words(changed):
+        if has_changed(story):
+            yield story, words
+
+
+def stories_with_words(recordings: list[Recording]) -> Iterator[tuple[Story, Hypothesis]]:
+    """Yield each story of these recordings with its words, in a fixed number of queries."""
+    prefetch_related_objects(recordings, "transcript", "stories", "corrections")
+    for recording in recordings:
+        # An edit between those queries can leave a story empty. That revision is then not saved.
+        yield from ((story, words) for story, words in recording.stories_with_words() if words)

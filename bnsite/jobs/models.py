@@ -76,6 +76,7 @@ class Job(models.Model):
             models.Index(fields=["state", "priority", "crashes", "-batch", "id"]),
             models.Index(fields=["collection", "changed"]),
             models.Index(fields=["changed"]),
+            models.Index(fields=["collection", "kind"]),
         ]
 
     def __str__(self) -> str:

@@ -1,10 +1,11 @@
 """The job that learns a collection's topics, and gives each of its stories one."""
 
 import numpy as np
+from django.db.models import prefetch_related_objects
 
 from bnsite.archive.models import Collection, Recording, Story
 from bnsite.archive.packing import unpack_vectors
-from bnsite.archive.products import Build, Save
+from bnsite.archive.products import Build, Save, stories_with_words
 from bnsite.core.storage import local_copy
 from bnsite.jobs.attempt import Attempt
 from bnsite.search.models import Embedding
@@ -43,6 +44,7 @@ def assign_topics(collection: Collection) -> Build:
     trained = {own.language: TopicModel.unpack(own.model) for own in sets if own.model}
 
     def build(batch: list[Recording]) -> Save:
+        prefetch_related_objects(batch, "stories")
         topics: dict[Story, str] = {story: "" for one in batch for story in one.stories.all()}
         for code in {recording.language for recording in batch}:
             own = [recording for recording in batch if recording.language == code]
@@ -67,8 +69,7 @@ def assign_topics(collection: Collection) -> Build:
 def _learnt(recordings: list[Recording], model: TopicModel) -> dict[Story, str]:
     texts = {
         story: f"{story.written_title} {text_of(words)}"
-        for recording in recordings
-        for story, words in recording.stories_with_words()
+        for story, words in stories_with_words(recordings)
         if story.is_news
     }
     language = get_language(recordings[0].language)

@@ -4,6 +4,9 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
+        ("archive", "0010_no_progress_fields"),
+        ("evaluation", "0004_newsroom"),
+        ("ingest", "0002_index_name"),
         ("pipeline", "0010_jobs_alone"),
     ]
 
@@ -19,20 +22,26 @@ class Migration(migrations.Migration):
                 ),
                 ("key", models.CharField(max_length=64)),
                 ("value", models.BinaryField()),
-                (
-                    "job",
-                    models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="checkpoints",
-                        to="pipeline.job",
-                    ),
-                ),
             ],
-            options={
-                "constraints": [
-                    models.UniqueConstraint(fields=("job", "key"), name="one_checkpoint_a_key")
-                ],
-            },
+        ),
+        migrations.AddIndex(
+            model_name="job",
+            index=models.Index(
+                fields=["collection", "kind"], name="pipeline_jo_collect_4b95a1_idx"
+            ),
+        ),
+        migrations.AddField(
+            model_name="checkpoint",
+            name="job",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="checkpoints",
+                to="pipeline.job",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="checkpoint",
+            constraint=models.UniqueConstraint(fields=("job", "key"), name="one_checkpoint_a_key"),
         ),
     ]
