@@ -84,13 +84,9 @@ class _Trial:
         outputs = (output for evidence in self._evidence for output in evidence.outputs)
         greedy = self._spoken(" ".join(texts_of(output.greedy)) for output in outputs)
         pronounce = self._language.pronounce
-        for reference, hypothesis in differences(self._reference, greedy):
-            if (
-                reference
-                and hypothesis
-                and max(len(reference), len(hypothesis)) <= LONGEST_CONFUSION
-            ):
-                yield "".join(map(pronounce, reference)), "".join(map(pronounce, hypothesis))
+        for ref, hyp in differences(self._reference, greedy):
+            if ref and hyp and max(len(ref), len(hyp)) <= LONGEST_CONFUSION:
+                yield "".join(map(pronounce, ref)), "".join(map(pronounce, hyp))
 
     def _spoken(self, lines: Iterable[str]) -> list[str]:
         return [word for line in lines for word in self._language.spoken_words(line)]

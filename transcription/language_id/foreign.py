@@ -92,9 +92,8 @@ class ForeignSpeech:
         for (owner, _), run in groupby(
             rest, lambda phrase: (phrase.owner, bisect(starts, phrase.sound.timeline.start))
         ):
-            if len(chunk := joined([phrase.sound for phrase in run])) == len(
-                recognised[owner].chunk
-            ):
+            chunk = joined([phrase.sound for phrase in run])
+            if len(chunk) == len(recognised[owner].chunk):
                 parts.append(recognised[owner])
             else:
                 again.append(chunk)
