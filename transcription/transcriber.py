@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from itertools import groupby, islice
 from operator import attrgetter
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from transcription.audio.chunks import Chunk, speech_chunks
 from transcription.audio.containers import Source
@@ -17,7 +17,7 @@ from transcription.language_id.foreign import ForeignSpeech
 from transcription.recognisers.acoustic_model import AcousticModel, ChunkOutput
 from transcription.recognisers.base import Recogniser
 from transcription.recognisers.output import AcousticOutput, FixedOutput
-from transcription.recognisers.retries import retried
+from transcription.recognisers.retries import with_retries
 from transcription.recognition import Recognition
 from transcription.systems.evidence import Evidence, Knowledge
 from transcription.systems.readable import as_written, join_compounds
@@ -29,6 +29,13 @@ if TYPE_CHECKING:
 
 # Told how far into the recording the work has come.
 Progress = Callable[[Seconds], object]
+
+
+class SearchResult(NamedTuple):
+    # One for each acoustic output, on its chunk's clock.
+    hypotheses: list[Hypothesis]
+    # The words that were nearly chosen.
+    alternatives: Hypothesis
 
 
 class Transcriber:
@@ -48,7 +55,7 @@ class Transcriber:
         progress: Progress | None = None,
         analyser: "AudioAnalyser | None" = None,
     ) -> Hypothesis:
-        """The words of a recording. `recognise` also tells what has none."""
+        """Return a recording's timed words."""
         return self.recognise(path, progress, analyser).words
 
     def recognise(
@@ -57,6 +64,10 @@ class Transcriber:
         progress: Progress | None = None,
         analyser: "AudioAnalyser | None" = None,
     ) -> Recognition:
+        """Return a recording's words, with its gaps and its stretches in other languages.
+
+        An `analyser` is given the same audio, so that the recording is decoded only once.
+        """
         return self.decode(
             self.acoustic_pass(path, self.system != "greedy", analyser=analyser), progress
         )
@@ -68,7 +79,10 @@ class Transcriber:
         after: Seconds = 0,
         analyser: "AudioAnalyser | None" = None,
     ) -> Iterator[list[AcousticOutput]]:
-        """The acoustic pass, a batch at a time, from the chunk that follows a time."""
+        """Run the acoustic model, and yield its outputs a batch at a time.
+
+        An interrupted pass can be resumed from the chunk that follows the time `after`.
+        """
         every = chunks_of(path, self.recogniser.longest_chunk, analyser)
         chunks = (
             chunk for chunk in every if chunk.timeline.frames[0] >= round(after / FRAME_SECONDS)
@@ -78,15 +92,15 @@ class Transcriber:
         held: list[ChunkOutput] = []
         batch = list(islice(chunks, self.recogniser.batch_size))
         while batch:
-            heard = held + model(batch)
+            recognised = held + model(batch)
             batch = list(islice(chunks, self.recogniser.batch_size))
-            suspects = foreign_speech.suspects(heard)
+            candidates = foreign_speech.candidate_languages(recognised)
             # The first seconds of a stretch are too few to judge it by, so they wait for the rest.
-            is_opening = suspects[-1][-1] and not all(suspects[-1])
-            count = len(heard) - bool(batch and is_opening and len(heard) > 1)
-            main, foreign = foreign_speech.separated(heard[:count], suspects[:count])
-            held = heard[count:]
-            yield sorted(retried(main, model) + foreign, key=lambda one: one.timeline.start)
+            is_starting = candidates[-1][-1] and not all(candidates[-1])
+            count = len(recognised) - bool(batch and is_starting and len(recognised) > 1)
+            main, foreign = foreign_speech.separate(recognised[:count], candidates[:count])
+            held = recognised[count:]
+            yield sorted(with_retries(main, model) + foreign, key=lambda one: one.timeline.start)
 
     def decode(
         self,
@@ -94,7 +108,10 @@ class Transcriber:
         progress: Progress | None = None,
         alternatives: Hypothesis | None = None,
     ) -> Recognition:
-        """`alternatives` is extended with the words that were nearly chosen."""
+        """Turn the outputs of an acoustic pass into words, by this transcriber's system.
+
+        If `alternatives` is given, the words that were nearly chosen are appended to it.
+        """
         evidence = (Evidence(outputs, self.recogniser, self.knowledge) for outputs in batches)
         return self.decode_evidence(evidence, progress, alternatives)
 
@@ -104,24 +121,28 @@ class Transcriber:
         progress: Progress | None = None,
         alternatives: Hypothesis | None = None,
     ) -> Recognition:
-        """As `decode`, from evidence that may remember its searches."""
+        """Decode as `decode` does, reusing any searches that the evidence has already made."""
         found = Recognition()
         for evidence in batches:
             every = evidence.outputs
             open_ones = [one for one in every if not isinstance(one, FixedOutput)]
-            evidence = replace(evidence, outputs=open_ones)
-            chosen = SYSTEMS[self.system](evidence) if open_ones else []
-            hypotheses = iter(chosen)
+            result = self.search(replace(evidence, outputs=open_ones), alternatives is not None)
+            hypotheses = iter(result.hypotheses)
             for one in every:
                 words = [*one.words] if isinstance(one, FixedOutput) else next(hypotheses)
                 found.add(one, words, self.knowledge.language)
             if alternatives is not None:
-                alternatives += evidence.alternatives_to(chosen)
+                alternatives += result.alternatives
             if progress:
                 progress(every[-1].timeline.end)
         runs = groupby(found.words, attrgetter("language"))
         found.words = [w for code, run in runs for w in (run if code else self._written([*run]))]
         return found
+
+    def search(self, evidence: Evidence, with_alternatives: bool) -> SearchResult:
+        """Choose the words of one batch, by this transcriber's system."""
+        chosen = SYSTEMS[self.system](evidence) if evidence.outputs else []
+        return SearchResult(chosen, evidence.alternatives_to(chosen) if with_alternatives else [])
 
     def _written(self, words: Hypothesis) -> Hypothesis:
         if self.knowledge.language.joins_compounds and self.system != "greedy":
@@ -132,12 +153,16 @@ class Transcriber:
 def chunks_of(
     path: Source, longest: Seconds, analyser: "AudioAnalyser | None" = None
 ) -> Iterator[Chunk]:
-    voice = detect_speech(read_audio(programme_sound(path)))
-    return speech_chunks(analyser.observe(voice) if analyser else voice, longest)
+    """Yield the speech of a recording as chunks of at most `longest` seconds."""
+    detected = detect_speech(read_audio(programme_sound(path)))
+    return speech_chunks(analyser.observe(detected) if analyser else detected, longest)
 
 
 def default_system(recogniser: Recogniser, knowledge: Knowledge) -> str:
-    """The best that was measured. The built-in model alone is only worth its time on bare CTC."""
+    """Return the name of the best system for this recogniser and text.
+
+    The built-in language model alone is worth its time only for a model without punctuation.
+    """
     has_own_text = knowledge.glossary or any("builtin" not in m.facts for m in knowledge.models)
     if has_own_text or (knowledge.generic and not recogniser.punctuates):
         return "trigram-oov"

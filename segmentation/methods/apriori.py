@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -19,8 +20,17 @@ LOCAL = 3
 CUT_PENALTY = 0.03
 
 
+class Rule(NamedTuple):
+    given: str
+    implied: str
+    confidence: float
+
+
 def apriori(document: Document) -> Boundaries:
-    """Associated terms make blocks cohere, and a cut through a local itemset is penalised."""
+    """Find story boundaries by TextTiling with association rules.
+
+    Associated terms make blocks more alike, and a cut through a local itemset is penalised.
+    """
     transactions = pseudo_sentences(document, document.language.is_noun)
     itemsets = frequent_itemsets(transactions)
     counts, sentences, columns = count_terms(document)
@@ -37,7 +47,7 @@ def apriori(document: Document) -> Boundaries:
 
 
 def frequent_itemsets(transactions: Sequence[Sequence[str]]) -> dict[Itemset, list[int]]:
-    """Each with the transactions that hold it. Only sets with frequent subsets are counted."""
+    """Map each frequent itemset to the transactions that hold it, by the Apriori algorithm."""
     frequent: dict[Itemset, list[int]] = {}
     remaining = [sorted(set(items)) for items in transactions]
     for size in range(1, LARGEST_ITEMSET + 1):
@@ -53,12 +63,12 @@ def frequent_itemsets(transactions: Sequence[Sequence[str]]) -> dict[Itemset, li
     return frequent
 
 
-def rules(itemsets: dict[Itemset, list[int]]) -> Iterator[tuple[str, str, float]]:
-    """(if this term, then that one, confidence)."""
+def rules(itemsets: dict[Itemset, list[int]]) -> Iterator[Rule]:
+    """Yield the confident association rules between two terms."""
     for itemset, own in itemsets.items():
         for given, implied in (itemset, itemset[::-1]) if len(itemset) == 2 else ():
             if (confidence := len(own) / len(itemsets[given,])) >= LEAST_CONFIDENCE:
-                yield given, implied, confidence
+                yield Rule(given, implied, confidence)
 
 
 def _associations(

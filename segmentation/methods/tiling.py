@@ -1,6 +1,7 @@
 """Hearst's frame, which three methods share: from block similarities to boundaries."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -20,8 +21,16 @@ VALLEY, CUTOFF = 0.75, 1.5
 STRAY = 5e-5
 
 
+class TermCounts(NamedTuple):
+    # A row for each pseudo-sentence, and a row for each sentence.
+    pseudo_sentences: sparse.csr_array
+    sentences: sparse.csr_array
+    # Each term's column in both.
+    columns: dict[str, int]
+
+
 def pseudo_sentences(document: Document, keep: Callable[[str], bool] = bool) -> list[list[str]]:
-    """The terms of each run of twenty words. `keep` chooses among the bare words."""
+    """Return the terms of each run of twenty words. `keep` chooses among the bare words."""
     texts = [word.text for sentence in document.sentences for word in sentence.words]
     runs = (texts[n : n + PSEUDO_SENTENCE] for n in range(0, len(texts), PSEUDO_SENTENCE))
     return [
@@ -30,15 +39,15 @@ def pseudo_sentences(document: Document, keep: Callable[[str], bool] = bool) -> 
     ]
 
 
-def count_terms(document: Document) -> tuple[sparse.csr_array, sparse.csr_array, dict[str, int]]:
-    """The terms of each pseudo-sentence and of each sentence, and the columns that they share."""
+def count_terms(document: Document) -> TermCounts:
+    """Count the terms of each pseudo-sentence and of each sentence."""
     pseudo = pseudo_sentences(document)
     counts, columns = term_counts([*pseudo, *map(document.terms, document.sentences)])
-    return counts[: len(pseudo)], counts[len(pseudo) :], columns
+    return TermCounts(counts[: len(pseudo)], counts[len(pseudo) :], columns)
 
 
 def block_similarity(rows: Rows, block: int = BLOCK) -> Scores:
-    """At each gap between pseudo-sentences."""
+    """Return the cosine of the blocks on either side of each gap between rows."""
     gaps = np.arange(1, rows.shape[0])
     return cosines(summed(rows, gaps - block, gaps), summed(rows, gaps, gaps + block))
 
@@ -74,6 +83,6 @@ def tile(document: Document, counts: Rows, similarity: Scores, sentences: Rows) 
 
 
 def _climb(scores: Scores) -> Scores:
-    """For each place, the peak that is reached by going left for as long as the scores rise."""
+    """Return, for each place, the peak that is reached by going left while the scores rise."""
     is_peak = np.append(True, scores[1:] > scores[:-1])
     return scores[np.maximum.accumulate(np.where(is_peak, np.arange(len(scores)), 0))]

@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from transcription.lm.weights import Weights
 from transcription.phonetics.confusion import count_confusions
 from transcription.recognisers.output import AcousticOutput, texts_of
 from transcription.scoring.wer import WordErrors, differences, word_errors
 from transcription.systems.evidence import Evidence
-from transcription.systems.weights import Weights
 from transcription.transcriber import Transcriber
 from transcription.words import text_of
 
@@ -35,7 +35,7 @@ class Tuning:
 
 
 def split(items: list[Item]) -> tuple[list[Item], list[Item]]:
-    """Two thirds to fit on, and one third to check on."""
+    """Split items into two thirds to fit on, and one third to check on."""
     return items[0::3] + items[2::3], items[1::3]
 
 
@@ -44,7 +44,7 @@ def tune(
     examples: Sequence[Example],
     progress: Callable[[float], object] = lambda share: None,
 ) -> Tuning:
-    """There must be two examples or more."""
+    """Fit the transcriber's weights to two or more examples, and test them on some held out."""
     fitting, checking = split([_Trial(example, transcriber) for example in examples])
     usual = transcriber.knowledge.weights
 
@@ -80,13 +80,13 @@ class _Trial:
         return word_errors(self._reference, self._spoken([text_of(words)]))
 
     def sounds(self) -> Iterator[tuple[str, str]]:
-        """(said, heard) phones wherever the acoustic model misheard."""
+        """Yield the reference's and the hypothesis's phones wherever the acoustic model erred."""
         outputs = (output for evidence in self._evidence for output in evidence.outputs)
         greedy = self._spoken(" ".join(texts_of(output.greedy)) for output in outputs)
         pronounce = self._language.pronounce
-        for said, heard in differences(self._reference, greedy):
-            if said and heard and max(len(said), len(heard)) <= LONGEST_CONFUSION:
-                yield "".join(map(pronounce, said)), "".join(map(pronounce, heard))
+        for ref, hyp in differences(self._reference, greedy):
+            if ref and hyp and max(len(ref), len(hyp)) <= LONGEST_CONFUSION:
+                yield "".join(map(pronounce, ref)), "".join(map(pronounce, hyp))
 
     def _spoken(self, lines: Iterable[str]) -> list[str]:
         return [word for line in lines for word in self._language.spoken_words(line)]

@@ -40,11 +40,14 @@ class SpeakerEncoder(Protocol):
     same_elsewhere: float
 
     def __call__(self, windows: Samples) -> np.ndarray:
-        """A row for each row of samples."""
+        """Embed each row of samples as a unit vector."""
 
 
 def speaker_encoder() -> SpeakerEncoder:
-    """A named model is never replaced. On a processor, TitaNet costs more than recognition."""
+    """Load the model that BNSITE_SPEAKER_MODEL names, or else the best for this machine.
+
+    TitaNet is used only with a GPU: on a processor it takes longer than recognition.
+    """
     if named := os.environ.get("BNSITE_SPEAKER_MODEL"):
         return load_speaker_encoder(named)
     if has_cuda() and not recent_failure(TITANET):
@@ -132,7 +135,9 @@ class NemoSpeakerModel:
         self.name, self.revision = split_revision(source)
         self._device = "cuda" if has_cuda() else "cpu"
         family = quiet_nemo().models.EncDecSpeakerLabelModel
-        self._model: Any = family.restore_from(locate(source)[1], map_location=self._device).eval()
+        self._model: Any = family.restore_from(
+            locate(source).source, map_location=self._device
+        ).eval()
 
     def __call__(self, windows: Samples) -> np.ndarray:
         import torch

@@ -24,19 +24,28 @@ class Turn(NamedTuple):
 def speakers_of(
     words: Sequence[Word], turns: Sequence[Sequence[float]], language: Language
 ) -> list[int]:
-    """A word belongs to the turn that its middle is in or nearest to. Empty without turns."""
+    """Return the speaker's number for each word, or an empty list if there are no turns.
+
+    A word belongs to the turn that its middle is in or nearest to. A change of speaker moves to a
+    sentence end if one is near.
+
+    >>> from transcription.languages import get_language
+    >>> words = [Word(text, n, n + 1, 1) for n, text in enumerate(["Why", "now?", "Money."])]
+    >>> speakers_of(words, [Turn(0, 2, 1), Turn(2, 3, 2)], get_language("en"))
+    [1, 1, 2]
+    """
     if not (turns and words):
         return []
     # Only the turns around these words, which may be one story of very many.
     first, last = (
         bisect_left(turns, time, key=itemgetter(0)) for time in (words[0].start, words[-1].end)
     )
-    turns = turns[max(first - 1, 0) : last + 1]
-    edges = [(before[1] + after[0]) / 2 for before, after in pairwise(turns)]
+    near = list(map(Turn._make, turns[max(first - 1, 0) : last + 1]))
+    edges = [(before.end + after.start) / 2 for before, after in pairwise(near)]
     firsts = [0, *(_first_word_after(edge, words, language) for edge in edges), len(words)]
     speakers: list[int] = []
-    for turn, end in zip(turns, firsts[1:], strict=True):
-        speakers += [int(turn[2])] * (end - len(speakers))
+    for turn, end in zip(near, firsts[1:], strict=True):
+        speakers += [int(turn.speaker)] * (end - len(speakers))
     return speakers
 
 

@@ -1,14 +1,14 @@
 """A collection's names: one a line, with optional spellings of how they sound."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice, pairwise, product
 from pathlib import Path
 
 from transcription.errors import InputError, TextError
-from transcription.formats.glossaries import glossary_rows, typed_rows, written_row
+from transcription.formats.glossaries import Rows, glossary_rows, typed_rows, written_row
 from transcription.languages import Language
 from transcription.languages.inflections import split_endings, takes_ending
 from transcription.phonetics.index import Entry, SoundIndex
@@ -38,14 +38,17 @@ def parse_glossary(lines: Iterable[str], source: str, strict: bool = False) -> l
     """Read lines of `Name` or `Name = sounds like, or like`, or a table that was pasted.
 
     A faulty row of a table is an error only if `strict`, so that a stored glossary always opens.
+
+    >>> parse_glossary(["Xi = shee"], "the glossary")
+    [Name(text='Xi', sounds_like=('shee',))]
     """
     return _names(typed_rows(list(lines), strict), source)
 
 
-def _names(rows: Iterator[tuple[int, list[str]]], source: str) -> list[Name]:
+def _names(rows: Rows, source: str) -> list[Name]:
     names = []
     try:
-        for number, (text, *sounds_like) in rows:
+        for number, text, sounds_like in rows:
             if max(map(len, (text, *sounds_like))) > LONGEST_NAME:
                 raise TextError(
                     f"Line {number} of {source} is too long for a name; give one a line."
@@ -89,7 +92,7 @@ class Glossary:
         return None
 
     def inflected(self, entry: Entry, heard: str) -> list[Entry]:
-        """Return the forms in which a name may replace a heard word: bare, or with its ending."""
+        """Return the forms in which a name may replace a word: bare, or with that word's ending."""
         language = self._language
         word = re.sub(r"^\W+|\W+$", "", heard.lower().replace("’", "'"))
         name = entry.text.split()[-1].lower().replace("’", "'")
@@ -110,13 +113,14 @@ class Glossary:
         return entries_for(entry.text + ending, entry.spelling + ending, self._language)
 
     def count_in(self, texts: Iterable[str]) -> int:
+        """Count the words of these texts that belong to a distinctive name."""
         spoken = self._language.spoken_words
         return sum(
             self.uninflected(word) in self.distinct_words for text in texts for word in spoken(text)
         )
 
     def among(self, texts: Iterable[str]) -> "Glossary":
-        """The names of which these words hold a part."""
+        """Return a glossary of the names of which these texts hold a part."""
         spoken = self._language.spoken_words
         said = {self.uninflected(word) for text in texts for word in spoken(text)}
         return Glossary(
@@ -125,7 +129,7 @@ class Glossary:
 
     @cached_property
     def sounds(self) -> SoundIndex:
-        """Each name, and each part of a longer name, since a surname is soon used alone."""
+        """Index each name and each of its parts by sound, since a surname is soon used alone."""
         ways = [(name.text, way) for name in self.names for way in (name.text, *name.sounds_like)]
         ways += [(part, part) for part in self.written.values()]
         entries = (entry for text, way in ways for entry in entries_for(text, way, self._language))
@@ -133,7 +137,7 @@ class Glossary:
 
 
 def entries_for(text: str, said_as: str, language: Language) -> list[Entry]:
-    """One entry for each way of saying the words, the usual way first."""
+    """Return one entry for each way of saying the words, the usual way first."""
     words = language.spoken_words(said_as)
     ways = islice(product(*map(language.pronunciations, words)), MOST_WAYS)
     return [Entry(text, " ".join(words), "".join(way)) for way in ways]

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import exp, inf
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,51 +15,62 @@ from transcription.lm.training import in_context
 
 # Held-out text is more like the rest of its corpus than any broadcast is, so EM is over-sure.
 LEAST_SHARE = 0.15
-# A text of this many words gets half the say that a large one would.
-HALF_TRUSTED = 20_000
+# A small text gets less weight: at this many words, half the usual.
+HALF_WEIGHT_WORDS = 20_000
 # Log-probability of a letter, where there is no model to learn spelling from.
 LETTER = -2.5
-BACKING = 0.4
+BUILTIN_SHARE = 0.4
+
+
+class Component(NamedTuple):
+    model: LanguageModel
+    share: float
 
 
 @dataclass(frozen=True)
 class Mixture:
     language: Language
-    # Each model with its share. The shares add up to one.
-    parts: tuple[tuple[LanguageModel, float], ...]
+    # The shares add up to one.
+    parts: tuple[Component, ...]
 
     @cached_property
-    def trust(self) -> float:
-        """From 0 to 1. A model of a few pages would otherwise pull every word towards its own."""
-        return _trust(sum(model.text_size for model, _ in self.parts)) if self.parts else 1
+    def size_weight(self) -> float:
+        """Return a weight from 0 to 1 that is lower for little text.
+
+        A model of a few pages would otherwise pull every word towards its own.
+        """
+        return _size_weight(sum(model.text_size for model, _ in self.parts)) if self.parts else 1
 
     @cached_property
-    def backed(self) -> list[tuple[LanguageModel, float]]:
-        """For rescoring with both texts, the built-in model stands behind them.
+    def with_builtin(self) -> list[Component]:
+        """Return the parts, with a share for the built-in model if there are two texts.
 
         Few newsrooms have as much text as it was made of, and it bounds the harm of a bad one.
         """
         builtin = builtin_model(self.language)
         if not builtin or len(self.parts) < 2:
             return list(self.parts)
-        shares = {model: share * (1 - BACKING) for model, share in self.parts}
-        return list((shares | {builtin: shares.get(builtin, 0) + BACKING}).items())
+        shares = {model: share * (1 - BUILTIN_SHARE) for model, share in self.parts}
+        shares |= {builtin: shares.get(builtin, 0) + BUILTIN_SHARE}
+        return [Component(model, share) for model, share in shares.items()]
 
     def spelling_score(self, word: str) -> float:
+        """Return the log-probability of a word's letters."""
         if not self.parts:
             return LETTER * len(word)
-        return self.parts[0][0].spelling.score(word)
+        return self.parts[0].model.spelling.score(word)
 
 
 def mix(language: Language, generic: LanguageModel | None, domain: LanguageModel | None) -> Mixture:
+    """Mix whichever of the generic and the domain model are given."""
     if not (generic and domain):
-        return Mixture(language, tuple((model, 1) for model in (generic, domain) if model))
+        return Mixture(language, tuple(Component(model, 1) for model in (generic, domain) if model))
     share = domain_share(generic, domain)
-    return Mixture(language, ((generic, 1 - share), (domain, share)))
+    return Mixture(language, (Component(generic, 1 - share), Component(domain, share)))
 
 
 def domain_share(generic: LanguageModel, domain: LanguageModel) -> float:
-    """The domain model's share that best predicts text held out from it."""
+    """Return the domain model's share that best predicts text held out from it."""
     held_out = domain.held_out
     contexts = in_context(word for word, _ in held_out)
     scores = [
@@ -67,15 +79,15 @@ def domain_share(generic: LanguageModel, domain: LanguageModel) -> float:
     ]
     rows = [[0 if s is None else exp(s) for s in pair] for pair in scores if pair != (None, None)]
     share = expectation_maximisation(np.array(rows))[1] if rows else 0.5
-    return float(np.clip(share * _trust(domain.text_size), LEAST_SHARE, 1 - LEAST_SHARE))
+    return float(np.clip(share * _size_weight(domain.text_size), LEAST_SHARE, 1 - LEAST_SHARE))
 
 
-def _trust(words: float) -> float:
-    return 1 if words == inf else words / (words + HALF_TRUSTED)
+def _size_weight(words: float) -> float:
+    return 1 if words == inf else words / (words + HALF_WEIGHT_WORDS)
 
 
 def expectation_maximisation(probabilities: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The mixture weights of greatest likelihood. A row is one word, a column one model."""
+    """Fit mixture weights by maximum likelihood. A row is one word, and a column one model."""
     shares = np.full(probabilities.shape[1], 1 / probabilities.shape[1])
     for _ in range(50):
         weighted = probabilities * shares

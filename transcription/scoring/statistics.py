@@ -1,5 +1,7 @@
 """How far a rate can be trusted. Each row of an array is a recording, or a block of words."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 DRAWS = 10_000
@@ -7,8 +9,13 @@ DRAWS = 10_000
 _AT_ONCE = 500
 
 
-def interval(errors: np.ndarray, words: np.ndarray) -> tuple[float, float] | None:
-    """The 95% bootstrap interval of the pooled rate. One unit gives none."""
+class Interval(NamedTuple):
+    low: float
+    high: float
+
+
+def interval(errors: np.ndarray, words: np.ndarray) -> Interval | None:
+    """Return the 95% bootstrap interval of the pooled rate, or None for a single unit."""
     if len(errors) < 2 or not words.any():
         return None
     draw = np.random.default_rng(0)
@@ -17,11 +24,14 @@ def interval(errors: np.ndarray, words: np.ndarray) -> tuple[float, float] | Non
     )
     rates = np.concatenate([errors[own].sum(1) / np.maximum(words[own].sum(1), 1) for own in picks])
     low, high = np.percentile(rates, [2.5, 97.5])
-    return float(low), float(high)
+    return Interval(float(low), float(high))
 
 
 def paired_p(first: np.ndarray, second: np.ndarray) -> float:
-    """Permutation test that two pooled rates differ. Rows are (numerator, denominator)."""
+    """Return the p-value of a permutation test that two pooled rates differ.
+
+    Each row is (numerator, denominator).
+    """
 
     def gap(swapped: np.ndarray) -> np.ndarray:
         moved = swapped @ (second - first)
@@ -36,7 +46,11 @@ def paired_p(first: np.ndarray, second: np.ndarray) -> float:
 
 
 def holm(ps: list[float]) -> list[float]:
-    """Adjusted for the number of tests, so that trying many pairs finds no winner by chance."""
+    """Adjust p-values for the number of tests, by Holm's method.
+
+    >>> holm([0.01, 0.04])
+    [0.02, 0.04]
+    """
     order = np.argsort(ps)
     raised = np.maximum.accumulate(np.array(ps)[order] * np.arange(len(ps), 0, -1))
     return list(np.minimum(raised, 1)[np.argsort(order)].tolist())

@@ -1,4 +1,4 @@
-"""One pass over a recording for all that is not words. It can ride on the recogniser's pass."""
+"""Find sounds, speakers and the fingerprint in one pass, while the audio is being recognised."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +17,7 @@ from transcription.audio.tracks import programme_sound
 from transcription.audio.vad import FRAME, Frames, detect_speech
 from transcription.diarisation.diariser import Diariser, Speakers
 from transcription.diarisation.speaker_encoders import SpeakerEncoder
+from transcription.diarisation.turns import Turn
 from transcription.sounds import classes
 from transcription.sounds.classes import CELL, Stretch
 from transcription.sounds.fingerprints import PEAK, Fingerprint, peaks_in
@@ -27,6 +28,7 @@ PAGE = 60 * CELL
 _TAPER = np.hanning(2 * FRAME).astype(np.float32) / (0.87 * FRAME)
 # Speech is hard to hear if three seconds out of six had to be raised by 15 dB.
 QUIET, QUIET_FRAMES = 5.6, 94
+SHORTEST_MUSIC: Seconds = 1.5
 
 
 @dataclass(frozen=True)
@@ -41,9 +43,12 @@ class AudioAnalysis:
 def events_in(
     stretches: Iterable[Sequence[Any]], turns: Sequence[Sequence[float]]
 ) -> dict[str, list[Seconds]]:
-    """For a segmenter: the times at which another speaker or some music begins."""
-    music = [start for start, end, sound, _ in stretches if sound == "music" and end - start > 1.5]
-    return {"speaker": [turn[0] for turn in turns[1:]], "music": music}
+    """Return the times at which another speaker or some music begins, as `segment` takes them."""
+    music = (one for one in map(Stretch._make, stretches) if one.sound == "music")
+    return {
+        "speaker": [turn.start for turn in map(Turn._make, turns[1:])],
+        "music": [one.start for one in music if one.end - one.start > SHORTEST_MUSIC],
+    }
 
 
 class AudioAnalyser:
@@ -53,10 +58,10 @@ class AudioAnalyser:
         self._peaks = [np.zeros(0, PEAK)]
         self._count, self._is_quiet, self._is_done = 0, False, False
 
-    def observe(self, voice: Iterable[Frames]) -> Iterator[Frames]:
-        """Pass on what the voice detector yields."""
+    def observe(self, detected: Iterable[Frames]) -> Iterator[Frames]:
+        """Analyse the speech detector's frames, and pass them on to the recogniser."""
         held = Frames(np.zeros((0, FRAME), np.float32), *np.zeros((2, 0), np.float32))
-        for block in voice:
+        for block in detected:
             held = Frames(*map(np.concatenate, zip(held, block, strict=True)))
             while len(held.speech) > PAGE:
                 self._add(held.samples[: PAGE + 1], held.speech[:PAGE], held.gains[: PAGE + 1])
@@ -67,7 +72,7 @@ class AudioAnalyser:
         self._is_done = True
 
     def finish(self, source: Source) -> AudioAnalysis:
-        """It reads the source itself, unless it has overheard it."""
+        """Return the analysis. The source is read only if `observe` has not been through it all."""
         if not self._is_done:
             for _ in self.observe(detect_speech(read_audio(programme_sound(source)))):
                 pass

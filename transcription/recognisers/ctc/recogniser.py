@@ -7,13 +7,13 @@ import numpy as np
 from scipy.special import log_softmax
 
 from transcription.audio.chunks import Chunk, Timeline
+from transcription.lm.weights import FOR_LETTERS, FOR_PIECES, Weights
 from transcription.recognisers.base import Recogniser, sample_speech
 from transcription.recognisers.ctc import nemo_family, transformers_family
 from transcription.recognisers.ctc.output import CtcOutput
 from transcription.recognisers.ctc.vocabulary import Vocabulary
 from transcription.recognisers.output import AcousticOutput, NBest
 from transcription.runtime.network import Blueprints, check_finite, load_networks
-from transcription.systems.weights import FOR_LETTERS, FOR_PIECES, Weights
 
 if TYPE_CHECKING:
     from transcription.lm.mixture import Mixture
@@ -41,7 +41,7 @@ class CtcRecogniser(Recogniser):
     def infer(
         self, chunks: Sequence[Chunk], language: str, with_alternatives: bool
     ) -> list[AcousticOutput]:
-        # Chunk by chunk: one fills the processor, and padding changes what wav2vec2 hears.
+        # Chunk by chunk: one fills the processor, and padding changes wav2vec2's scores.
         features = [self._front_end(chunk.samples) for chunk in chunks]
         scores = map(self._scores, features)
         return [

@@ -37,7 +37,7 @@ class Decoder(nn.Module):
     """One step for any number of new tokens, each seeing the earlier ones that `mask` allows.
 
     `focus` is a mask of the same kind over the audio.
-    Returns their logits, where in the audio the alignment heads looked, and the longer past.
+    Returns their logits, the alignment heads' cross-attention, and the longer past.
     """
 
     def __init__(self, model: WhisperForConditionalGeneration) -> None:
@@ -68,8 +68,8 @@ class Decoder(nn.Module):
             attention, normed = layer.encoder_attn, layer.encoder_attn_layer_norm(x)
             scores = memory[2 * n] @ _queries(normed, attention).transpose(2, 3)
             weights = (scores.transpose(2, 3) + focus[:, None]).softmax(-1)
-            heard = memory[2 * n + 1] @ weights.transpose(2, 3)
-            x = x + attention.out_proj(heard.permute(0, 3, 1, 2).flatten(2))
+            attended = memory[2 * n + 1] @ weights.transpose(2, 3)
+            x = x + attention.out_proj(attended.permute(0, 3, 1, 2).flatten(2))
             cross_attention += [
                 weights[:, head] for index, head in self.alignment_heads if index == n
             ]
@@ -88,6 +88,7 @@ def _queries(x: Tensor, attention: WhisperAttention) -> Tensor:
 
 
 def blueprints(source: str | Path, features: np.ndarray, prompt: list[int]) -> Blueprints:
+    """Return Whisper's encoder and decoder as networks to compile."""
     quiet_transformers()
     model = from_pretrained(
         WhisperForConditionalGeneration, str(source), dtype=torch.float32

@@ -11,17 +11,17 @@ from rapidfuzz.distance import Levenshtein
 
 from transcription.audio.chunks import Timeline
 from transcription.languages.base import bare_words
-from transcription.recognisers.output import AcousticOutput, Arc, Reading
+from transcription.recognisers.output import AcousticOutput, Arc, WordPath, stored_form
 from transcription.recognisers.whisper.branches import Branch
 from transcription.words import Hypothesis, Seconds, Word, in_strict_order, text_of
 
 EDIT_COST = 2.0
-# A fork is close if it is at least a tenth as likely as the best words.
+# A branch is close if it is at least a tenth as likely as the best words.
 CLOSE = log(0.1)
 
 
 class WhisperOutput(AcousticOutput):
-    """Whisper scores no frames. It leaves its best words, and forks around doubtful ones."""
+    """Whisper's best words, with branches around the doubtful ones. It has no frame scores."""
 
     def __init__(self, timeline: Timeline, words: Hypothesis, branches: Sequence[Branch]) -> None:
         self.timeline = timeline
@@ -31,17 +31,17 @@ class WhisperOutput(AcousticOutput):
         self._nodes = [0.0, *(word.start for word in self.words[1:]), closing]
 
     @cached_property
-    def greedy(self) -> Reading:
+    def greedy(self) -> WordPath:
         return tuple(
             Arc(self._nodes[n], self._nodes[n + 1], word, 0) for n, word in enumerate(self.words)
         )
 
-    def close_readings(self) -> list[Reading]:
+    def close_paths(self) -> list[WordPath]:
         close = (branch for branch in self.branches if branch.acoustic > CLOSE)
-        return [self.greedy, *(self._arcs(f.texts, f.first, f.last, f.acoustic) for f in close)]
+        return [self.greedy, *(self._arcs(b.texts, b.first, b.last, b.acoustic) for b in close)]
 
-    def utterances(self) -> list[list[Reading]]:
-        """The chunk as consecutive stretches, each with its readings, the greedy one first."""
+    def utterances(self) -> list[list[WordPath]]:
+        """Split the chunk into stretches, and return each one's paths, the greedy one first."""
         crossed = {n for branch in self.branches for n in range(branch.first + 1, branch.last)}
         edges = {n for branch in self.branches for n in (branch.first, branch.last)} - crossed
         cuts = sorted(edges | {0, len(self.words)})
@@ -59,13 +59,13 @@ class WhisperOutput(AcousticOutput):
             for first, last in itertools.pairwise(cuts)
         ]
 
-    def read(self, texts: Sequence[str], start: Seconds, end: Seconds) -> Reading | None:
+    def force_align(self, texts: Sequence[str], start: Seconds, end: Seconds) -> WordPath | None:
         first, last = bisect_left(self._nodes, start), bisect_left(self._nodes, end)
         if first == last or (self._nodes[first], self._nodes[last]) != (start, end):
             return None
         if [word.text for word in self.words[first:last]] == list(texts):
             return self.greedy[first:last]
-        # Any other reading can have at most the probability that the best one left over.
+        # Any other path can have at most the probability that the best one left over.
         sure = min(prod(word.confidence for word in self.words[first:last]), 0.9999)
         bound = min(0, log(1 - sure) - log(max(sure, 1e-9)))
         heard = "".join(word.text for word in self.words[first:last])
@@ -73,11 +73,11 @@ class WhisperOutput(AcousticOutput):
         return self._arcs(texts, first, last, bound - EDIT_COST * max(1, edits))
 
     def _changes_words(self, branch: Branch) -> bool:
-        """Whisper's own punctuation stands: a model of bare words has no opinion on it."""
+        """Tell whether a branch changes more than punctuation, which a word model cannot score."""
         heard = text_of(self.words[branch.first : branch.last])
         return bare_words(heard) != bare_words(" ".join(branch.texts))
 
-    def _arcs(self, texts: Sequence[str], first: int, last: int, acoustic: float) -> Reading:
+    def _arcs(self, texts: Sequence[str], first: int, last: int, acoustic: float) -> WordPath:
         start, end = self._nodes[first], self._nodes[last]
         if not texts:
             return (Arc(start, end, None, acoustic),)
@@ -95,7 +95,7 @@ class WhisperOutput(AcousticOutput):
         )
 
     def arrays(self) -> dict[str, np.ndarray]:
-        words = [word[:4] for word in self.words]
+        words = [stored_form(word) for word in self.words]
         document = json.dumps([words, [astuple(branch) for branch in self.branches]])
         return {"json": np.frombuffer(document.encode(), np.uint8)}
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from transcription.audio import Samples
 from transcription.audio.chunks import Chunk, Timeline
+from transcription.lm.weights import FOR_WHISPER, Weights
 from transcription.recognisers.base import Recogniser, sample_speech
 from transcription.recognisers.output import AcousticOutput, Candidate, NBest, texts_of
 from transcription.recognisers.whisper.branches import find_branches
@@ -18,7 +19,6 @@ from transcription.recognisers.whisper.language_id import Spans, language_probab
 from transcription.recognisers.whisper.output import WhisperOutput
 from transcription.recognisers.whisper.timing import timed_words, word_spans
 from transcription.runtime.network import Blueprints, State, load_networks
-from transcription.systems.weights import FOR_WHISPER, Weights
 
 if TYPE_CHECKING:
     from transcription.lm.mixture import Mixture
@@ -57,12 +57,12 @@ class WhisperRecogniser(Recogniser):
                     self._decoder, state, decoded, spans, len(prompt), self.checkpoint
                 )
             outputs[row] = WhisperOutput(timeline, words, branches)
-            outputs[row].is_stuck = decoded.stuck
+            outputs[row].is_looping = decoded.is_looping
             outputs[row].languages = languages[row] if languages else None
         return [outputs[row] for row in range(len(chunks))]
 
     def identify(self, chunks: Sequence[Chunk], spans: Sequence[Spans]) -> list[Samples]:
-        """The probability of each language, in each range of frames of each chunk."""
+        """Return the probability of each language, in each range of frames of each chunk."""
         return self._languages(self._encode(chunks), spans)
 
     def restore(self, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> AcousticOutput:
@@ -71,7 +71,7 @@ class WhisperRecogniser(Recogniser):
     def search(
         self, outputs: Sequence[AcousticOutput], model: "Mixture", weights: Weights
     ) -> list[list[NBest]]:
-        from transcription.systems.language_scorer import LanguageScorer
+        from transcription.recognisers.language_scorer import LanguageScorer
 
         scorer = LanguageScorer(
             model,
@@ -81,11 +81,11 @@ class WhisperRecogniser(Recogniser):
         for output in cast(Sequence[WhisperOutput], outputs):
             heard, done = texts_of(output.greedy), 0
             ranked = []
-            for readings in output.utterances():
-                before, after = heard[:done], heard[done + len(readings[0]) :]
-                done += len(readings[0])
-                scores = scorer.compare(readings, before, after)
-                candidates = map(Candidate, readings, scores)
+            for paths in output.utterances():
+                before, after = heard[:done], heard[done + len(paths[0]) :]
+                done += len(paths[0])
+                scores = scorer.compare(paths, before, after)
+                candidates = map(Candidate, paths, scores)
                 ranked.append(sorted(candidates, key=lambda candidate: -candidate.score))
             results.append(ranked)
         return results
