@@ -2,7 +2,7 @@
 
 import { markHits } from "./hits.js";
 import { post } from "./requests.js";
-import { addressAt, current, endOf, page, readWords, show, startOf, words } from "./transcript.js";
+import { addressAt, current, endOf, indexAt, page, readWords, show, startOf, words } from "./transcript.js";
 
 const PARTS = ["title", "h1", "#stories-shown", "#history", "#voices", ".stories", ".timeline svg", "aside p:has([href*='format='])"];
 const NOTICE_MS = 6000;
@@ -50,6 +50,7 @@ async function draw() {
   if (!words.length || !fresh.querySelector("[data-start]")) return location.reload();
   const focused = document.activeElement;
   const editors = [...page.querySelectorAll(".editor")];
+  const restoreScroll = holdScroll();
   for (const part of PARTS) {
     document.querySelector(part)?.replaceChildren(...(fresh.querySelector(part)?.childNodes ?? []));
   }
@@ -60,6 +61,21 @@ async function draw() {
   // What is being typed must not be lost.
   for (const editor of editors) editor.dispatchEvent(new Event("displaced"));
   if (focused.isConnected) focused.focus({ preventScroll: true });
+  restoreScroll();
+  // Stories take their true height only once they have been painted.
+  requestAnimationFrame(() => requestAnimationFrame(restoreScroll));
+}
+
+// The browser loses its place when the words are replaced. Returns a function that finds it again.
+function holdScroll() {
+  const topOf = (element) => element.getBoundingClientRect().top;
+  const list = document.querySelector("#history");
+  const isAtHistory = list.open && topOf(list) < innerHeight;
+  const section = [...page.querySelectorAll("section")].find((one) => one.getBoundingClientRect().bottom > 0);
+  const word = [...(section?.querySelectorAll("[data-start]") ?? [])].find((one) => topOf(one) > 0);
+  if (!isAtHistory && !word) return () => {};
+  const top = topOf(isAtHistory ? list : word);
+  return () => scrollBy(0, topOf(isAtHistory ? list : words[indexAt(startOf(word))]) - top);
 }
 
 // Have a dialog's form save in place. After a conflict it stays open, with what was typed.

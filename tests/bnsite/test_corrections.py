@@ -125,6 +125,14 @@ def test_the_second_to_change_a_word_is_shown_both_changes(either):
     assert refusal.json()["merged"] == "The ring varnished in the theft of two nights."
 
 
+def test_a_clash_over_neighbouring_words_is_told_as_one(correct):
+    correct("rings", 1, 3)
+
+    error = correct("vanished", 1, 3).json()["error"]
+
+    assert error == "Meanwhile someone typed “rings” where you have “vanished”."
+
+
 def test_saving_again_keeps_a_colleagues_other_fixes(correct, recording):
     correct("The ring vanished in the theft of 2 nights.")
 
@@ -288,6 +296,12 @@ def test_a_story_keeps_a_first_word_that_lends_its_time(correct, recording):
     correct("banished a b c d e f g h in", 2, 4)
 
     assert first_story(recording) == "The ring"
+
+
+def test_words_typed_between_two_stories_are_shared_at_the_full_stop(correct, recording):
+    correct("nights. Police say. Now Puffins", 8, 10)
+
+    assert reads(recording) == f"{SAID} Police say. | Now {OTHER}"
 
 
 def test_a_correction_across_two_stories_changes_both(correct, recording):

@@ -1,5 +1,6 @@
 """Save what a person typed over some words, as the smallest corrections that say it."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import groupby
 
@@ -52,7 +53,8 @@ def correct(
 
     current, starts = recording.corrected.words, _story_starts(recording)
     grown = 0
-    for change in _joined(merged.changes, words, first, starts):
+    inner = {at for at in starts if first < at < last}
+    for change in _shared_out(_joined(merged.changes, words, first, starts), inner):
         own = Change(change.first + grown, change.last + grown, change.texts)
         if first == last:
             # There are no words to go by, as in a gap, so the new ones share the time given.
@@ -114,8 +116,8 @@ def _conflict(
     if first == last:
         now = replace(now, start=seen.start, end=seen.end)
     clashes = (
-        (f"someone typed “{theirs}”" if theirs else "someone deleted the words")
-        + (f" where you have “{mine}”" if mine else " where you deleted the words")
+        (f"someone typed “{' '.join(theirs)}”" if theirs else "someone deleted the words")
+        + (f" where you have “{' '.join(mine)}”" if mine else " where you deleted the words")
         for theirs, mine in merged.clashes
     )
     return ConflictError(
@@ -152,6 +154,16 @@ def _joined(own: list[Change], words: Hypothesis, offset: int, starts: set[int])
         else:
             joined.append(Change(first, last, change.texts))
     return joined
+
+
+def _shared_out(own: list[Change], starts: set[int]) -> Iterator[Change]:
+    """Divide words added between two stories: those after their last stop open the second."""
+    for first, last, texts in own:
+        stops = [n for n, text in enumerate(texts, 1) if not text[-1].isalnum()]
+        if first == last and first in starts and stops and stops[-1] < len(texts):
+            yield Change(first, last, texts[: stops[-1]])
+            texts = texts[stops[-1] :]
+        yield Change(first, last, texts)
 
 
 def _leads(words: Hypothesis, change: Change, first: int, last: int, starts: set[int]) -> bool:

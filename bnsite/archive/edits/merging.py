@@ -19,8 +19,8 @@ class Change(NamedTuple):
 class Clash(NamedTuple):
     """What each of two people put in one place."""
 
-    theirs: str
-    mine: str
+    theirs: list[str]
+    mine: list[str]
 
 
 @dataclass
@@ -38,7 +38,7 @@ class Merge:
 def merge(seen: list[str], typed: list[str], now: list[str]) -> Merge:
     """Merge two versions of the words that were `seen`. The same change on both sides is one."""
     my_changes, their_changes = changes(seen, typed), changes(seen, now)
-    result, at = Merge(), 0
+    result, at, clashed_until = Merge(), 0, -1
     if typed == now:
         return Merge(typed, [True] * len(typed))
     for first, last in _regions([*my_changes, *their_changes], len(seen)):
@@ -49,7 +49,9 @@ def merge(seen: list[str], typed: list[str], now: list[str]) -> Merge:
             result.is_seen += [mine == theirs] * len(theirs)
         else:
             if theirs != base:
-                result.clashes.append(Clash(" ".join(theirs), " ".join(mine)))
+                earlier = result.clashes.pop() if clashed_until == first else Clash([], [])
+                result.clashes.append(Clash(earlier.theirs + theirs, earlier.mine + mine))
+                clashed_until = last
             result.texts += mine
             result.is_seen += [True] * len(mine)
             result.changes.append(Change(at, at + len(theirs), mine))
