@@ -8,7 +8,11 @@ const address = `${page.dataset.recording}corrections/`;
 const describing = (seen) => ({ start: seen.start, end: seen.end, seen: JSON.stringify(seen) });
 
 // Resolves to the server's answer. If that is a success, the page has been drawn again.
-export const save = (chosen, fields) => saveEdit(address, { ...describing(anchorOf(chosen)), ...fields });
+export function save(chosen, fields) {
+  const { seen, ...stretch } = describing(anchorOf(chosen));
+  // The person may have been shown newer words than the page has.
+  return saveEdit(address, { ...stretch, ...(fields.was === textOf(chosen) && { seen }), ...fields });
+}
 
 // Put the form in the place of the words between two times.
 function place(form, { start, end }) {

@@ -4,6 +4,8 @@ import { saveEdit } from "./saving.js";
 
 const list = document.querySelector("#history");
 
+// The rows move down after an undo, so a double click would undo another edit too.
+list?.addEventListener("click", (event) => event.detail > 1 && event.target.name && event.preventDefault());
 list?.addEventListener("submit", async (event) => {
   event.preventDefault();
   const { error } = await saveEdit(event.target.action, { edit: event.submitter.value });
