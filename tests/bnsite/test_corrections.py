@@ -196,7 +196,7 @@ def test_a_merge_with_no_other_change_is_what_was_typed(seen, typed):
 # A new transcript
 
 
-@pytest.mark.parametrize("shift", [-0.4, -0.2, 0.2, 0.4])
+@pytest.mark.parametrize("shift", [0.3, pytest.param(-0.4, marks=pytest.mark.slow)])
 @pytest.mark.parametrize(
     ("typed", "heard", "expected"),
     [

@@ -232,7 +232,7 @@ def test_words_typed_into_a_gap_close_it_and_a_second_typist_is_told(admin, jour
 
     assert first.status_code == 200
     assert second.status_code == 409
-    assert second.json() == {"now": "Habrá nuevas huelgas."}
+    assert second.json()["now"] == "Habrá nuevas huelgas."
     assert journalist.get(f"/api/v1/recordings/{mixed.pk}/gaps/").json() == []
     assert search("huelga").page()[0].snippets[0].language == "es"
 

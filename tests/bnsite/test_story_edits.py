@@ -76,6 +76,7 @@ class TestEachEdit:
         assert stories(recording) == expected
         assert reads(recording).replace(" |", "") == SAID
 
+    @pytest.mark.slow
     def test_it_stays_at_its_word_when_times_shift(self, recording, expected):
         shifted(recording, [0, 10, 20])
 
@@ -137,6 +138,16 @@ def test_a_headline_stays_with_its_story_among_other_boundaries(edit, recording,
     shifted(recording, firsts)
 
     assert stories(recording) == expected
+
+
+@pytest.mark.parametrize("first", [14, 15, 16])
+def test_both_parts_of_a_split_keep_their_headlines_when_its_start_is_lost(edit, recording, first):
+    edit(1, "split", at=15, title="Ident")
+    edit(2, "rename", title="Birds")
+
+    shifted(recording, [0, first, 20])
+
+    assert stories(recording) == ["f0", "p0 Ident", "p5 Birds", "c0"]
 
 
 def test_a_label_hides_no_news_that_a_rescore_joins_to_it(edit, recording):

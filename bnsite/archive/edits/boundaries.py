@@ -118,6 +118,8 @@ class EditedBoundaries:
         for boundary in found[1:]:
             self._at[self._index(corrected.start_now(boundary.start))] = boundary
         self._at.pop(len(words), None)
+        # For each story that has come to start later than its headline was given for, that word.
+        self._titled_from: dict[int, int] = {}
 
     def stories(self) -> list[tuple[Boundary, Hypothesis]]:
         """Return each story's boundary and words."""
@@ -162,9 +164,11 @@ class EditedBoundaries:
     ) -> None:
         if at == len(self._words):
             return
-        same, near = self._at.get(at), self._near(at)
+        near = self._near(at)
         # The segmenter may since have found this boundary itself, a word or two away.
         is_new = near and all(abs(near - at) < abs(near - edge) for edge in seen)
+        self._return_titles(min(near, at) if near and is_new else at)
+        same = self._at.get(at)
         if near and is_new and self._at[near].source == Source.MACHINE:
             same = self._at.pop(near)
         outer = self._at[self._start_of(at)]
@@ -177,12 +181,25 @@ class EditedBoundaries:
 
     def _rename(self, said: Statement, start: int, end: int) -> None:
         at = self._story_for(start, end)
+        if self._at[at].title != said.was:
+            self._return_titles(min(at, start))
         is_others = self._at[at].title not in ("", said.was)
         is_joined = said.source == Source.MACHINE and at != self._near(start)
         # Where the story has been joined to the one before, the headline brings its start back.
         if said.value and at < start and (is_others or is_joined):
             at = self._restore(start)
         self._at[at] = replace(self._at[at], title=said.value)
+        if at > start and not self._at[self._start_of(start)].opens_repeat:
+            self._titled_from[at] = start
+
+    def _return_titles(self, cut: int) -> None:
+        """Give a headline back to its first words, if it would be cut off from them at this one."""
+        for at, start in list(self._titled_from.items()):
+            if start < cut <= at and at in self._at and (title := self._at[at].title):
+                self._at[at] = replace(self._at[at], title="")
+                first = self._at[self._restore(start)]
+                self._at[start] = replace(first, title=first.title or title)
+                del self._titled_from[at]
 
     def _label(self, said: Statement, start: int, end: int) -> None:
         first, hides = self._story_for(start, end), said.value not in ("", Kind.STORY)
