@@ -9,10 +9,15 @@ FIRST, SECOND = "The ring banished in the fifth of 2 nights.", "Puffins nest on 
 MAKE = f"""
 from bnsite.archive.models import Collection, Recording
 from tests.support.editing import rescore, spoken
-collection, _ = Collection.objects.get_or_create(name="Editing", language="en")
+collection = Collection.objects.create(name="Editing", language="en")
 recording = Recording.objects.create(collection=collection, title="Edited")
 rescore(recording, spoken("{FIRST} {SECOND}"), [0, 9])
 print(recording.get_absolute_url())
+"""
+DISCARD = """
+from bnsite.archive.models import Collection
+from bnsite.workflows.bin import discard
+discard(Collection.objects.get(name="Editing"))
 """
 
 
@@ -23,7 +28,7 @@ def mine(site, page):
     yield page
     assert page.evaluate("() => window.isSamePage")
     # Other tests count on the demo alone.
-    site.run("shell", "-v0", "-c", "Collection.objects.filter(name='Editing').delete()")
+    site.run("shell", "-v0", "-c", DISCARD)
 
 
 @pytest.fixture
