@@ -9,7 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bnsite.api.access import AdminsChange
-from bnsite.api.forms import filled, shape, shape_of, strings
+from bnsite.api.forms import make_serializer, serializer_for, strings, validated_form
 from bnsite.archive.forms import CollectionForm
 from bnsite.archive.models import Collection
 from bnsite.demo.loading import is_on_offer, load_demo, remove_demo
@@ -22,9 +22,9 @@ from bnsite.workflows.bin import discard
 from bnsite.workflows.model_offers import act_on_offer
 from bnsite.workflows.rescore import enqueue_rescoring
 
-Count = shape("Count", count=serializers.IntegerField())
-Glossary = shape("Glossary", glossary=serializers.CharField(allow_blank=True))
-Model = shape(
+Count = make_serializer("Count", count=serializers.IntegerField())
+Glossary = make_serializer("Glossary", glossary=serializers.CharField(allow_blank=True))
+Model = make_serializer(
     "ModelInUse",
     **{
         name: serializers.CharField(allow_blank=True)
@@ -71,16 +71,18 @@ class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
     def get_queryset(self) -> QuerySet[Collection]:
         return Collection.objects.visible_to(self.request.user).prefetch_related("members")
 
-    @extend_schema(request=shape_of(CollectionForm), responses={201: CollectionSerializer})
+    @extend_schema(request=serializer_for(CollectionForm), responses={201: CollectionSerializer})
     def create(self, request: Request) -> Response:
         """Without an audience, it is for admins only."""
-        return Response(self.get_serializer(filled(CollectionForm, request).save()).data, 201)
+        return Response(
+            self.get_serializer(validated_form(CollectionForm, request).save()).data, 201
+        )
 
-    @extend_schema(request=shape_of(CollectionForm))
+    @extend_schema(request=serializer_for(CollectionForm))
     def partial_update(self, request: Request, pk: int) -> Response:
         found = self.get_object()
         now = model_to_dict(found) | {"members": [user.pk for user in found.members.all()]}
-        filled(CollectionForm, request, now, instance=found).save()
+        validated_form(CollectionForm, request, now, instance=found).save()
         return self.retrieve(request)
 
     def destroy(self, request: Request, pk: int) -> Response:
@@ -96,7 +98,7 @@ class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
     @extend_schema(
         request={
             "application/json": Glossary,
-            "multipart/form-data": shape_of(GlossaryForm, "GlossaryFile"),
+            "multipart/form-data": serializer_for(GlossaryForm, "GlossaryFile"),
         },
         responses=Glossary,
     )
@@ -104,17 +106,17 @@ class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
     def glossary(self, request: Request, pk: int) -> Response:
         found = self.get_object()
         if request.method == "PUT":
-            filled(GlossaryForm, request, {"glossary": found.glossary}, instance=found)
+            validated_form(GlossaryForm, request, {"glossary": found.glossary}, instance=found)
             found.save(update_fields=["glossary"])
         return Response({"glossary": found.glossary})
 
-    @extend_schema(request=shape_of(OrderForm), responses=Count)
+    @extend_schema(request=serializer_for(OrderForm), responses=Count)
     @action(["POST"], True, "date-order")
     def date_order(self, request: Request, pk: int) -> Response:
         """Say how to read the dates in file names that read two ways."""
         found = self.get_object()
         return Response(
-            {"count": settle_dates(found, filled(OrderForm, request).cleaned_data["dates"])}
+            {"count": settle_dates(found, validated_form(OrderForm, request).cleaned_data["dates"])}
         )
 
     @extend_schema(responses=Model(many=True), filters=False)
@@ -123,13 +125,13 @@ class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
         """Its acoustic models with their revisions and licences, and any better one on offer."""
         return Response([vars(used) for used in models_in_use(self.get_object())])
 
-    @extend_schema(request=shape_of(ModelOfferForm), responses=Count)
+    @extend_schema(request=serializer_for(ModelOfferForm), responses=Count)
     @action(["POST"], True, "model-offer")
     def model_offer(self, request: Request, pk: int) -> Response:
         """Try the first choice now, move to it, or stay. The count is of recordings to redo."""
         found = self.get_object()
         try:
-            count = act_on_offer(found, filled(ModelOfferForm, request).cleaned_data)
+            count = act_on_offer(found, validated_form(ModelOfferForm, request).cleaned_data)
         except NoOfferError as error:
             raise exceptions.ParseError(str(error)) from error
         return Response({"count": count})

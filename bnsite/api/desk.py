@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bnsite.api.forms import filled, shape_of
+from bnsite.api.forms import serializer_for, validated_form
 from bnsite.archive.access import recording_for
 from bnsite.desk import operations
 from bnsite.desk.forms import BookmarkForm, SavingForm
@@ -54,10 +54,10 @@ class Bookmarks(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Bookmark
     def get_queryset(self) -> QuerySet[Bookmark]:
         return operations.bookmarks_of(self.request.user)
 
-    @extend_schema(request=shape_of(BookmarkForm), responses={201: BookmarkSerializer})
+    @extend_schema(request=serializer_for(BookmarkForm), responses={201: BookmarkSerializer})
     def create(self, request: Request) -> Response:
         """`list` is a name. A new one makes a list."""
-        asked = filled(BookmarkForm, request).cleaned_data
+        asked = validated_form(BookmarkForm, request).cleaned_data
         recording = recording_for(request, asked["recording"])
         mark = operations.add_bookmark(request.user, recording, asked["time"], asked["list"])
         return Response(self.get_serializer(mark).data, 201)
@@ -76,9 +76,11 @@ class SavedSearches(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Save
     def get_queryset(self) -> QuerySet[SavedSearch]:
         return SavedSearch.objects.filter(owner=self.request.user.pk)
 
-    @extend_schema(request=shape_of(SavingForm), responses={201: SavedSerializer})
+    @extend_schema(request=serializer_for(SavingForm), responses={201: SavedSerializer})
     def create(self, request: Request) -> Response:
-        saved = operations.save_search(request.user, **filled(SavingForm, request).cleaned_data)
+        saved = operations.save_search(
+            request.user, **validated_form(SavingForm, request).cleaned_data
+        )
         return Response(self.get_serializer(saved).data, 201)
 
     @extend_schema(request=None)

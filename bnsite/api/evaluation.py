@@ -13,7 +13,7 @@ from rest_framework.response import Response
 
 from bnsite.api.access import Evaluators
 from bnsite.api.collections import Count
-from bnsite.api.forms import BINARY, filled, shape_of, valid
+from bnsite.api.forms import BINARY, serializer_for, valid, validated_form
 from bnsite.archive.access import collection_for, recording_for
 from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.columns import columns_of
@@ -102,10 +102,10 @@ class References(mixins.UpdateModelMixin, _OfRecordings):
     queryset, serializer_class = Reference.objects.all(), ReferenceSerializer
     http_method_names = ["get", "post", "patch", "delete", "head", "options"]
 
-    @extend_schema(request=shape_of(CheckedForm), responses={201: ReferenceSerializer})
+    @extend_schema(request=serializer_for(CheckedForm), responses={201: ReferenceSerializer})
     def create(self, request: Request) -> Response:
         """Mark a recording's corrected transcript as checked. Files go through reference-drafts."""
-        asked = filled(CheckedForm, request).cleaned_data
+        asked = validated_form(CheckedForm, request).cleaned_data
         recording = recording_for(request, asked["recording"])
         if not recording.transcript or recording.is_text:
             raise exceptions.ParseError("That recording has no machine transcript.")
@@ -147,12 +147,14 @@ class Drafts(viewsets.ReadOnlyModelViewSet[Draft]):
         ).order_by("pk")
 
     @extend_schema(
-        request={"multipart/form-data": shape_of(_DescribedUpload, "Draft")},
+        request={"multipart/form-data": serializer_for(_DescribedUpload, "Draft")},
         responses={201: DraftSerializer},
     )
     def create(self, request: Request) -> Response:
         collection = _collection_in(request)
-        return Response(self.get_serializer(filled(UploadForm, request).save(collection)).data, 201)
+        return Response(
+            self.get_serializer(validated_form(UploadForm, request).save(collection)).data, 201
+        )
 
     @extend_schema(request=None, responses=Count)
     @action(["POST"], True)
@@ -174,11 +176,12 @@ class Comparisons(viewsets.ReadOnlyModelViewSet[Comparison]):
         return Comparison.objects.visible_to(self.request.user).defer("report", "plan")
 
     @extend_schema(
-        request=shape_of(_DescribedComparison, "Comparison"), responses={201: ComparisonSerializer}
+        request=serializer_for(_DescribedComparison, "Comparison"),
+        responses={201: ComparisonSerializer},
     )
     def create(self, request: Request) -> Response:
         """Among the `models`, "own" is the collection's."""
-        form = filled(
+        form = validated_form(
             ComparisonForm, request, collection=_collection_in(request), user=request.user
         )
         return Response(self.get_serializer(form.save()).data, 201)
@@ -195,7 +198,7 @@ class Comparisons(viewsets.ReadOnlyModelViewSet[Comparison]):
     def report(self, request: Request, pk: int) -> HttpResponseBase:
         return report_download(self.get_object(), request.query_params.get("format", "json"))
 
-    @extend_schema(parameters=[shape_of(AlignedForm)], responses=OpenApiTypes.OBJECT)
+    @extend_schema(parameters=[serializer_for(AlignedForm)], responses=OpenApiTypes.OBJECT)
     @action(["GET"], True)
     def alignment(self, request: Request, pk: int) -> Response:
         """The reference's words beside those of two systems."""
@@ -205,4 +208,6 @@ class Comparisons(viewsets.ReadOnlyModelViewSet[Comparison]):
 
 
 def _collection_in(request: Request) -> Collection:
-    return collection_for(request, filled(InCollectionForm, request).cleaned_data["collection"])
+    return collection_for(
+        request, validated_form(InCollectionForm, request).cleaned_data["collection"]
+    )

@@ -18,7 +18,7 @@ BINARY = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 
 @cache
-def shape_of(form: type[forms.BaseForm], name: str = "") -> type[serializers.Serializer[Any]]:
+def serializer_for(form: type[forms.BaseForm], name: str = "") -> type[serializers.Serializer[Any]]:
     """For the schema, and to refuse JSON of the wrong type before the form sees it."""
     fields = {key: _field(field) for key, field in form.base_fields.items()}  # type: ignore[attr-defined]
     return type(
@@ -26,15 +26,15 @@ def shape_of(form: type[forms.BaseForm], name: str = "") -> type[serializers.Ser
     )
 
 
-def filled(
-    form: type[Form], request: Request, over: dict[str, Any] | None = None, **options: Any
+def validated_form(
+    form: type[Form], request: Request, defaults: dict[str, Any] | None = None, **options: Any
 ) -> Form:
     """The valid form. `over` is what stands where the request says nothing."""
-    shape = shape_of(form)(data=request.data, partial=True)  # type: ignore[arg-type]
-    shape.is_valid(raise_exception=True)
+    serializer = serializer_for(form)(data=request.data, partial=True)  # type: ignore[arg-type]
+    serializer.is_valid(raise_exception=True)
     data: MultiValueDict[str, Any] = MultiValueDict()
     files: MultiValueDict[str, Any] = MultiValueDict()
-    for key, value in ((over or {}) | shape.validated_data).items():
+    for key, value in ((defaults or {}) | serializer.validated_data).items():
         is_file = isinstance(form.base_fields.get(key), forms.FileField)  # type: ignore[attr-defined]
         (files if is_file else data).setlist(key, value if isinstance(value, list) else [value])
     return valid(form(data, files, **options))
@@ -48,7 +48,7 @@ def valid(form: Form) -> Form:
     return form
 
 
-def shape(name: str, /, **fields: Any) -> type[serializers.Serializer[Any]]:
+def make_serializer(name: str, /, **fields: Any) -> type[serializers.Serializer[Any]]:
     """A serializer that only describes."""
     return type(name, (serializers.Serializer,), fields)
 

@@ -8,14 +8,14 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bnsite.api.forms import filled, shape, shape_of
+from bnsite.api.forms import make_serializer, serializer_for, validated_form
 from bnsite.jobs.models import Job
 from bnsite.workflows import bin
 from bnsite.workflows.attention import needing_attention, queue_outlook
 from bnsite.workflows.jobs import ACTIONS, ActionForm
 
 KIND = OpenApiParameter("kind", str, "path", enum=list(bin.KINDS))
-Binned = shape(
+Binned = make_serializer(
     "Binned",
     id=serializers.IntegerField(),
     name=serializers.CharField(source="*"),
@@ -52,12 +52,12 @@ class Jobs(viewsets.ReadOnlyModelViewSet[Job]):
     permission_classes = [permissions.IsAdminUser]
     filterset_fields = ["collection", "recording", "kind", "state"]
 
-    @extend_schema(request=shape_of(ActionForm))
+    @extend_schema(request=serializer_for(ActionForm))
     @action(["POST"], True)
     def steer(self, request: Request, pk: int) -> Response:
         """Cancel it, try it again, or put it first or last."""
         own = Job.objects.filter(pk=self.get_object().pk)
-        ACTIONS[filled(ActionForm, request).cleaned_data["action"]](own)
+        ACTIONS[validated_form(ActionForm, request).cleaned_data["action"]](own)
         return self.retrieve(request)
 
     @extend_schema(responses=OpenApiTypes.OBJECT)

@@ -11,10 +11,10 @@ from bnsite.accounts.forms import PersonForm, TokenForm
 from bnsite.accounts.models import Token, issue_token
 from bnsite.accounts.roles import Role, role_of
 from bnsite.accounts.users import add_user, new_password
-from bnsite.api.forms import filled, shape, shape_of
+from bnsite.api.forms import make_serializer, serializer_for, validated_form
 from bnsite.workflows.people import change_user
 
-Secret = shape(
+Secret = make_serializer(
     "Secret",
     id=serializers.IntegerField(),
     secret=serializers.CharField(help_text="It is shown only this once."),
@@ -51,19 +51,19 @@ class Users(viewsets.ReadOnlyModelViewSet[User]):
     permission_classes = [permissions.IsAdminUser]
     filterset_fields = ["username", "is_active"]
 
-    @extend_schema(request=shape_of(PersonForm), responses={201: Secret})
+    @extend_schema(request=serializer_for(PersonForm), responses={201: Secret})
     def create(self, request: Request) -> Response:
         """The secret is the new person's password."""
-        asked = filled(PersonForm, request).cleaned_data
+        asked = validated_form(PersonForm, request).cleaned_data
         user, password = add_user(asked["username"], asked["role"])
         return Response({"id": user.pk, "secret": password}, 201)
 
-    @extend_schema(request=shape_of(StandingForm))
+    @extend_schema(request=serializer_for(StandingForm))
     def partial_update(self, request: Request, pk: int) -> Response:
         """Deactivating ends a person's logins, tokens, feeds and sockets."""
         user = self.get_object()
         now = {"role": role_of(user), "is_active": user.is_active}
-        change_user(user, **filled(StandingForm, request, now).cleaned_data)
+        change_user(user, **validated_form(StandingForm, request, now).cleaned_data)
         return self.retrieve(request)
 
     @extend_schema(request=None, responses=Secret)
@@ -86,9 +86,9 @@ class Tokens(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Token]):
     def get_queryset(self) -> QuerySet[Token]:
         return Token.objects.filter(owner=self.request.user.pk)
 
-    @extend_schema(request=shape_of(TokenForm), responses={201: Secret})
+    @extend_schema(request=serializer_for(TokenForm), responses={201: Secret})
     def create(self, request: Request) -> Response:
         token, secret = issue_token(
-            request.user.pk, filled(TokenForm, request).cleaned_data["name"]
+            request.user.pk, validated_form(TokenForm, request).cleaned_data["name"]
         )
         return Response({"id": token.pk, "secret": secret}, 201)

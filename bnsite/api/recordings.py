@@ -16,7 +16,7 @@ from rest_framework.response import Response
 
 from bnsite.api.access import AdminsChange
 from bnsite.api.collections import Count
-from bnsite.api.forms import BINARY, filled, shape, shape_of, strings
+from bnsite.api.forms import BINARY, make_serializer, serializer_for, strings, validated_form
 from bnsite.archive.access import site_of
 from bnsite.archive.downloads import clip_download, export_download, original_download, played_media
 from bnsite.archive.editing import EditError
@@ -34,7 +34,7 @@ from bnsite.archive.models import Recording
 from bnsite.archive.quotations import quote
 from bnsite.archive.revisions import locked
 from bnsite.core.forms import cleaned
-from bnsite.ingest.captions import give_captions
+from bnsite.ingest.captions import set_captions
 from bnsite.ingest.forms import EditForm
 from bnsite.workflows.bin import discard
 from bnsite.workflows.edit import apply, correct, name_speaker
@@ -43,7 +43,7 @@ from bnsite.workflows.tracks import choose_track
 
 ANYONE = [permissions.IsAuthenticated]
 Number, Text = serializers.FloatField, serializers.CharField
-WordShape = shape(
+WordShape = make_serializer(
     "Word",
     text=Text(),
     start=Number(),
@@ -53,11 +53,11 @@ WordShape = shape(
     language=Text(),
     speaker=Text(allow_null=True),
 )
-GapShape = shape("Gap", start=Number(), end=Number(), language=Text())
-EditShape = shape(
+GapShape = make_serializer("Gap", start=Number(), end=Number(), language=Text())
+EditShape = make_serializer(
     "Edit", summary=Text(), author=Text(allow_null=True), created=serializers.DateTimeField()
 )
-Quotation = shape(
+Quotation = make_serializer(
     "Quotation",
     text=Text(),
     is_checked=serializers.BooleanField(),
@@ -123,18 +123,18 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
     def get_queryset(self) -> QuerySet[Recording]:
         return Recording.objects.visible_to(self.request.user).order_by("-pk")
 
-    @extend_schema(request=shape_of(EditForm, "RecordingEdit"))
+    @extend_schema(request=serializer_for(EditForm, "RecordingEdit"))
     def partial_update(self, request: Request, pk: int) -> Response:
         """Change its details, or move it. `clear` makes details unknown."""
         own = Recording.objects.filter(pk=self.get_object().pk)
-        self._edit(own, filled(EditForm, request))
+        self._edit(own, validated_form(EditForm, request))
         return self.retrieve(request)
 
-    @extend_schema(request=shape_of(ManyForm), responses=Count)
+    @extend_schema(request=serializer_for(ManyForm), responses=Count)
     @action(["POST"], False)
     def edit(self, request: Request) -> Response:
         """Change or move many at once."""
-        form = filled(ManyForm, request)
+        form = validated_form(ManyForm, request)
         return Response({"count": self._edit(form.cleaned_data["recordings"], form)})
 
     def destroy(self, request: Request, pk: int) -> Response:
@@ -171,11 +171,11 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
         gaps = (gap._replace(language=gap.language or found.language) for gap in found.gaps)
         return Response([gap._asdict() for gap in gaps])
 
-    @extend_schema(request=shape_of(TrackForm), responses={204: None})
+    @extend_schema(request=serializer_for(TrackForm), responses={204: None})
     @action(["PUT"], True)
     def track(self, request: Request, pk: int) -> Response:
         """Transcribe and play other tracks or channels. `audio_services` lists the likely ones."""
-        choose_track(self.get_object(), filled(TrackForm, request).cleaned_data["track"])
+        choose_track(self.get_object(), validated_form(TrackForm, request).cleaned_data["track"])
         return Response(status=204)
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
@@ -200,21 +200,24 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
             }
         )
 
-    @extend_schema(request=shape_of(SpeakerForm), responses={204: None})
+    @extend_schema(request=serializer_for(SpeakerForm), responses={204: None})
     @action(["POST"], True, permission_classes=ANYONE)
     def speakers(self, request: Request, pk: int) -> Response:
         """Name a voice."""
-        found, asked = self.get_object(), filled(SpeakerForm, request).cleaned_data
+        found, asked = self.get_object(), validated_form(SpeakerForm, request).cleaned_data
         name_speaker(get_object_or_404(found.speakers, number=asked["number"]), asked["name"])
         return Response(status=204)
 
-    @extend_schema(request={"multipart/form-data": shape_of(CaptionsForm)}, responses={204: None})
+    @extend_schema(
+        request={"multipart/form-data": serializer_for(CaptionsForm)}, responses={204: None}
+    )
     @action(["PUT", "DELETE"], True)
     def captions(self, request: Request, pk: int) -> Response:
         """Give it captions or a script to follow, or take those away."""
         found = self.get_object()
-        give_captions(
-            found, request.method == "PUT" and filled(CaptionsForm, request).cleaned_data["file"]
+        set_captions(
+            found,
+            request.method == "PUT" and validated_form(CaptionsForm, request).cleaned_data["file"],
         )
         return Response(status=204)
 
@@ -224,23 +227,24 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
         return Response(EditShape(self.get_object().history(), many=True).data)
 
     @extend_schema(
-        request=shape_of(CorrectionForm), responses={204: None, 409: shape("Conflict", now=Text())}
+        request=serializer_for(CorrectionForm),
+        responses={204: None, 409: make_serializer("Conflict", now=Text())},
     )
     @action(["POST"], True, permission_classes=ANYONE)
     def corrections(self, request: Request, pk: int) -> Response:
         """`was` is the text that you saw there, so that other people's changes can be kept."""
         found = self.get_object()
         try:
-            correct(found, request.user, **filled(CorrectionForm, request).cleaned_data)
+            correct(found, request.user, **validated_form(CorrectionForm, request).cleaned_data)
         except ConflictError as conflict:
             return Response({"now": str(conflict)}, 409)
         return Response(status=204)
 
-    @extend_schema(request=shape_of(StoryEditForm), responses={204: None})
+    @extend_schema(request=serializer_for(StoryEditForm), responses={204: None})
     @action(["POST"], True, "story-edits", permission_classes=ANYONE)
     @transaction.atomic
     def story_edits(self, request: Request, pk: int) -> Response:
-        found, form = locked(self.get_object().pk), filled(StoryEditForm, request)
+        found, form = locked(self.get_object().pk), validated_form(StoryEditForm, request)
         if not (story := found.stories.filter(pk=form.cleaned_data["story"]).first()):
             raise exceptions.NotFound("The recording has no such story now.")
         try:
@@ -262,18 +266,18 @@ class Recordings(viewsets.ReadOnlyModelViewSet[Recording]):
     def original(self, request: Request, pk: int) -> HttpResponseBase:
         return original_download(self.get_object())
 
-    @extend_schema(parameters=[shape_of(StretchForm)], responses=Quotation)
+    @extend_schema(parameters=[serializer_for(StretchForm)], responses=Quotation)
     @action(["GET"], True)
     def quotation(self, request: Request, pk: int) -> HttpResponseBase:
         found, asked = self.get_object(), cleaned(StretchForm(request.query_params))
         return Response(asdict(quote(found, **asked, site=site_of(request))))
 
-    @extend_schema(parameters=[shape_of(ClipForm)], responses=BINARY)
+    @extend_schema(parameters=[serializer_for(ClipForm)], responses=BINARY)
     @action(["GET"], True)
     def clip(self, request: Request, pk: int) -> HttpResponseBase:
         return clip_download(self.get_object(), **cleaned(ClipForm(request.query_params)))
 
-    @extend_schema(parameters=[shape_of(ExportForm)], responses=BINARY)
+    @extend_schema(parameters=[serializer_for(ExportForm)], responses=BINARY)
     @action(["GET"], True)
     def export(self, request: Request, pk: int) -> HttpResponseBase:
         """The recording or, with `t`, the story at that time."""

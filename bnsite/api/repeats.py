@@ -4,7 +4,7 @@ from rest_framework import exceptions, permissions, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bnsite.api.forms import filled, shape_of
+from bnsite.api.forms import serializer_for, validated_form
 from bnsite.archive.editing import EditError
 from bnsite.archive.forms import ExampleForm, RepeatForm
 from bnsite.archive.models import Recording, Repeat
@@ -31,17 +31,17 @@ class Repeats(viewsets.ReadOnlyModelViewSet[Repeat]):
     permission_classes = [permissions.IsAdminUser]
     filterset_fields = ["collection", "kind", "is_confirmed"]
 
-    @extend_schema(request=shape_of(NewRepeatForm), responses={201: RepeatSerializer})
+    @extend_schema(request=serializer_for(NewRepeatForm), responses={201: RepeatSerializer})
     def create(self, request: Request) -> Response:
         """Mark an example."""
         try:
-            made = mark_example(**filled(NewRepeatForm, request).cleaned_data)
+            made = mark_example(**validated_form(NewRepeatForm, request).cleaned_data)
         except EditError as error:
             raise exceptions.ParseError(str(error)) from error
         return Response(self.get_serializer(self.get_queryset().get(pk=made.pk)).data, 201)
 
-    @extend_schema(request=shape_of(RepeatForm))
+    @extend_schema(request=serializer_for(RepeatForm))
     def partial_update(self, request: Request, pk: int) -> Response:
         """Confirm what it is."""
-        label_repeat(self.get_object(), filled(RepeatForm, request).cleaned_data["kind"])
+        label_repeat(self.get_object(), validated_form(RepeatForm, request).cleaned_data["kind"])
         return self.retrieve(request)

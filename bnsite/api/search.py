@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bnsite.api.forms import BINARY, shape, shape_of, strings, valid
+from bnsite.api.forms import BINARY, make_serializer, serializer_for, strings, valid
 from bnsite.api.recordings import RecordingSerializer
 from bnsite.api.stories import StorySerializer
 from bnsite.archive.access import site_of
@@ -24,7 +24,7 @@ class HitSerializer(serializers.Serializer[object]):
     story = StorySerializer()
     recording = RecordingSerializer(source="story.recording")
     reasons = strings(help_text="Why a similar story is here. Empty for an exact match.")
-    snippets = shape(
+    snippets = make_serializer(
         "Snippet",
         start=serializers.FloatField(),
         text=serializers.CharField(),
@@ -33,7 +33,7 @@ class HitSerializer(serializers.Serializer[object]):
     )(many=True)
 
 
-Answer = shape(
+Answer = make_serializer(
     "Answer",
     count=serializers.IntegerField(help_text="Of exact matches."),
     results=HitSerializer(many=True),
@@ -45,7 +45,7 @@ Answer = shape(
 
 
 class Search(viewsets.ViewSet):
-    @extend_schema(parameters=[shape_of(SearchForm)], responses=Answer, operation_id="search")
+    @extend_schema(parameters=[serializer_for(SearchForm)], responses=Answer, operation_id="search")
     def list(self, request: Request) -> Response:
         """Twenty exact matches a page. Similar stories come with the last, or with `similar`."""
         form = valid(SearchForm(request.query_params))
@@ -63,14 +63,14 @@ class Search(viewsets.ViewSet):
         }
         return Response(Answer(answer).data)
 
-    @extend_schema(parameters=[shape_of(SearchForm)], responses=BINARY)
+    @extend_schema(parameters=[serializer_for(SearchForm)], responses=BINARY)
     @action(["GET"], False)
     def csv(self, request: Request) -> HttpResponseBase:
         return results_download(
             SearchForm(request.query_params), Scope(request.user), site_of(request)
         )
 
-    @extend_schema(parameters=[shape_of(TrendForm)], responses=OpenApiTypes.OBJECT)
+    @extend_schema(parameters=[serializer_for(TrendForm)], responses=OpenApiTypes.OBJECT)
     @action(["GET"], False)
     def trends(self, request: Request) -> Response:
         """A null is a period with no recordings."""

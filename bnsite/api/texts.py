@@ -4,7 +4,7 @@ from rest_framework import permissions, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bnsite.api.forms import filled, shape_of
+from bnsite.api.forms import serializer_for, validated_form
 from bnsite.archive.models import Collection
 from bnsite.language_models.forms import TextForm
 from bnsite.language_models.models import Text, TrainedModel
@@ -42,13 +42,15 @@ class Texts(viewsets.ReadOnlyModelViewSet[Text]):
     filterset_fields = ["collection", "language"]
 
     @extend_schema(
-        request={"multipart/form-data": shape_of(_DescribedForm, "Text")},
+        request={"multipart/form-data": serializer_for(_DescribedForm, "Text")},
         responses={201: TextSerializer(many=True)},
         filters=False,
     )
     def create(self, request: Request) -> Response:
-        form = filled(
-            TextForm, request, collection=filled(OwnerForm, request).cleaned_data["collection"]
+        form = validated_form(
+            TextForm,
+            request,
+            collection=validated_form(OwnerForm, request).cleaned_data["collection"],
         )
         return Response(self.get_serializer(add_texts(form), many=True).data, 201)
 

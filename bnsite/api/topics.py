@@ -4,7 +4,7 @@ from rest_framework import mixins, permissions, serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bnsite.api.forms import filled, shape_of
+from bnsite.api.forms import serializer_for, validated_form
 from bnsite.archive.models import Collection
 from bnsite.topics.forms import TopicsForm
 from bnsite.topics.models import Topics
@@ -29,10 +29,11 @@ class TopicSets(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Topics])
     filterset_fields = ["collection"]
 
     @extend_schema(
-        request={"multipart/form-data": shape_of(NewTopicsForm)}, responses={201: TopicsSerializer}
+        request={"multipart/form-data": serializer_for(NewTopicsForm)},
+        responses={201: TopicsSerializer},
     )
     def create(self, request: Request) -> Response:
-        form = filled(NewTopicsForm, request)
+        form = validated_form(NewTopicsForm, request)
         topics = set_topics(form.cleaned_data["collection"], form)
         return Response(self.get_serializer(topics).data, 201)
 

@@ -10,18 +10,18 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bnsite.api.collections import Count
-from bnsite.api.forms import filled, shape, shape_of, valid
+from bnsite.api.forms import make_serializer, serializer_for, valid, validated_form
 from bnsite.archive.models import Collection
 from bnsite.core.forms import ManyFilesField
 from bnsite.ingest import catalogue
-from bnsite.ingest.files import take_posted
+from bnsite.ingest.files import ingest_posted
 from bnsite.ingest.forms import NamesForm, ReadingForm, SheetForm
 from bnsite.ingest.models import Sheet, Upload
 from bnsite.ingest.slices import LARGEST_SLICE, OffsetError, add_slice, begin_upload
 
 OPEN = Collection.objects.filter(is_invented=False)
 Text = serializers.CharField
-ChangeShape = shape(
+ChangeSerializer = make_serializer(
     "Change",
     line=serializers.IntegerField(),
     name=Text(),
@@ -87,16 +87,18 @@ class Uploads(viewsets.ReadOnlyModelViewSet[Upload]):
     permission_classes = [permissions.IsAdminUser]
     filterset_fields = ["collection", "state"]
 
-    @extend_schema(request=shape_of(BeginningForm), responses={201: UploadSerializer})
+    @extend_schema(request=serializer_for(BeginningForm), responses={201: UploadSerializer})
     def create(self, request: Request) -> Response:
         """Begin an upload in slices, or find how much of it was `received` before."""
         return Response(
-            self.get_serializer(begin_upload(**filled(BeginningForm, request).cleaned_data)).data,
+            self.get_serializer(
+                begin_upload(**validated_form(BeginningForm, request).cleaned_data)
+            ).data,
             201,
         )
 
     @extend_schema(
-        parameters=[shape_of(OffsetForm)],
+        parameters=[serializer_for(OffsetForm)],
         request={"application/octet-stream": OpenApiTypes.BINARY},
         responses={200: UploadSerializer, 409: UploadSerializer},
     )
@@ -115,16 +117,16 @@ class Uploads(viewsets.ReadOnlyModelViewSet[Upload]):
             return Response(self.get_serializer(self.get_object()).data, 409)
 
     @extend_schema(
-        request={"multipart/form-data": shape_of(WholeForm)},
+        request={"multipart/form-data": serializer_for(WholeForm)},
         responses={201: UploadSerializer(many=True)},
         filters=False,
     )
     @action(["POST"], False, pagination_class=None)
     def whole(self, request: Request) -> Response:
         """Take recordings, zips or spreadsheets in one request."""
-        asked = filled(WholeForm, request).cleaned_data
+        asked = validated_form(WholeForm, request).cleaned_data
         return Response(
-            self.get_serializer(take_posted(asked["collection"], asked["files"]), many=True).data,
+            self.get_serializer(ingest_posted(asked["collection"], asked["files"]), many=True).data,
             201,
         )
 
@@ -145,26 +147,27 @@ class Sheets(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Sheet]):
     permission_classes = [permissions.IsAdminUser]
 
     @extend_schema(
-        request={"multipart/form-data": shape_of(NewSheetForm)}, responses={201: SheetSerializer}
+        request={"multipart/form-data": serializer_for(NewSheetForm)},
+        responses={201: SheetSerializer},
     )
     def create(self, request: Request) -> Response:
-        form = filled(NewSheetForm, request)
+        form = validated_form(NewSheetForm, request)
         return Response(self.get_serializer(form.save(form.cleaned_data["collection"])).data, 201)
 
-    @extend_schema(parameters=[shape_of(ReadingForm)], responses=ChangeShape(many=True))
+    @extend_schema(parameters=[serializer_for(ReadingForm)], responses=ChangeSerializer(many=True))
     @action(["GET"], True, pagination_class=None)
     def preview(self, request: Request, pk: int) -> Response:
         changes = catalogue.sheet_changes(
             self.get_object(), valid(ReadingForm(request.query_params)).cleaned_data
         )
-        return Response(ChangeShape(changes, many=True).data)
+        return Response(ChangeSerializer(changes, many=True).data)
 
-    @extend_schema(request=shape_of(ReadingForm), responses=Count)
+    @extend_schema(request=serializer_for(ReadingForm), responses=Count)
     @action(["POST"], True)
     def apply(self, request: Request, pk: int) -> Response:
         """Rows with a fault are left out. Dates that read two ways need `dates`."""
         sheet = self.get_object()
-        changes = catalogue.sheet_changes(sheet, filled(ReadingForm, request).cleaned_data)
+        changes = catalogue.sheet_changes(sheet, validated_form(ReadingForm, request).cleaned_data)
         if doubt := next((change.fault for change in changes if change.is_ambiguous), None):
             raise exceptions.ValidationError({"dates": [doubt]})
         return Response({"count": catalogue.apply_sheet(sheet, changes)})
@@ -176,24 +179,24 @@ class FileNames(viewsets.ViewSet):
     permission_classes = [permissions.IsAdminUser]
 
     @extend_schema(
-        parameters=[shape_of(NamesForm)],
-        responses=ChangeShape(many=True),
+        parameters=[serializer_for(NamesForm)],
+        responses=ChangeSerializer(many=True),
         operation_id="file_names_preview",
     )
     def retrieve(self, request: Request, pk: int) -> Response:
         asked: Any = valid(NamesForm(request.query_params)).cleaned_data
         return Response(
-            ChangeShape(
+            ChangeSerializer(
                 catalogue.name_changes(get_object_or_404(Collection, pk=pk), asked), many=True
             ).data
         )
 
-    @extend_schema(request=shape_of(NamesForm), responses=Count)
+    @extend_schema(request=serializer_for(NamesForm), responses=Count)
     @action(["POST"], True)
     def apply(self, request: Request, pk: int) -> Response:
         collection, asked = (
             get_object_or_404(Collection, pk=pk),
-            filled(NamesForm, request).cleaned_data,
+            validated_form(NamesForm, request).cleaned_data,
         )
         return Response(
             {

@@ -7,10 +7,10 @@ from pathlib import Path
 from bnsite.commands.output import language_argument, run_on_each
 from bnsite.commands.recognising import (
     add_track_option,
+    choose_sound,
     load_transcriber,
+    print_notices,
     progress_bar,
-    sound_of,
-    tell,
 )
 from bnsite.core.formats import FORMATS, Result
 from transcription.errors import InputError, TextError
@@ -48,7 +48,7 @@ def main(arguments: list[str]) -> int:
             script = own.words()
         else:
             raise InputError("it has no track of text captions, so name a script")
-        sound, notices = sound_of(path, options.track)
+        sound, notices = choose_sound(path, options.track)
         choice, transcriber = load_transcriber(
             options, options.language or detect_language(sound, options.model)
         )
@@ -68,7 +68,7 @@ def main(arguments: list[str]) -> int:
             said,
             segment(said, language).stories,
             gaps=heard.gaps,
-            notices=tell(file, notices, heard),
+            notices=print_notices(file, notices, heard),
             revision=choice.revision,
         )
         if options.format == "json":

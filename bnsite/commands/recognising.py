@@ -55,7 +55,7 @@ def add_track_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def sound_of(path: Path, track: str | None) -> "tuple[Mix, list[str]]":
+def choose_sound(path: Path, track: str | None) -> "tuple[Mix, list[str]]":
     """The channels to transcribe, and what the user should know about the file's sound."""
     from bnsite.core.notices import cut_short
     from transcription.audio.extent import extent_of
@@ -71,7 +71,7 @@ def sound_of(path: Path, track: str | None) -> "tuple[Mix, list[str]]":
     return Mix(path, used.channels), [*notices, *filter(None, [cut_short(extent_of(path))])]
 
 
-def tell(file: str, notices: list[str], found: "Recognition") -> list[str]:
+def print_notices(file: str, notices: list[str], found: "Recognition") -> list[str]:
     """Print these notices and those of the recognition on stderr, and return them all."""
     from bnsite.core.formats import describe_gap
     from bnsite.core.notices import unheard_languages

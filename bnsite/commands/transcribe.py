@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from bnsite.commands.output import language_argument, run_on_each, under_its_name
 from bnsite.commands.recognising import (
     add_track_option,
+    choose_sound,
     load_transcriber,
+    print_notices,
     progress_bar,
-    sound_of,
-    tell,
 )
 from bnsite.core.formats import FORMATS, Result
 from transcription.errors import InputError
@@ -57,7 +57,7 @@ def main(arguments: list[str]) -> int:
         if target and target.exists():
             raise InputError(f"{target} is already there")
         duration = stated_duration(path)
-        sound, notices = sound_of(path, options.track)
+        sound, notices = choose_sound(path, options.track)
         choice, transcriber = transcriber_for(
             options.language or detect_language(sound, options.model)
         )
@@ -77,7 +77,7 @@ def main(arguments: list[str]) -> int:
             stories,
             speakers,
             gaps=found.gaps,
-            notices=tell(file, notices, found),
+            notices=print_notices(file, notices, found),
             revision=choice.revision,
         )
         text = FORMATS[options.format].write(result)

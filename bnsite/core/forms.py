@@ -14,7 +14,7 @@ def language_choices() -> list[tuple[str, str]]:
     return sorted(((code, language_name(code)) for code in CODES), key=lambda pair: pair[1])
 
 
-def causes(form: forms.BaseForm) -> str:
+def error_text(form: forms.BaseForm) -> str:
     """Every error, each after the name of its field."""
     return " ".join(
         f"{form[name].label}: {cause}" if name in form.fields else str(cause)
@@ -26,7 +26,7 @@ def causes(form: forms.BaseForm) -> str:
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:
     """For a form that an address fills in, and no page shows again."""
     if not form.is_valid():
-        raise BadRequest(causes(form))
+        raise BadRequest(error_text(form))
     return form.cleaned_data
 
 

@@ -8,7 +8,7 @@ from bnsite.archive.models import Collection, Recording
 from bnsite.archive.revisions import lock_all, log_changes
 from bnsite.demo.comparison import add_comparison
 from bnsite.demo.models import Removal
-from bnsite.ingest.recordings import take_in
+from bnsite.ingest.recordings import ingest_recording
 from bnsite.language_models.models import Text
 from bnsite.language_models.store import sweep_scratch
 from bnsite.workflows.derived import schedule
@@ -44,7 +44,9 @@ def load_demo() -> Collection:
         day, hour = path.stem.split("-")
         details = {"date": DAYS[day], "time": HOURS[hour], "zone": "UTC"}
         details |= {"channel": "Radio Velmora", "programme": f"{hour.capitalize()} news"}
-        recordings[path.stem], _ = take_in(demo, f"{day.capitalize()} {hour}.opus", path, details)
+        recordings[path.stem], _ = ingest_recording(
+            demo, f"{day.capitalize()} {hour}.opus", path, details
+        )
     add_comparison(demo, recordings, MATERIAL)
     schedule(demo)
     return demo

@@ -76,9 +76,9 @@ def _word_rows(report: dict[str, Any], number: int) -> Iterator[list[object]]:
         f"wer by {k}": v for k, v in system["weighted"].items()
     }
     yield from (["all", *pair] for pair in figures.items())
-    for rival, p in zip(report["systems"], report["tests"]["p"][number], strict=True):
+    for other, p in zip(report["systems"], report["tests"]["p"][number], strict=True):
         if p is not None:
-            yield [rival["name"], "p", p]
+            yield [other["name"], "p", p]
     for condition, (errors, words) in system["conditions"].items():
         yield [condition, "wer", errors / words if words else None]
     for recording, counts in zip(report["recordings"], system["by_recording"], strict=True):

@@ -19,7 +19,7 @@ from transcription.recognisers.catalogue import COMPARED_MODELS
 from transcription.scoring.normalisers import NORMALISERS
 from transcription.systems.table import SYSTEMS
 
-MOST_ENTRANTS = 24
+MOST_SYSTEMS = 24
 
 
 class UploadForm(forms.Form):
@@ -149,9 +149,9 @@ class ComparisonForm(forms.Form):
             line.strip() for line in asked["keywords"].splitlines() if line.strip()
         ]
         count = len(asked["models"]) * len(asked["systems"]) + len(asked["outside"])
-        if not 0 < count <= MOST_ENTRANTS:
+        if not 0 < count <= MOST_SYSTEMS:
             raise forms.ValidationError(
-                f"Choose a model and a system, or an outside system: up to {MOST_ENTRANTS} in all."
+                f"Choose a model and a system, or an outside system: up to {MOST_SYSTEMS} in all."
             )
         if not scored_recordings(self._collection, asked["with_tuning_set"]).exists():
             raise forms.ValidationError(

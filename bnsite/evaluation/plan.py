@@ -32,7 +32,7 @@ class Plan:
 
 
 @dataclass(frozen=True)
-class Entrant:
+class ComparedSystem:
     """One of the systems that are compared."""
 
     name: str
@@ -43,7 +43,7 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Trial:
-    """One recording, with each entrant's raw output."""
+    """One recording, with each system's raw output."""
 
     recording: Recording
     language: Language

@@ -12,7 +12,7 @@ from bnsite.evaluation.boundary_scores import BoundaryScores, seconds_of, times_
 from bnsite.evaluation.columns import pack_pairs
 from bnsite.evaluation.conditions import with_conditions
 from bnsite.evaluation.models import Alignment, Comparison
-from bnsite.evaluation.plan import Entrant, Plan, Trial
+from bnsite.evaluation.plan import ComparedSystem, Plan, Trial
 from bnsite.evaluation.retrieval import Retrieval
 from bnsite.evaluation.verdict import verdict
 from bnsite.evaluation.word_scores import BLOCK, ENOUGH_RECORDINGS, Weight, WordScores, names_in
@@ -29,9 +29,9 @@ DOCUMENT = 100
 
 
 class Scorer:
-    def __init__(self, comparison: Comparison, entrants: list[Entrant]) -> None:
-        self._comparison, self._entrants, self._plan = comparison, entrants, Plan(**comparison.plan)
-        self._scores = [WordScores() for _ in entrants]
+    def __init__(self, comparison: Comparison, systems: list[ComparedSystem]) -> None:
+        self._comparison, self._systems, self._plan = comparison, systems, Plan(**comparison.plan)
+        self._scores = [WordScores() for _ in systems]
         self._boundaries = BoundaryScores(self._plan)
         self._retrieval = Retrieval(self._plan.queries, self._normalise)
         self._recordings: list[dict[str, Any]] = []
@@ -44,7 +44,7 @@ class Scorer:
         )
         # The same system's words serve every recording, so that the segmenters' figures are of one
         # text.
-        self._segmented = next((n for n, one in enumerate(entrants) if one.model), None)
+        self._segmented = next((n for n, one in enumerate(systems) if one.model), None)
 
     def builder(self, language: str) -> NetworkBuilder:
         return NetworkBuilder(self._normaliser(language), language)
@@ -103,8 +103,8 @@ class Scorer:
         blocks = sorted({key for own in self._scores for key in own.blocks})
         units = [own.units(blocks) for own in self._scores]
         systems = [
-            asdict(entrant) | own.figures(own_units, weights)
-            for entrant, own, own_units in zip(self._entrants, self._scores, units, strict=True)
+            asdict(compared) | own.figures(own_units, weights)
+            for compared, own, own_units in zip(self._systems, self._scores, units, strict=True)
             if self._recordings
         ]
         is_by_recording = len(self._recordings) >= ENOUGH_RECORDINGS
@@ -116,13 +116,13 @@ class Scorer:
             "notes": notes,
             "settings": {
                 **asdict(self._plan),
-                "models": list(dict.fromkeys(one.model for one in self._entrants if one.model)),
+                "models": list(dict.fromkeys(one.model for one in self._systems if one.model)),
                 "normaliser": ", ".join(
                     sorted({self._normaliser(code) for code in self._languages})
                 ),
                 "segmented": None
                 if self._segmented is None
-                else self._entrants[self._segmented].name,
+                else self._systems[self._segmented].name,
                 "provenance": provenance,
                 "version": version("bnsite"),
             },

@@ -29,15 +29,15 @@ def _on_words(report: dict[str, Any]) -> str:
     if not others:
         return f"{name} has a word error rate of {best:.1%}."
     rate, second = others[0]
-    rival = report["systems"][second]["name"]
+    runner_up = report["systems"][second]["name"]
     if rate == best:
-        return f"{name} and {rival} tie for the lowest word error rate, {best:.1%}."
+        return f"{name} and {runner_up} tie for the lowest word error rate, {best:.1%}."
     places = 1 if rate - best >= 0.002 else 2
     # Between the figures as they are printed, so that the sentence adds up.
     points = round(100 * rate, places) - round(100 * best, places)
     return (
         f"{name} wins, with a word error rate of {best:.{places}%} against "
-        f"{rate:.{places}%} for {rival}: "
+        f"{rate:.{places}%} for {runner_up}: "
         f"{points:.{places}f} points, or {1 - best / rate:.0%}, fewer errors. "
         f"{_chance(report['tests']['p'][first][second])}"
     )

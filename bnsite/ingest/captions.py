@@ -43,7 +43,7 @@ def is_captions(name: str) -> bool:
     return PurePosixPath(name).suffix.lower() in SUFFIXES
 
 
-def take_captions(
+def ingest_captions(
     collection: Collection, name: str, path: Path, details: Details, priority: int
 ) -> tuple[Recording, bool]:
     """The recording, and whether this changes it. Without one, timed captions become one."""
@@ -80,7 +80,7 @@ def attach(
         return False
     if not recording.original and not any(one.end for one in script.utterances):
         raise InputError("that recording has no sound, and a script has no times of its own")
-    placed(script, recording)
+    on_recording_clock(script, recording)
     # Their own times are stored, because a recording that comes later decides what they mean.
     Captions.objects.update_or_create(
         recording=recording, defaults={"name": name, "stored": script.to_json()}
@@ -89,7 +89,7 @@ def attach(
     return True
 
 
-def awaiting(collection: Collection, name: str) -> Recording | None:
+def captions_only_recording(collection: Collection, name: str) -> Recording | None:
     """The captions that came before this media file, and stand alone."""
     alone = collection.recordings.filter(original="", captions__isnull=False)
     found = (
@@ -107,7 +107,7 @@ def script_in(path: Path, name: str, language: str | None = None) -> Script:
     return scripts[0]
 
 
-def placed(script: Script, recording: Recording) -> Script:
+def on_recording_clock(script: Script, recording: Recording) -> Script:
     duration = recording.duration if recording.original else None
     return on_media_clock(script, duration, recording.collection.trusts_captions)
 
@@ -140,7 +140,7 @@ def _fits(captions: str, media: str) -> bool:
     return any(is_same_path(str(way), str(bare)) for way in ways)
 
 
-def give_captions(recording: Recording, file: Any) -> None:
+def set_captions(recording: Recording, file: Any) -> None:
     """Without a file, the recording goes back to recognised words. Raises InputError."""
     if not recording.has_times or not (file or recording.original):
         raise InputError("that recording has no sound")

@@ -7,9 +7,15 @@ from django.db import transaction
 from bnsite.archive.models import Collection, Recording
 from bnsite.archive.revisions import log_changes
 from bnsite.core.dates import Order
-from bnsite.ingest.details import Hints, dated, zoned
+from bnsite.ingest.details import MetadataRules, date_details, with_default_zone
 from bnsite.ingest.models import Sheet
-from bnsite.ingest.sheet_changes import Change, apply_changes, changes_by_name, changes_in, settled
+from bnsite.ingest.sheet_changes import (
+    Change,
+    apply_changes,
+    changes_by_name,
+    changes_in,
+    clearing_doubtful_date,
+)
 
 
 @transaction.atomic
@@ -20,16 +26,16 @@ def settle_dates(collection: Collection, order: Order) -> int:
         collection.recordings.exclude(doubtful_date="").values_list("pk", "doubtful_date")
     )
     for pk, written in doubtful.items():
-        details = zoned(dated(written, order), Hints.of(collection))
-        Recording.objects.filter(pk=pk).update(**settled(details))
+        details = with_default_zone(date_details(written, order), MetadataRules.of(collection))
+        Recording.objects.filter(pk=pk).update(**clearing_doubtful_date(details))
     log_changes(list(doubtful))
     return len(doubtful)
 
 
 def sheet_changes(found: Sheet, asked: dict[str, Any]) -> list[Change]:
     # The order in the files' names says nothing of the order in a spreadsheet.
-    hints = Hints(order=asked["dates"] or None, zone=asked["zone"] or found.collection.zone)
-    return changes_in(found.collection, found.rows, hints)
+    rules = MetadataRules(order=asked["dates"] or None, zone=asked["zone"] or found.collection.zone)
+    return changes_in(found.collection, found.rows, rules)
 
 
 @transaction.atomic
@@ -40,7 +46,7 @@ def apply_sheet(found: Sheet, changes: list[Change]) -> int:
 
 def name_changes(collection: Collection, asked: dict[str, Any]) -> list[Change]:
     return changes_by_name(
-        collection, Hints(asked["pattern"], asked["dates"] or None, asked["zone"])
+        collection, MetadataRules(asked["pattern"], asked["dates"] or None, asked["zone"])
     )
 
 

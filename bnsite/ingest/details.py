@@ -33,7 +33,7 @@ TAGS = {
 
 
 @dataclass(frozen=True)
-class Hints:
+class MetadataRules:
     """What an admin has said about a batch of files."""
 
     pattern: str = ""
@@ -49,29 +49,31 @@ class Hints:
         dates: Any = None,
         zone: str = "",
         **fixed: str,
-    ) -> "Hints":
+    ) -> "MetadataRules":
         given = {name: value for name, value in fixed.items() if value}
         order: Any = dates or collection.date_order or None
         return cls(pattern or collection.name_pattern, order, zone or collection.zone, given)
 
 
 def airings_of(
-    collection: Collection, name: str, source: Source | None, hints: Hints
+    collection: Collection, name: str, source: Source | None, rules: MetadataRules
 ) -> list[Details]:
     """One, unless a spreadsheet lists the file more than once. Raises InputError."""
-    own = _over(_over(from_tags(source) if source else {}, from_name(name, hints)), hints.fixed)
+    own = _overlay(
+        _overlay(from_tags(source) if source else {}, from_name(name, rules)), rules.fixed
+    )
     rows = Expected.objects.filter(collection=collection, stem=stem_of(name)[:255]).order_by("pk")
     listed = [_typed(row.details) for row in rows if _names_it(row.name, name)]
-    return [zoned(_over(own, row), hints) for row in listed or [{}]]
+    return [with_default_zone(_overlay(own, row), rules) for row in listed or [{}]]
 
 
-def from_name(name: str, hints: Hints) -> Details:
-    parts = parts_by(hints.pattern, name) if hints.pattern else {}
+def from_name(name: str, rules: MetadataRules) -> Details:
+    parts = parts_by(rules.pattern, name) if rules.pattern else {}
     details: Details = {key: parts[key][:most] for key, most in LONGEST.items() if parts.get(key)}
     written = (
         dates_in(parts["date"] + ".x") or [parts["date"]] if "date" in parts else dates_in(name)
     )
-    found = [own for text in written if (own := dated(text, hints.order, is_lenient=True))]
+    found = [own for text in written if (own := date_details(text, rules.order, is_lenient=True))]
     # Two dates in a name are a period, or a date of copying: neither is the air date.
     if len({(own.get("date"), own.get("doubtful_date")) for own in found}) == 1:
         details |= found[0]
@@ -101,10 +103,10 @@ def from_tags(source: Source) -> Details:
         if re.fullmatch(r"\d\d:\d\d:\d\d", tags.get("creation_time", ""))
         else ""
     )
-    return details | dated(f"{found['date']} {clock}", None, is_lenient=True)
+    return details | date_details(f"{found['date']} {clock}", None, is_lenient=True)
 
 
-def dated(written: str, order: Order | None, is_lenient: bool = False) -> Details:
+def date_details(written: str, order: Order | None, is_lenient: bool = False) -> Details:
     """If lenient, what is no date says nothing, and what reads two ways is kept for asking."""
     try:
         airing = read_airing(written, order)
@@ -119,8 +121,8 @@ def dated(written: str, order: Order | None, is_lenient: bool = False) -> Detail
     return {name: value for name, value in vars(airing).items() if value not in (None, "")}
 
 
-def zoned(details: Details, hints: Hints) -> Details:
-    return {"zone": hints.zone} | details if "time" in details and hints.zone else details
+def with_default_zone(details: Details, rules: MetadataRules) -> Details:
+    return {"zone": rules.zone} | details if "time" in details and rules.zone else details
 
 
 def describe(details: Details) -> str:
@@ -137,7 +139,7 @@ def printable(text: str) -> str:
     return re.sub("[\0-\x1f\ud800-\udfff]", "\ufffd", text)
 
 
-def _over(lower: Details, upper: Details) -> Details:
+def _overlay(lower: Details, upper: Details) -> Details:
     """A time and a zone belong to their date."""
     stale = set()
     if upper.get("date") or upper.get("doubtful_date"):

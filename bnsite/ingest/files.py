@@ -12,10 +12,10 @@ from django.conf import settings
 
 from bnsite.archive.models import Collection
 from bnsite.core.storage import check_room, scratch_file
-from bnsite.ingest.captions import is_captions, take_captions
-from bnsite.ingest.details import Hints, airings_of, printable
+from bnsite.ingest.captions import ingest_captions, is_captions
+from bnsite.ingest.details import MetadataRules, airings_of, printable
 from bnsite.ingest.models import Sheet, Upload
-from bnsite.ingest.recordings import take_in
+from bnsite.ingest.recordings import ingest_recording
 from bnsite.ingest.sheets import SUFFIXES, read_sheet
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import new_batch
@@ -25,12 +25,12 @@ from transcription.errors import InputError
 FEW = 10
 MOST_ZIPPED = 10_000
 # A zip that unpacks to less than this is let through, however well it packed.
-HARMLESS = 200 * 10**6
+SAFE_UNPACKED_SIZE = 200 * 10**6
 State = Upload.State
 
 
 @dataclass(frozen=True)
-class Offer:
+class IncomingFile:
     name: str
     path: Path
     stamp: str = ""
@@ -40,32 +40,32 @@ class Offer:
 @dataclass(frozen=True)
 class Batch:
     collection: Collection
-    hints: Hints
+    rules: MetadataRules
     is_backfill: bool = False
     number: int = field(default_factory=new_batch)
 
 
-def take_file(batch: Batch, offer: Offer) -> Iterator[Upload]:
+def ingest_file(batch: Batch, incoming: IncomingFile) -> Iterator[Upload]:
     """Yield what became of it, or of each file in it. A full disk raises OSError."""
-    name = printable(offer.name)[-1000:]
+    name = printable(incoming.name)[-1000:]
     suffix = PurePosixPath(name).suffix.lower()
     outcome = Upload(
-        collection=batch.collection, name=name, stamp=offer.stamp, state=State.ADDED, size=0
+        collection=batch.collection, name=name, stamp=incoming.stamp, state=State.ADDED, size=0
     )
     try:
-        outcome.size = outcome.received = _size(offer.path)
-        if suffix == ".zip" and not offer.is_zipped:
-            yield from _unzipped(batch, offer)
+        outcome.size = outcome.received = _size(incoming.path)
+        if suffix == ".zip" and not incoming.is_zipped:
+            yield from _unzipped(batch, incoming)
             # Only a watched folder needs to know that it was seen.
             outcome.save()
             return
         if suffix in SUFFIXES:
             Sheet.objects.create(
-                collection=batch.collection, name=name, rows=read_sheet(offer.path, name)
+                collection=batch.collection, name=name, rows=read_sheet(incoming.path, name)
             )
             outcome.message = "It waits on the Jobs page for an admin to look over and apply."
         else:
-            _take_recording(batch, name, offer.path, outcome)
+            _ingest_media(batch, name, incoming.path, outcome)
     except InputError as error:
         outcome.state, outcome.message = State.REFUSED, f"{str(error)[0].upper()}{str(error)[1:]}."
     # An earlier refusal of this name is made good, or said again.
@@ -99,15 +99,15 @@ def _size(path: Path) -> int:
     return size
 
 
-def _take_recording(batch: Batch, name: str, path: Path, outcome: Upload) -> None:
+def _ingest_media(batch: Batch, name: str, path: Path, outcome: Upload) -> None:
     priority = Job.Priority.BACKFILL if batch.is_backfill else Job.Priority.NEW
     if is_captions(name):
-        details = airings_of(batch.collection, name, None, batch.hints)[0]
-        taken = [take_captions(batch.collection, name, path, details, priority)]
+        details = airings_of(batch.collection, name, None, batch.rules)[0]
+        taken = [ingest_captions(batch.collection, name, path, details, priority)]
     else:
         taken = [
-            take_in(batch.collection, name, path, details, priority, batch.number)
-            for details in airings_of(batch.collection, name, path, batch.hints)
+            ingest_recording(batch.collection, name, path, details, priority, batch.number)
+            for details in airings_of(batch.collection, name, path, batch.rules)
         ]
     outcome.recording = taken[0][0]
     if not any(is_new for _, is_new in taken):
@@ -118,9 +118,9 @@ def _take_recording(batch: Batch, name: str, path: Path, outcome: Upload) -> Non
         )
 
 
-def _unzipped(batch: Batch, offer: Offer) -> Iterator[Upload]:
+def _unzipped(batch: Batch, incoming: IncomingFile) -> Iterator[Upload]:
     try:
-        archive = zipfile.ZipFile(offer.path)
+        archive = zipfile.ZipFile(incoming.path)
     except (zipfile.BadZipFile, ValueError, NotImplementedError) as error:
         raise InputError("the zip is damaged or cut short") from error
     with archive:
@@ -133,7 +133,7 @@ def _unzipped(batch: Batch, offer: Offer) -> Iterator[Upload]:
             raise InputError(f"a zip must hold from 1 to {MOST_ZIPPED:,} files")
         # Python's reader stops at the size that a member states.
         if sum(m.file_size for m in members) > max(
-            HARMLESS, settings.ZIP_EXPANSION * offer.path.stat().st_size
+            SAFE_UNPACKED_SIZE, settings.ZIP_EXPANSION * incoming.path.stat().st_size
         ):
             raise InputError(
                 f"the zip unpacks to more than {settings.ZIP_EXPANSION:g} times its size, "
@@ -173,13 +173,13 @@ def _member(batch: Batch, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> 
                 name=name, size=0, state=State.REFUSED, message=f"In the zip, {cause}."
             )
         else:
-            yield from take_file(batch, Offer(name, path, is_zipped=True))
+            yield from ingest_file(batch, IncomingFile(name, path, is_zipped=True))
 
 
-def take_posted(collection: Collection, files: list[Any]) -> list[Upload]:
-    batch = Batch(collection, Hints.of(collection), is_backfill=len(files) > FEW)
-    offers = (
-        Offer(file.name, Path(file.temporary_file_path()))
+def ingest_posted(collection: Collection, files: list[Any]) -> list[Upload]:
+    batch = Batch(collection, MetadataRules.of(collection), is_backfill=len(files) > FEW)
+    incoming_files = (
+        IncomingFile(file.name, Path(file.temporary_file_path()))
         for file in sorted(files, key=lambda one: is_captions(one.name))
     )
-    return [outcome for offer in offers for outcome in take_file(batch, offer)]
+    return [outcome for incoming in incoming_files for outcome in ingest_file(batch, incoming)]

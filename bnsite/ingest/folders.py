@@ -8,16 +8,16 @@ from pathlib import Path
 
 from bnsite.archive.models import Collection
 from bnsite.ingest.details import printable
-from bnsite.ingest.files import Offer, is_clutter
+from bnsite.ingest.files import IncomingFile, is_clutter
 
-LONGEST_NAP = 5
+LONGEST_PAUSE = 5
 
 
-def offers_in(paths: Iterable[Path]) -> Iterator[Offer]:
+def files_in(paths: Iterable[Path]) -> Iterator[IncomingFile]:
     """Each is named from the folder that was given, whose own name may hold part of a date."""
     for path in paths:
         if not path.is_dir():
-            yield from _offer(path, path.name)
+            yield from _if_present(path, path.name)
             continue
         for folder, inner, names in os.walk(path):
             inner.sort()
@@ -25,28 +25,30 @@ def offers_in(paths: Iterable[Path]) -> Iterator[Offer]:
                 relative = file.relative_to(path).as_posix()
                 # A link could lead to any file on the server.
                 if not is_clutter(relative) and file.is_file() and not file.is_symlink():
-                    yield from _offer(file, f"{path.resolve().name}/{relative}".lstrip("/"))
+                    yield from _if_present(file, f"{path.resolve().name}/{relative}".lstrip("/"))
 
 
-def watch(collection: Collection, paths: list[Path], settle: float) -> Iterator[list[Offer]]:
+def watch(collection: Collection, paths: list[Path], settle: float) -> Iterator[list[IncomingFile]]:
     """Yield, for ever, the new files that have stayed the same for `settle` seconds."""
     taken = set(collection.uploads.exclude(stamp="").values_list("name", "stamp"))
-    since: dict[Offer, float] = {}
+    since: dict[IncomingFile, float] = {}
     while True:
         now = time.monotonic()
         fresh = (
-            offer for offer in offers_in(paths) if (printable(offer.name), offer.stamp) not in taken
+            incoming
+            for incoming in files_in(paths)
+            if (printable(incoming.name), incoming.stamp) not in taken
         )
-        since = {offer: since.get(offer, now) for offer in fresh}
+        since = {incoming: since.get(incoming, now) for incoming in fresh}
         if ready := [
-            offer for offer, first in since.items() if now > first and now - first >= settle
+            incoming for incoming, first in since.items() if now > first and now - first >= settle
         ]:
             yield ready
-            taken.update((printable(offer.name), offer.stamp) for offer in ready)
-        time.sleep(min(max(settle / 2, 0.1), LONGEST_NAP))
+            taken.update((printable(incoming.name), incoming.stamp) for incoming in ready)
+        time.sleep(min(max(settle / 2, 0.1), LONGEST_PAUSE))
 
 
-def _offer(path: Path, name: str) -> Iterator[Offer]:
+def _if_present(path: Path, name: str) -> Iterator[IncomingFile]:
     with suppress(FileNotFoundError):
         status = path.stat()
-        yield Offer(name, path, f"{status.st_size} {status.st_mtime_ns}")
+        yield IncomingFile(name, path, f"{status.st_size} {status.st_mtime_ns}")

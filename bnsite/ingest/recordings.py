@@ -8,7 +8,7 @@ from django.db import transaction
 from bnsite.archive.models import Collection, Recording
 from bnsite.archive.revisions import log_changes
 from bnsite.core.storage import checksum_of
-from bnsite.ingest.captions import awaiting
+from bnsite.ingest.captions import captions_only_recording
 from bnsite.ingest.details import Details
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
@@ -16,7 +16,7 @@ from transcription.audio.containers import Source, stated_duration
 from transcription.errors import InputError
 
 
-def take_in(
+def ingest_recording(
     collection: Collection,
     name: str,
     source: Source,
@@ -67,7 +67,7 @@ def take_in(
 
 def _saved(new: Recording, details: Details) -> Recording:
     """Captions that came first get their sound, and keep their links and corrections."""
-    if alone := awaiting(new.collection, new.filename):
+    if alone := captions_only_recording(new.collection, new.filename):
         names = [*details, "original", "filename", "checksum", "size", "duration", "imported_as"]
         Recording.objects.filter(pk=alone.pk).update(**{name: getattr(new, name) for name in names})
         new.pk = alone.pk
@@ -78,9 +78,9 @@ def _saved(new: Recording, details: Details) -> Recording:
 
 def _same_airing(new: Recording) -> Recording | None:
     """One in the bin counts, or a watched folder would bring back whatever an admin removes."""
-    twins = Recording.everything.filter(collection=new.collection, checksum=new.checksum).order_by(
-        "removed", "pk"
-    )
+    same_files = Recording.everything.filter(
+        collection=new.collection, checksum=new.checksum
+    ).order_by("removed", "pk")
 
     def agrees(old: Recording) -> bool:
         return old.date == new.date and (None in (old.time, new.time) or old.time == new.time)
@@ -92,7 +92,7 @@ def _same_airing(new: Recording) -> Recording | None:
         lambda old: not new.imported_as or not _airing(old),
         lambda old: old.doubtful_date and old.filename == new.filename,
     ]
-    return next((old for test in tests for old in twins if test(old)), None)
+    return next((old for test in tests for old in same_files if test(old)), None)
 
 
 def _completed(old: Recording, details: Details) -> Recording:

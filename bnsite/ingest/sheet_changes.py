@@ -22,11 +22,11 @@ from bnsite.core.labels import usual_spellings
 from bnsite.ingest.details import (
     LONGEST,
     Details,
-    Hints,
-    dated,
+    MetadataRules,
+    date_details,
     describe,
     from_name,
-    zoned,
+    with_default_zone,
 )
 from bnsite.ingest.models import Expected, Upload
 from bnsite.ingest.sheets import Rows
@@ -68,9 +68,9 @@ class Change:
         return describe(own | self.details)
 
 
-def changes_in(collection: Collection, rows: Rows, hints: Hints) -> list[Change]:
-    order = hints.order or order_shown_by(cells.get("date", "") for _, cells in rows)
-    changes = [_read(line, cells, order, hints) for line, cells in rows]
+def changes_in(collection: Collection, rows: Rows, rules: MetadataRules) -> list[Change]:
+    order = rules.order or order_shown_by(cells.get("date", "") for _, cells in rows)
+    changes = [_read(line, cells, order, rules) for line, cells in rows]
     names, recordings = RecordingNames(collection), collection.recordings.in_bulk()
     for name in ("channel", "programme"):
         typed = [change.details for change in changes if change.details.get(name)]
@@ -93,11 +93,11 @@ def changes_in(collection: Collection, rows: Rows, hints: Hints) -> list[Change]
     return changes
 
 
-def changes_by_name(collection: Collection, hints: Hints) -> list[Change]:
+def changes_by_name(collection: Collection, rules: MetadataRules) -> list[Change]:
     changes = []
     for recording in collection.recordings.exclude(original="").order_by("pk"):
         name = recording.filename or f"{recording.title}.x"
-        details = zoned(from_name(name, hints), hints)
+        details = with_default_zone(from_name(name, rules), rules)
         if doubt := details.pop("doubtful_date", None):
             changes.append(
                 Change(
@@ -122,7 +122,9 @@ def apply_changes(collection: Collection, changes: list[Change]) -> int:
         if change.recording and change.is_another_airing:
             _air_again(change.recording, change)
         elif change.recording:
-            Recording.objects.filter(pk=change.recording.pk).update(**settled(change.details))
+            Recording.objects.filter(pk=change.recording.pk).update(
+                **clearing_doubtful_date(change.details)
+            )
             edited.append(change.recording.pk)
     listed = [change for change in usable if change.line]
     paths = {change.name.casefold() for change in listed}
@@ -143,17 +145,17 @@ def apply_changes(collection: Collection, changes: list[Change]) -> int:
     return sum(bool(change.recording) for change in usable)
 
 
-def settled(details: Details) -> Details:
+def clearing_doubtful_date(details: Details) -> Details:
     return details | {"doubtful_date": ""} if "date" in details else details
 
 
-def _read(line: int, cells: dict[str, str], order: Order | None, hints: Hints) -> Change:
+def _read(line: int, cells: dict[str, str], order: Order | None, rules: MetadataRules) -> Change:
     change = Change(line, cells["file"][-1000:])
     given = {
         name: " ".join(cell.split()) for name, cell in cells.items() if not _NOTHING.fullmatch(cell)
     }
     try:
-        details = dated(given["date"], order) if "date" in given else {}
+        details = date_details(given["date"], order) if "date" in given else {}
         if "time" in given:
             details["time"], zone = read_time(given["time"])
             details |= {"zone": zone} if zone else {}
@@ -167,8 +169,8 @@ def _read(line: int, cells: dict[str, str], order: Order | None, hints: Hints) -
             change.fault = f"The {name} is longer than {most} characters."
     if not tails(change.name):
         change.fault = "It names no file."
-    change.details = zoned(
-        details | {name: given[name] for name in LONGEST if name in given}, hints
+    change.details = with_default_zone(
+        details | {name: given[name] for name in LONGEST if name in given}, rules
     )
     return change
 

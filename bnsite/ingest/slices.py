@@ -9,8 +9,8 @@ from django.db import transaction
 
 from bnsite.archive.models import Collection
 from bnsite.core.storage import Stored, check_room, scratch_file
-from bnsite.ingest.details import Hints
-from bnsite.ingest.files import Batch, Offer, check_size, take_file
+from bnsite.ingest.details import MetadataRules
+from bnsite.ingest.files import Batch, IncomingFile, check_size, ingest_file
 from bnsite.ingest.models import Slice, Upload
 from bnsite.jobs.attempt import Attempt
 from bnsite.jobs.models import Job
@@ -70,9 +70,9 @@ def unpack(attempt: Attempt) -> None:
                 attempt.report("Joining the slices", piece.offset / upload.size)
                 with Stored(piece.file).open("rb") as stored:
                     shutil.copyfileobj(stored, whole, 2**20)
-        batch = Batch(upload.collection, Hints.of(upload.collection), upload.is_backfill)
+        batch = Batch(upload.collection, MetadataRules.of(upload.collection), upload.is_backfill)
         outcomes = []
-        for outcome in take_file(batch, Offer(upload.name, path)):
+        for outcome in ingest_file(batch, IncomingFile(upload.name, path)):
             attempt.report(f"Taking in {outcome.name[-80:]}", 1)
             attempt.note_progress()
             outcomes.append(outcome)

@@ -48,7 +48,7 @@ def import_texts(collection: Collection, path: Path, order: Order | None = None)
     counts = Counter(dict.fromkeys(("added", "updated", "unchanged"), 0))
     rows = read_rows(path)
     while batch := list(islice(rows, BATCH)):
-        counts.update(_take(batch, collection, order, usual))
+        counts.update(_ingest(batch, collection, order, usual))
     return counts
 
 
@@ -84,7 +84,7 @@ def _texts(packed: bytes | memoryview) -> list[str]:
     return [word.text for word in unpack_words(packed)]
 
 
-def _take(
+def _ingest(
     rows: list[Row], collection: Collection, order: Order | None, usual: str
 ) -> Iterator[str]:
     drafts = {}

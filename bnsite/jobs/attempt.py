@@ -10,8 +10,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from bnsite.core.chores import repeating
 from bnsite.core.digests import digest_of
+from bnsite.core.periodic import run_periodically
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import claimable, live_workers, release, running, worker_name
 from transcription.words import Seconds
@@ -103,7 +103,7 @@ class Attempt:
     @contextmanager
     def beating(self) -> Iterator[None]:
         over = threading.Event()
-        repeating(
+        run_periodically(
             lambda: self._row.update(heartbeat=timezone.now()), settings.STALE_SECONDS / 6, over
         )
         try:

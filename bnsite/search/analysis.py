@@ -18,7 +18,7 @@ from transcription.words import Hypothesis
 _UNSPACED = regex.compile(
     r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]\p{M}*)"
 )
-REMEMBERED = 300_000
+CACHE_SIZE = 300_000
 
 
 @dataclass(frozen=True)
@@ -114,7 +114,7 @@ def label_terms(label: str) -> list[str]:
     return analyse(label.split(), "").forms
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(CACHE_SIZE)
 def _token(text: str, language: str) -> tuple[tuple[str, ...], bool, bool]:
     """Its words; whether they may be part of a spoken number; whether that may go on after it."""
     text, numbers = _UNSPACED.sub(r" \1 ", text), get_language(language).numbers
@@ -125,7 +125,7 @@ def _token(text: str, language: str) -> tuple[tuple[str, ...], bool, bool]:
     return words, in_number, text[-1:].isalpha()
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(CACHE_SIZE)
 def _numbered(tokens: tuple[tuple[str, ...], ...], language: str) -> list[tuple[str, int, int]]:
     numbers = get_language(language).numbers
     assert numbers
@@ -167,22 +167,22 @@ def _amounts(numbers: Numbers) -> re.Pattern[str]:
     return re.compile(rf"(?<!\w)((?:\d{{1,3}}(?:[{groups}]\d{{3}})+|\d+)(?:{decimal}\d+)?)(?!\w)")
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(CACHE_SIZE)
 def _form(word: str) -> str:
     return "".join(without_accents(word.removesuffix("'s")).split())
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(CACHE_SIZE)
 def _stem(word: str, language: str) -> str:
     return _form(get_language(language).stem(word)) or _form(word)
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(CACHE_SIZE)
 def _sound(text: str, code: str) -> str:
     language = get_language(code)
     return "".join(map(language.pronounce, language.spoken_words(text)))
 
 
-@lru_cache(REMEMBERED)
+@lru_cache(CACHE_SIZE)
 def _letters(text: str) -> str:
     return "".join(map(_form, bare_words(text))).replace("'", "")

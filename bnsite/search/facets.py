@@ -11,7 +11,7 @@ from tantivy import Query
 from bnsite.core.dates import spell_airing
 from bnsite.search.documents import SCHEMA
 from bnsite.search.results import Results
-from bnsite.search.scope import only
+from bnsite.search.scope import filtered
 from transcription.languages.names import language_name
 
 TITLES = {
@@ -61,7 +61,7 @@ def _exact_counts(results: Results, field: str, found: dict[str, Any]) -> dict[A
     if not found.get("doc_count_error_upper_bound") or field == "collection":
         return counts
     terms = {key: Query.term_query(SCHEMA, field, key, "basic") for key in counts}
-    return {key: results.scope.count(only(results.query, term)) for key, term in terms.items()}
+    return {key: results.scope.count(filtered(results.query, term)) for key, term in terms.items()}
 
 
 def _label(results: Results, field: str, key: Any) -> str:

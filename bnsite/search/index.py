@@ -101,10 +101,10 @@ def _replace_documents(changed: set[int] | None, recordings: QuerySet[Recording]
 def _replace_vectors(changed: set[int] | None, recordings: QuerySet[Recording]) -> None:
     for family in EMBEDDERS:
         vectors(family).remove(changed)
-    meanings = Embedding.objects.filter(story__recording__in=recordings).values_list(
+    embeddings = Embedding.objects.filter(story__recording__in=recordings).values_list(
         "story", "story__recording", "vector", "story__recording__language"
     )
-    rows = meanings.iterator()
+    rows = embeddings.iterator()
     while batch := list(islice(rows, 10_000)):
         for family in {family_of(row[3]) for row in batch}:
             own = (row for row in batch if family_of(row[3]) == family)

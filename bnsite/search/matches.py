@@ -12,14 +12,14 @@ from rapidfuzz.distance import OSA
 
 from bnsite.search.analysis import Analysis, analyse
 from bnsite.search.queries import Terms, phrase_terms, word_terms
-from bnsite.search.syntax import Node, Phrase, wanted
+from bnsite.search.syntax import Node, Phrase, positive_leaves
 from transcription.languages import get_language
 from transcription.phonetics.confusion import broad
 
 # As a share of the longer one's letters or phones.
-LEAST_LIKENESS = 0.75
+LEAST_SIMILARITY = 0.75
 # Anything shorter is one slip away from many other words, so it must be just the same.
-SHORTEST_LIKE = 5
+SHORTEST_FUZZY = 5
 MOST_JOINED = 3
 # In percent, for a word that is part of a longer one.
 LEAST_INSIDE = 85
@@ -48,16 +48,16 @@ def patterns_of(tree: Node, *languages: str) -> Patterns:
 def _patterns_in(tree: Node, language: str) -> Patterns:
     stems: list[Terms] = []
     forms: list[Terms] = []
-    is_small = get_language(language).is_function_word
-    for leaf in wanted(tree):
+    is_function_word = get_language(language).is_function_word
+    for leaf in positive_leaves(tree):
         if isinstance(leaf, Phrase):
             forms.append(phrase_terms(leaf.texts, language))
             continue
         forms += [phrase_terms((text,), language) for text in leaf.texts if text.endswith("*")]
         own = word_terms(leaf.texts, language)
         # Marking every "the" would hide what matters.
-        weighty = [t for t in own if not all(map(is_small, t))]
-        stems += [*weighty, sum(own, ())] if weighty else own
+        content_words = [t for t in own if not all(map(is_function_word, t))]
+        stems += [*content_words, sum(own, ())] if content_words else own
     return Patterns(list(dict.fromkeys(filter(None, stems))), list(filter(None, forms)))
 
 
@@ -85,7 +85,7 @@ def occurrences(stream: list[str], terms: Terms) -> Iterator[int]:
             yield at
 
 
-class Listener:
+class FuzzyMatcher:
     """Finds the run of one story's words that is spelt or said most like some others."""
 
     def __init__(self, story: Analysis) -> None:
@@ -93,20 +93,20 @@ class Listener:
         self._letters, self._sounds = _runs(story.letters), _runs(story.sounds)
 
     def find(self, texts: Sequence[str]) -> tuple[int, int] | None:
-        letters, sound = _spelt_and_said(tuple(texts), self._language)
+        letters, sound = _letters_and_phones(tuple(texts), self._language)
         found = [*_nearest(letters, self._letters), *_nearest(sound, self._sounds)]
         # Each way of comparing has its chance look-alikes, so the other must not disagree.
         for _, at in sorted(found):
             by_sound = OSA.normalized_similarity(broad(sound), broad(self._sounds[at]))
             by_letters = OSA.normalized_similarity(letters, self._letters[at])
-            if by_sound == 1 or by_sound + by_letters >= 2 * LEAST_LIKENESS - 0.1:
+            if by_sound == 1 or by_sound + by_letters >= 2 * LEAST_SIMILARITY - 0.1:
                 extra, first = divmod(at, self._size)
                 return first, min(first + extra, self._size - 1)
         return self._inside_a_word(letters)
 
     def _inside_a_word(self, letters: str) -> tuple[int, int] | None:
         """A recogniser runs an unknown name together with its neighbour: "Maderakonsky"."""
-        if len(letters) <= SHORTEST_LIKE:
+        if len(letters) <= SHORTEST_FUZZY:
             return None
         longer = {n: word for n, word in self._unknown if len(word) > len(letters) + 1}
         best = process.extractOne(
@@ -117,11 +117,11 @@ class Listener:
     @cached_property
     def _unknown(self) -> list[tuple[int, str]]:
         is_known, words = get_language(self._language).is_common, self._letters[: self._size]
-        return [(n, w) for n, w in enumerate(words) if len(w) > SHORTEST_LIKE and not is_known(w)]
+        return [(n, w) for n, w in enumerate(words) if len(w) > SHORTEST_FUZZY and not is_known(w)]
 
 
 @lru_cache(100)
-def _spelt_and_said(texts: Terms, language: str) -> tuple[str, str]:
+def _letters_and_phones(texts: Terms, language: str) -> tuple[str, str]:
     analysis = analyse(texts, language)
     return "".join(analysis.letters), "".join(analysis.sounds)
 
@@ -136,6 +136,6 @@ def _runs(parts: list[str]) -> list[str]:
 
 
 def _nearest(sought: str, runs: list[str]) -> list[tuple[float, int]]:
-    furthest = 1 - LEAST_LIKENESS if len(sought) >= SHORTEST_LIKE else 0
+    furthest = 1 - LEAST_SIMILARITY if len(sought) >= SHORTEST_FUZZY else 0
     best = process.extractOne(sought, runs, scorer=OSA.normalized_distance, score_cutoff=furthest)
     return [(best[1], best[2])] if best and len(sought) > 2 else []

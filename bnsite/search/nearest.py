@@ -6,14 +6,14 @@ import numpy as np
 from tantivy import Query
 
 from bnsite.search import index
-from bnsite.search.scope import Scope, among, only, unscored
+from bnsite.search.scope import Scope, among, filtered, unscored
 
 
-class Likeness:
+class Similarities:
     """Every story's cosine with one vector of its family."""
 
     def __init__(self, vectors: Mapping[str, np.ndarray]) -> None:
-        parts = [index.vectors(family).likeness(vector) for family, vector in vectors.items()]
+        parts = [index.vectors(family).cosines(vector) for family, vector in vectors.items()]
         self._stories = np.concatenate([np.zeros(0, np.int64), *(ids for ids, _ in parts)])
         self._cosines = np.concatenate([np.zeros(0, np.float32), *(own for _, own in parts)])
 
@@ -28,6 +28,6 @@ class Likeness:
         depth = min(3 * limit * size // max(count, 1), size)
         if depth < count and depth < size:
             top = self._stories[np.argpartition(-self._cosines, depth)[:depth]]
-            allowed, count = only(among("story", top.tolist()), allowed), depth
+            allowed, count = filtered(among("story", top.tolist()), allowed), depth
         cosines = self.of(scope.best(unscored(allowed), count))
         return sorted(cosines, key=cosines.__getitem__, reverse=True)[:limit]

@@ -13,8 +13,19 @@ from tantivy import Occur, Query
 
 from bnsite.search.analysis import analyse, label_terms
 from bnsite.search.documents import SCHEMA
-from bnsite.search.scope import Scope, among, any_of, between, only, unscored
-from bnsite.search.syntax import LABELS, All, Either, Leaf, Near, Node, Not, Phrase, Words, wanted
+from bnsite.search.scope import Scope, among, any_of, between, filtered, unscored
+from bnsite.search.syntax import (
+    LABELS,
+    All,
+    Either,
+    Leaf,
+    Near,
+    Node,
+    Not,
+    Phrase,
+    Words,
+    positive_leaves,
+)
 from transcription.languages.names import language_code
 
 TITLE_BOOST, TOGETHER_BOOST = 0.5, 2.0
@@ -57,7 +68,7 @@ def matching(tree: Node, scope: Scope) -> Query:
 def ranked(tree: Node, scope: Scope) -> Query:
     """The same stories. Words side by side, or in the headline, count for more."""
     clauses = [(Occur.Must, matching(tree, scope))]
-    for leaf in wanted(tree):
+    for leaf in positive_leaves(tree):
         boosts = in_each_language(scope, partial(_stems, leaf.texts), partial(_boosts, leaf))
         clauses.append((Occur.Should, boosts))
     return Query.boolean_query(clauses)
@@ -73,7 +84,7 @@ def in_each_language(
     if len(codes) == 1:
         return build(*codes)
     queries = [
-        only(build(terms), Query.term_set_query(SCHEMA, "language", own))
+        filtered(build(terms), Query.term_set_query(SCHEMA, "language", own))
         for terms, own in codes.items()
     ]
     return Query.disjunction_max_query(queries)

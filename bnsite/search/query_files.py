@@ -9,16 +9,16 @@ from transcription.errors import TextError
 
 
 @dataclass(frozen=True)
-class Question:
+class NamedQuery:
     id: str
     text: str
 
 
-def read_queries(path: Path, name: str | None = None) -> list[Question]:
+def read_queries(path: Path, name: str | None = None) -> list[NamedQuery]:
     """Raises TextError."""
-    questions = []
+    queries = []
     for row in read_rows(path, name):
         if len(row.text) > LONGEST_QUERY:
             raise TextError(f"{row.where} has a query of over {LONGEST_QUERY} characters.")
-        questions.append(Question(row.id, row.text))
-    return questions
+        queries.append(NamedQuery(row.id, row.text))
+    return queries

@@ -5,13 +5,13 @@ from functools import lru_cache
 
 from bnsite.search.analysis import analyse
 from bnsite.search.documents import Content
-from bnsite.search.matches import Listener, Match, occurrences
+from bnsite.search.matches import FuzzyMatcher, Match, occurrences
 from bnsite.search.queries import Terms, word_terms
 from transcription.languages import get_language
 from transcription.languages.base import bare_words
 
 # A cosine at which a story is about what the query is about.
-CLOSE_MEANING = 0.25
+CLOSE_COSINE = 0.25
 # Each word that a story lacks is a pass over the story.
 MOST_SOUGHT = 4
 _MARKS = '.,;:?!…"“”'
@@ -43,9 +43,9 @@ class Resemblance:
 
 
 def resemblance(story: Content, texts: tuple[str, ...], cosine: float | None) -> Resemblance:
-    found = Resemblance(is_close=(cosine or 0) >= CLOSE_MEANING)
+    found = Resemblance(is_close=(cosine or 0) >= CLOSE_COSINE)
     said, absent = story.analysis, {}
-    for at, typed, terms in _weighty_words(texts, story.language):
+    for at, typed, terms in _content_words(texts, story.language):
         if starts := list(occurrences(said.stems, terms)):
             found.matches += (
                 Match(said.firsts[n], said.lasts[n + len(terms) - 1], terms) for n in starts
@@ -65,23 +65,23 @@ def resemblance(story: Content, texts: tuple[str, ...], cosine: float | None) ->
         else:
             absent[at] = typed
     if absent:
-        _listen(story, texts, absent, found)
+        _find_sound_alikes(story, texts, absent, found)
     found.missing = list(absent.values())
     found.matches.sort()
     return found
 
 
-def _listen(
+def _find_sound_alikes(
     story: Content, texts: tuple[str, ...], absent: dict[int, str], found: Resemblance
 ) -> None:
     """Move the words that the story has sound-alikes of from `absent` to `found`."""
-    listener = Listener(story.analysis)
+    matcher = FuzzyMatcher(story.analysis)
     for at in sorted(absent, key=lambda n: -len(absent[n]))[:MOST_SOUGHT]:
         # The story may have as one word what was typed as two.
         pairs = [range(n, n + 2) for n in (at, at - 1) if 0 <= n < len(texts) - 1]
         for run in [range(at, at + 1), *(pairs if len(texts) <= MOST_SOUGHT else ())]:
             sought = texts[run.start : run.stop]
-            span = listener.find(sought) if at in absent else None
+            span = matcher.find(sought) if at in absent else None
             if span and (len(run) == 1 or _is_both(span, found, sought, story)):
                 found.matches.append(Match(*span, sought))
                 heard = " ".join(story.texts[span[0] : span[1] + 1])
@@ -98,7 +98,7 @@ def _is_both(span: tuple[int, int], found: Resemblance, sought: Terms, story: Co
 
 
 @lru_cache(100)
-def _weighty_words(texts: tuple[str, ...], code: str) -> list[tuple[int, str, Terms]]:
+def _content_words(texts: tuple[str, ...], code: str) -> list[tuple[int, str, Terms]]:
     """Each word's place, text and stems, without the small words unless there are no others."""
     language = get_language(code)
     places = list(dict.fromkeys(analyse(texts, code).firsts))

@@ -7,8 +7,8 @@ from bnsite.archive.models import Story
 from bnsite.archive.packing import unpack_vectors
 from bnsite.search.documents import LOW
 from bnsite.search.models import Embedding
-from bnsite.search.nearest import Likeness
-from bnsite.search.scope import Scope, Search, among, only, without
+from bnsite.search.nearest import Similarities
+from bnsite.search.scope import Scope, Search, among, filtered, without
 from segmentation.embeddings import SAME_EVENT, family_of
 
 MOST_RELATED = 6
@@ -22,17 +22,17 @@ def related_stories(story: Story, scope: Scope) -> list[Story]:
 
 
 def vector_of(story: Story) -> np.ndarray | None:
-    meaning = Embedding.objects.filter(story=story).first()
-    return unpack_vectors([meaning.vector])[0] if meaning else None
+    embedding = Embedding.objects.filter(story=story).first()
+    return unpack_vectors([embedding.vector])[0] if embedding else None
 
 
 def stories_near(vector: np.ndarray, language: str, scope: Scope, allowed: Query) -> list[Story]:
-    likeness, visible = (
-        Likeness({family_of(language): vector}),
-        only(allowed, *scope.filters(Search())),
+    similarities, visible = (
+        Similarities({family_of(language): vector}),
+        filtered(allowed, *scope.filters(Search())),
     )
     low = scope.standing(LOW)
-    nearest = likeness.nearest(scope, without(visible, low) if low else visible, MOST_RELATED)
-    cosines = likeness.of(nearest)
+    nearest = similarities.nearest(scope, without(visible, low) if low else visible, MOST_RELATED)
+    cosines = similarities.of(nearest)
     found = scope.stories(nearest)
     return [found[pk] for pk in nearest if pk in found and cosines.get(pk, 0) >= SAME_EVENT]

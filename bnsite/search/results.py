@@ -12,10 +12,10 @@ from bnsite.search.documents import HIDDEN, LOW, SCHEMA, Content
 from bnsite.search.matches import Match, exact_matches, patterns_of
 from bnsite.search.queries import matching, ranked
 from bnsite.search.reasons import Resemblance, resemblance
-from bnsite.search.scope import Scope, Search, only, without
+from bnsite.search.scope import Scope, Search, filtered, without
 from bnsite.search.similar import candidates
 from bnsite.search.snippets import Snippet, find_snippets
-from bnsite.search.syntax import loosened, names_field, parse, wanted
+from bnsite.search.syntax import mentions_field, parse, positive_leaves, split_for_similar
 from transcription.languages.base import bare_words
 
 PAGE, LAST_PAGE = 20, 500
@@ -51,9 +51,9 @@ class Results:
     def __init__(self, search: Search, scope: Scope, most_similar: int = MOST_SIMILAR) -> None:
         self.search, self.scope, self.tree = search, scope, parse(search.q)
         self.filters = scope.filters(search)
-        if (hidden := scope.standing(HIDDEN)) and not names_field(self.tree, "kind"):
+        if (hidden := scope.standing(HIDDEN)) and not mentions_field(self.tree, "kind"):
             self.filters.append(without(Query.all_query(), hidden))
-        self.query = only(matching(self.tree, scope), *self.filters)
+        self.query = filtered(matching(self.tree, scope), *self.filters)
         self._most_similar = most_similar
         self._patterns = cache(partial(patterns_of, self.tree))
 
@@ -75,10 +75,10 @@ class Results:
         return self.hits([(content, self.matches(content), []) for content in contents])
 
     def exact(self, limit: int, offset: int = 0) -> list[Content]:
-        if order := self.search.sort or ("" if any(wanted(self.tree)) else "newest"):
+        if order := self.search.sort or ("" if any(positive_leaves(self.tree)) else "newest"):
             found = self.scope.searcher.search(self.query, limit, True, order, offset)
         else:
-            query = only(ranked(self.tree, self.scope), *self.filters)
+            query = filtered(ranked(self.tree, self.scope), *self.filters)
             if low := self.scope.standing(LOW):
                 below = Query.const_score_query(low, -DEMOTION)
                 query = Query.boolean_query([(Occur.Must, query), (Occur.Should, below)])
@@ -89,21 +89,21 @@ class Results:
     def newest(self, limit: int, after: int = 0) -> Newest:
         """The exact matches that were published after a moment, in microseconds."""
         later = Query.range_query(SCHEMA, "published", FieldType.Integer, after + 1, 2**62)
-        found = self.scope.searcher.search(only(self.query, later), limit, True, "published")
+        found = self.scope.searcher.search(filtered(self.query, later), limit, True, "published")
         contents = [self.scope.content(address) for _, address in found.hits]
         latest = found.hits[0][0] if found.hits else after
         return Newest(contents, found.count, latest)  # type: ignore[attr-defined]
 
     @cached_property
     def can_resemble(self) -> bool:
-        return bool(loosened(self.tree)[1])
+        return bool(split_for_similar(self.tree)[1])
 
     @cached_property
     def resembling(self) -> list[tuple[Content, Resemblance]]:
-        binding, texts = loosened(self.tree)
+        binding, texts = split_for_similar(self.tree)
         if not texts:
             return []
-        allowed = without(only(matching(binding, self.scope), *self.filters), self.query)
+        allowed = without(filtered(matching(binding, self.scope), *self.filters), self.query)
         found = []
         for candidate in candidates(texts, allowed, self.scope, self._most_similar):
             content = self.scope.content(candidate.address)

@@ -92,7 +92,7 @@ class Scope:
         return Content.of(self.searcher.doc(address))
 
 
-def only(query: Query, *filters: Query) -> Query:
+def filtered(query: Query, *filters: Query) -> Query:
     """The filters do not change the scores."""
     clauses = [(Occur.Must, query), *((Occur.Must, unscored(one)) for one in filters)]
     return Query.boolean_query(clauses) if filters else query

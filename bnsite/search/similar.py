@@ -9,17 +9,17 @@ from tantivy import DocAddress, Query
 from bnsite.search import index
 from bnsite.search.analysis import analyse
 from bnsite.search.documents import GRAMS, SCHEMA
-from bnsite.search.nearest import Likeness
+from bnsite.search.nearest import Similarities
 from bnsite.search.queries import in_each_language
 from bnsite.search.query_vectors import query_vector
-from bnsite.search.scope import Scope, among, any_of, only
+from bnsite.search.scope import Scope, among, any_of, filtered
 from segmentation.embeddings import family_of
 
 # Of BM25 over words and over runs of phones, each as a share of the best, and of the cosine.
 # docs/benchmarks.md says what they were fitted on.
-WORDS, SOUNDS, MEANING = 3.0, 4.4, 11.5
-# What a rival or a near spelling counts for, against the word itself.
-UNSURE = 0.6
+WORD_WEIGHT, SOUND_WEIGHT, COSINE_WEIGHT = 3.0, 4.4, 11.5
+# What an alternative word or a near spelling counts for, against the word itself.
+ALTERNATIVE_WEIGHT = 0.6
 # A word that fewer stories than this have may be a misspelling, in the query or in them.
 RARE_SHARE, RARE_COUNT = 0.002, 5
 MOST_RESPELT = 3
@@ -42,16 +42,16 @@ def candidates(texts: list[str], allowed: Query, scope: Scope, limit: int) -> li
     by_sounds = in_each_language(scope, str, lambda code: any_of(_sounds(texts, code, scope)))
     families = (f for f in set(map(family_of, scope.languages)) if index.vectors(f))
     vectors = {family: query_vector(" ".join(texts), family) for family in families}
-    likeness = Likeness({family: own for family, own in vectors.items() if own is not None})
+    similarities = Similarities({family: own for family, own in vectors.items() if own is not None})
 
-    pool = set(likeness.nearest(scope, allowed, limit))
+    pool = set(similarities.nearest(scope, allowed, limit))
     for query in (by_words, by_sounds):
-        pool.update(scope.best(only(query, allowed), limit))
-    in_pool, cosines = among("story", pool), likeness.of(pool)
+        pool.update(scope.best(filtered(query, allowed), limit))
+    in_pool, cosines = among("story", pool), similarities.of(pool)
     usual = sum(cosines.values()) / max(len(cosines), 1)
-    scores = {story: MEANING * cosines.get(story, usual) for story in pool}
-    for weight, query in ((WORDS, by_words), (SOUNDS, by_sounds)):
-        found = scope.best(only(query, in_pool), len(pool))
+    scores = {story: COSINE_WEIGHT * cosines.get(story, usual) for story in pool}
+    for weight, query in ((WORD_WEIGHT, by_words), (SOUND_WEIGHT, by_sounds)):
+        found = scope.best(filtered(query, in_pool), len(pool))
         best = max((score for score, _ in found.values()), default=1)
         for story, (score, _) in found.items():
             scores[story] += weight * score / best
@@ -66,13 +66,15 @@ def _words(texts: list[str], language: str, scope: Scope) -> Iterator[Query]:
     for stem, form in dict(zip(analysis.stems, analysis.forms, strict=True)).items():
         yield Query.term_query(SCHEMA, "text", stem, "freq")
         if scope.searcher.doc_freq("alternatives", stem):
-            yield Query.boost_query(Query.term_query(SCHEMA, "alternatives", stem, "freq"), UNSURE)
+            yield Query.boost_query(
+                Query.term_query(SCHEMA, "alternatives", stem, "freq"), ALTERNATIVE_WEIGHT
+            )
         count = scope.searcher.doc_freq("text", stem)
         if count <= max(RARE_SHARE * size, RARE_COUNT) and 5 <= len(form) <= 30 and form.isalpha():
             rare.append((count, form))
     for _, form in sorted(rare)[:MOST_RESPELT]:
         alike = Query.fuzzy_term_query(SCHEMA, "text_forms", form, 1 if len(form) < 8 else 2)
-        yield Query.const_score_query(alike, UNSURE * log(1 + size / RARE_COUNT))
+        yield Query.const_score_query(alike, ALTERNATIVE_WEIGHT * log(1 + size / RARE_COUNT))
 
 
 def _sounds(texts: list[str], language: str, scope: Scope) -> Iterator[Query]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bnsite.search.analysis import analyse
 from bnsite.search.queries import matching
 from bnsite.search.results import Hit, Results
-from bnsite.search.scope import only
+from bnsite.search.scope import filtered
 from bnsite.search.syntax import Words
 
 TOP_STORIES = 10
@@ -23,7 +23,7 @@ def did_you_mean(results: Results) -> str | None:
     for (typed, said), _ in pairs.most_common():
         pattern = rf"(?<![\w-]){re.escape(typed)}(?!\w)"
         words = matching(Words(tuple(typed.split())), scope)
-        if re.search(pattern, query) and not scope.count(only(words, *results.filters)):
+        if re.search(pattern, query) and not scope.count(filtered(words, *results.filters)):
             query = re.sub(pattern, said.replace("\\", "").replace('"', ""), query, count=1)
     return query if query != results.search.q else None
 

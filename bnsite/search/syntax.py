@@ -85,34 +85,34 @@ def parse(typed: str) -> Node:
     return node or Words(tuple(typed.split()))
 
 
-def wanted(node: Node, is_negated: bool = False) -> Iterator[Leaf]:
+def positive_leaves(node: Node, is_negated: bool = False) -> Iterator[Leaf]:
     """The parts whose words a matching story has, rather than lacks."""
     match node:
         case Not(part):
-            yield from wanted(part, not is_negated)
+            yield from positive_leaves(part, not is_negated)
         case All(parts) | Either(parts):
             for part in parts:
-                yield from wanted(part, is_negated)
+                yield from positive_leaves(part, is_negated)
         case _ if not is_negated and node.field in TEXT_FIELDS:
             yield node
 
 
-def names_field(node: Node, field: str) -> bool:
+def mentions_field(node: Node, field: str) -> bool:
     match node:
         case Not():
             return False
         case All(parts) | Either(parts):
-            return any(names_field(part, field) for part in parts)
+            return any(mentions_field(part, field) for part in parts)
     return node.field == field
 
 
-def loosened(node: Node) -> tuple[Node, list[str]]:
+def split_for_similar(node: Node) -> tuple[Node, list[str]]:
     """What binds a similar story too, and the plain words that it need only resemble."""
     match node:
         case Words(texts, "text"):
             return EVERYTHING, list(texts)
         case All(parts) | Either(parts):
-            pairs = list(map(loosened, parts))
+            pairs = list(map(split_for_similar, parts))
             words = [word for _, own in pairs for word in own]
             return type(node)(tuple(binding for binding, _ in pairs)), words
     return node, []

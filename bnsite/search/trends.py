@@ -9,7 +9,7 @@ from tantivy import Query
 
 from bnsite.search.documents import PERIODS
 from bnsite.search.results import Results
-from bnsite.search.scope import Scope, Search, between, only
+from bnsite.search.scope import Scope, Search, between, filtered
 
 MOST_QUERIES, MOST_CHANNELS = 5, 50
 MOST_PERIODS, USUAL_PERIODS = 800, 130
@@ -52,7 +52,7 @@ def trend(
     """`period` may be blank. One that would give too many points is replaced by a longer one."""
     # A name or topic narrows the stories that count, but not the broadcasts that they are counted
     # among.
-    recorded = only(
+    recorded = filtered(
         between(None, None), *scope.filters(replace(search, name=(), speaker="", topic=""))
     )
     span = scope.aggregate(recorded, day={"stats": {"field": "day"}})["day"]
@@ -63,7 +63,7 @@ def trend(
     for typed in queries:
         results = Results(replace(search, q=typed), scope)
         cells = _cells(scope, results.query, period, by_channel)
-        dated = scope.count(only(results.query, between(None, None)))
+        dated = scope.count(filtered(results.query, between(None, None)))
         totals.append(Total(typed, results.total, results.total - dated, len(results.resembling)))
         for channel in channels:
             keys = [(channel, PERIODS[period](first)) for first, _ in periods]

@@ -22,7 +22,7 @@ class Vectors:
     def __bool__(self) -> bool:
         return bool(self._maps()[0]["story"].any())
 
-    def likeness(self, vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def cosines(self, vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each story's id, and its cosine with `vector`."""
         owners, vectors = self._maps()
         stories = owners["story"].copy()

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-from bnsite.core.chores import repeating
+from bnsite.core.periodic import run_periodically
 from bnsite.jobs import queue
 from bnsite.jobs.models import Worker
 from bnsite.recognition.fallbacks import ask_for_retry
@@ -61,12 +61,12 @@ class _OwnWorker:
 def supervising(with_worker: bool) -> Iterator[None]:
     worker, over = _OwnWorker() if with_worker else None, threading.Event()
     threading.Thread(target=_warm_up, daemon=True).start()
-    repeating(index.catch_up, 0.3, over)
-    repeating(queue.recover_stale, 5, over)
-    repeating(derived.sweep, SWEEP_SECONDS, over, at_once=True)
+    run_periodically(index.catch_up, 0.3, over)
+    run_periodically(queue.recover_stale, 5, over)
+    run_periodically(derived.sweep, SWEEP_SECONDS, over, at_once=True)
     for chore in (tidy_archive, tidy_host, ask_for_retry):
-        repeating(chore, HOUR, over, at_once=True)
-    reviver = worker and repeating(worker.revive, 1, over)
+        run_periodically(chore, HOUR, over, at_once=True)
+    reviver = worker and run_periodically(worker.revive, 1, over)
     try:
         yield
     finally:

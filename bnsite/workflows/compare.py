@@ -12,7 +12,7 @@ from bnsite.archive.packing import pack_words, unpack_words
 from bnsite.evaluation.computed import computed
 from bnsite.evaluation.fairness import fairness_notes
 from bnsite.evaluation.models import Comparison, Output
-from bnsite.evaluation.plan import Entrant, Plan, Trial, scored_recordings
+from bnsite.evaluation.plan import ComparedSystem, Plan, Trial, scored_recordings
 from bnsite.evaluation.report import Scorer
 from bnsite.jobs.attempt import Attempt
 from bnsite.language_models.store import generic_model, trained_model
@@ -38,40 +38,39 @@ def compare(attempt: Attempt) -> None:
     comparison = attempt.job.comparison
     assert comparison
     attempt.report("Loading the models")
-    contest = _Contest(comparison)
-    scorer = Scorer(comparison, contest.entrants)
+    runner = _SystemRunner(comparison)
+    scorer = Scorer(comparison, runner.systems)
     # Model by model, so that each is loaded once. The results are kept, so a restart is cheap.
     steps = [
-        (one, recording)
-        for one in contest.entrants
-        if one.model
-        for recording in contest.recordings
+        (one, recording) for one in runner.systems if one.model for recording in runner.recordings
     ]
-    for done, (entrant, recording) in enumerate(steps):
+    for done, (compared, recording) in enumerate(steps):
         attempt.report("Transcribing", done / len(steps))
-        contest.output(entrant, recording)
+        runner.output(compared, recording)
         attempt.make_way()
     sweeps = []
-    for sweep in contest.sweeps(scorer):
+    for sweep in runner.sweeps(scorer):
         attempt.report("Trying other weights")
         sweeps.append(sweep)
-    for done, recording in enumerate(contest.recordings):
-        attempt.report("Scoring", done / len(contest.recordings))
-        scorer.add(contest.trial(recording))
-    notes = [*contest.notes, *fairness_notes(comparison.collection, contest.languages)]
-    report = scorer.report(notes, sweeps, contest.provenance)
+    for done, recording in enumerate(runner.recordings):
+        attempt.report("Scoring", done / len(runner.recordings))
+        scorer.add(runner.trial(recording))
+    notes = [*runner.notes, *fairness_notes(comparison.collection, runner.languages)]
+    report = scorer.report(notes, sweeps, runner.provenance)
     with attempt.finishing():
         Comparison.objects.filter(pk=comparison.pk, report__isnull=True).update(
             report=report, verdict=report["verdict"]
         )
 
 
-class _Contest:
+class _SystemRunner:
+    """Chooses a comparison's systems and recordings, and gets each system's words for each."""
+
     def __init__(self, comparison: Comparison) -> None:
         self._plan, self._collection = Plan(**comparison.plan), comparison.collection
         self.notes: list[str] = []
         self.provenance: dict[str, Any] = {}
-        self._warm: set[Entrant] = set()
+        self._warm: set[ComparedSystem] = set()
         # Held for the whole job, so that new text or weights cannot change a system part of the
         # way.
         self._knowledge = cache(
@@ -87,20 +86,20 @@ class _Contest:
         ]
         self.recordings = self._common_recordings()
         self.languages = {recording: language_of(recording) for recording in self.recordings}
-        self.entrants = [*self._own_entrants(), *(Entrant(name) for name in self._outside)]
-        if not self.entrants:
+        self.systems = [*self._own_systems(), *(ComparedSystem(name) for name in self._outside)]
+        if not self.systems:
             raise TextError(" ".join(self.notes) or "None of the systems has any words to compare.")
 
     def output(
-        self, entrant: Entrant, recording: Recording, factor: float = 1
+        self, compared: ComparedSystem, recording: Recording, factor: float = 1
     ) -> tuple[Script, float | None]:
-        if not entrant.model:
-            given = recording.outputs.filter(system=entrant.name).first()
+        if not compared.model:
+            given = recording.outputs.filter(system=compared.name).first()
             return given.script if given else Script("", "txt", []), None
         code = self.languages[recording]
-        model = with_kept_revision(self._collection, entrant.model)
-        knowledge = self._knowledge(code, entrant.model)
-        self.provenance.setdefault(f"{entrant.model} ({code})", provenance(knowledge))
+        model = with_kept_revision(self._collection, compared.model)
+        knowledge = self._knowledge(code, compared.model)
+        self.provenance.setdefault(f"{compared.model} ({code})", provenance(knowledge))
         if factor != 1:
             knowledge = replace(
                 knowledge,
@@ -111,17 +110,17 @@ class _Contest:
 
         def transcribe() -> tuple[bytes, float | None]:
             recogniser = choose_recogniser(code, model).recogniser
-            transcriber = Transcriber(recogniser, knowledge, entrant.system)
+            transcriber = Transcriber(recogniser, knowledge, compared.system)
             for batch in acoustic_pass(recording, model, transcriber):
                 # What a system loads on its first chunk is no part of its speed.
-                if entrant not in self._warm:
-                    self._warm.add(entrant)
+                if compared not in self._warm:
+                    self._warm.add(compared)
                     transcriber.decode([batch[:1]])
-            began, heard = time.perf_counter(), seconds_taken(recording, model, transcriber)
+            began, pass_seconds = time.perf_counter(), seconds_taken(recording, model, transcriber)
             words = transcriber.decode(acoustic_pass(recording, model, transcriber)).words
-            return pack_words(words), heard and heard + time.perf_counter() - began
+            return pack_words(words), pass_seconds and pass_seconds + time.perf_counter() - began
 
-        inputs = pass_key(recording, model, code), entrant.system, provenance(knowledge)
+        inputs = pass_key(recording, model, code), compared.system, provenance(knowledge)
         row = computed(recording, inputs, transcribe)
         return Script.of_words(unpack_words(row.value)), row.seconds
 
@@ -133,7 +132,7 @@ class _Contest:
         is_known = cache(
             lambda word: not models or any(m.score(word, ()) is not None for m in models)
         )
-        outputs, seconds = zip(*(self.output(one, recording) for one in self.entrants), strict=True)
+        outputs, seconds = zip(*(self.output(one, recording) for one in self.systems), strict=True)
         reference = recording.reference.script if hasattr(recording, "reference") else None
         return Trial(
             recording, get_language(code), reference, list(outputs), list(seconds), is_known
@@ -144,19 +143,24 @@ class _Contest:
         totals = accumulate(recording.duration or 0 for recording in known)
         known = known[: max(1, sum(total <= MOST_SWEPT_SECONDS for total in totals))]
         swept = next(
-            (name for name in RESCORERS if any(e.system == name for e in self.entrants)), None
+            (name for name in RESCORERS if any(one.system == name for one in self.systems)), None
         )
-        for entrant in (one for one in self.entrants if known and one.system == swept):
-            usual = self._knowledge(self.languages[known[0]], entrant.model).weights.word_model
+        for compared in (one for one in self.systems if known and one.system == swept):
+            usual = self._knowledge(self.languages[known[0]], compared.model).weights.word_model
             points = []
             for factor in FACTORS:
                 errors = WordErrors()
                 for recording in known:
-                    heard, _ = self.output(entrant, recording, factor)
+                    hypothesis, _ = self.output(compared, recording, factor)
                     build = scorer.builder(self.languages[recording])
-                    errors += count_errors(aligned(recording.reference.script, heard, build))
+                    errors += count_errors(aligned(recording.reference.script, hypothesis, build))
                 points.append((round(usual * factor, 3), errors.rate))
-            yield {"name": entrant.name, "usual": usual, "recordings": len(known), "points": points}
+            yield {
+                "name": compared.name,
+                "usual": usual,
+                "recordings": len(known),
+                "points": points,
+            }
 
     def _common_recordings(self) -> list[Recording]:
         """Systems compare only on the same recordings."""
@@ -179,7 +183,7 @@ class _Contest:
             )
         return recordings
 
-    def _own_entrants(self) -> list[Entrant]:
+    def _own_systems(self) -> list[ComparedSystem]:
         codes = sorted(set(self.languages.values()))
         own = {
             self._collection.model or choose_model(self._collection, code).model
@@ -208,7 +212,7 @@ class _Contest:
         short = [model.rstrip("/").rpartition("/")[2] for model in models]
         labels = short if len(set(short)) == len(short) else models
         return [
-            Entrant(f"{label} {name}", model, name)
+            ComparedSystem(f"{label} {name}", model, name)
             for label, model in zip(labels, models, strict=True)
             for name in systems
         ]

@@ -8,7 +8,7 @@ from bnsite.archive.revisions import lock_all, locked, log_changes, revise
 from bnsite.archive.stories import redraw
 from bnsite.ingest.details import Details
 from bnsite.ingest.sheet_changes import (
-    settled,
+    clearing_doubtful_date,
 )
 from bnsite.jobs.models import Job
 from bnsite.workflows.derived import schedule
@@ -34,7 +34,7 @@ def edit_recordings(
         # By id from here on, since the change may take them out of the filter that chose them.
         for first in range(0, len(ids), AT_ONCE):
             some = Recording.objects.filter(pk__in=ids[first : first + AT_ONCE])
-            some.update(**settled(details))
+            some.update(**clearing_doubtful_date(details))
             if target:
                 _move(some.exclude(collection=target), target)
         log_changes(ids)

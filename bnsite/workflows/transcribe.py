@@ -7,7 +7,7 @@ from bnsite.archive.models import Captions, Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words
 from bnsite.core.notices import unheard_languages
-from bnsite.ingest.captions import placed
+from bnsite.ingest.captions import on_recording_clock
 from bnsite.jobs.attempt import Attempt
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
@@ -116,7 +116,7 @@ def _captions_of(recording: Recording, language: str) -> Captions | None:
 def _script_of(recording: Recording, captions: Captions, flaws: list[str]) -> Hypothesis:
     """Return the captions' words on the recording's clock, or none if they do not fit it."""
     try:
-        return placed(captions.script, recording).words()
+        return on_recording_clock(captions.script, recording).words()
     except InputError as error:
         if not recording.original:
             raise

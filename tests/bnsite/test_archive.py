@@ -9,7 +9,7 @@ from bnsite.archive.corrections import corrected
 from bnsite.archive.media.playback import prepare_playback
 from bnsite.archive.models import Collection, Recording
 from bnsite.archive.packing import pack_words, unpack_words
-from bnsite.ingest.recordings import take_in
+from bnsite.ingest.recordings import ingest_recording
 from tests.support import media
 from tests.support.responses import body
 from transcription.words import Origin, Word
@@ -75,7 +75,7 @@ def test_only_what_a_browser_seeks_exactly_is_played_as_it_is(
     path = media.write(
         tmp_path / name, media.audio("monday-morning")[:80_000], codec, options=options
     )
-    recording, _ = take_in(collection, name, path, {})
+    recording, _ = ingest_recording(collection, name, path, {})
 
     prepare_playback(recording)
 

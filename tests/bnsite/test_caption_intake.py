@@ -9,7 +9,7 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 from bnsite.archive.models import Captions, Collection, Recording
 from bnsite.evaluation.uploads import accept, draft_of
-from bnsite.ingest.captions import placed
+from bnsite.ingest.captions import on_recording_clock
 from bnsite.jobs.models import Job
 from tests.support import media
 from tests.support.jobs import drain
@@ -34,7 +34,7 @@ def sound(tmp_path):
 
 def words():
     recording = Recording.objects.get()
-    return placed(recording.captions.script, recording).words()
+    return on_recording_clock(recording.captions.script, recording).words()
 
 
 @pytest.mark.parametrize("step", [1, -1], ids=["media first", "captions first"])

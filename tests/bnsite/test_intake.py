@@ -8,7 +8,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from bnsite.archive.models import Collection, Recording
-from bnsite.ingest.details import Hints, describe, from_name
+from bnsite.ingest.details import MetadataRules, describe, from_name
 from bnsite.ingest.folders import watch
 from bnsite.ingest.models import Sheet, Slice, Upload
 from bnsite.jobs.models import Job
@@ -65,7 +65,7 @@ def stored_files(settings):
     ],
 )
 def test_what_a_name_says(name, pattern, expected):
-    assert describe(from_name(name, Hints(pattern))) == expected
+    assert describe(from_name(name, MetadataRules(pattern))) == expected
 
 
 def test_a_folder_is_copied_in_untouched_once_and_its_bad_files_are_listed(take, folder, admin):
@@ -195,9 +195,9 @@ def test_a_watched_file_is_taken_only_when_it_has_stopped_growing(folder, collec
 
     monkeypatch.setattr("time.sleep", grow)
 
-    (offer,) = next(watch(collection, [folder], settle=0))
+    (incoming,) = next(watch(collection, [folder], settle=0))
 
-    assert (offer.path.stat().st_size, len(naps)) == (3, 4)
+    assert (incoming.path.stat().st_size, len(naps)) == (3, 4)
 
 
 def test_an_upload_resumes_from_what_was_received(admin, collection, folder):

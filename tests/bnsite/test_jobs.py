@@ -4,7 +4,7 @@ import pytest
 from django.utils import timezone
 
 from bnsite.archive.models import Collection
-from bnsite.ingest.recordings import take_in
+from bnsite.ingest.recordings import ingest_recording
 from bnsite.jobs import queue
 from bnsite.jobs.attempt import Attempt, JobLostError
 from bnsite.jobs.models import Checkpoint, Job
@@ -130,7 +130,7 @@ def test_a_backfill_makes_way_for_a_new_upload_and_then_repeats_no_work(
     Collection.objects.update(model=WHISPER, glossary="Velmora")
     monkeypatch.setattr(WhisperRecogniser, "batch_size", 1)
     monkeypatch.setattr(diariser, "WINDOWS_AT_ONCE", 4)
-    old, _ = take_in(
+    old, _ = ingest_recording(
         collection, "old.opus", MATERIAL / "monday-evening.opus", {}, Job.Priority.BACKFILL
     )
     short = media.write(tmp_path / "new.wav", media.audio("monday-morning")[:100_000])
@@ -140,7 +140,7 @@ def test_a_backfill_makes_way_for_a_new_upload_and_then_repeats_no_work(
 
         def watched(self, first, *rest):
             calls.append((queue.running().get().recording.title, describe(first)))
-            take_in(collection, "new.wav", short, {})
+            ingest_recording(collection, "new.wav", short, {})
             return plain(self, first, *rest)
 
         monkeypatch.setattr(owner, method, watched)

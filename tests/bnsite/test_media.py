@@ -7,7 +7,7 @@ import pytest
 from bnsite.archive.media.encoding import read_pictures
 from bnsite.archive.media.playback import copy_with_pictures, prepare_playback
 from bnsite.core.storage import Stored
-from bnsite.ingest.recordings import take_in
+from bnsite.ingest.recordings import ingest_recording
 from bnsite.workflows.tracks import settle_track
 from tests.support import media
 from transcription.audio import RATE
@@ -102,7 +102,7 @@ CASES = {
 def test_the_recogniser_and_the_player_hear_the_speech_at_its_time(collection, tmp_path, case):
     make, delay = CASES[case]
     path = make(tmp_path)
-    recording, _ = take_in(collection, path.name, path, {})
+    recording, _ = ingest_recording(collection, path.name, path, {})
 
     settle_track(recording)
     if prepare_playback(recording):
@@ -123,7 +123,7 @@ def test_the_recogniser_and_the_player_hear_the_speech_at_its_time(collection, t
 
 def test_a_playable_copy_shows_each_picture_at_its_time(collection, tmp_path):
     path = media.write_film(tmp_path / "a.ts", speech(), ("mpeg2video", "mp2"), delay=3)
-    recording, _ = take_in(collection, path.name, path, {})
+    recording, _ = ingest_recording(collection, path.name, path, {})
 
     copy_with_pictures(recording, lambda done: None)
 

@@ -11,7 +11,7 @@ from bnsite.archive.models import Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words
 from bnsite.core.storage import Stored
-from bnsite.ingest.recordings import take_in
+from bnsite.ingest.recordings import ingest_recording
 from bnsite.jobs.models import Job
 from bnsite.workflows.rescore import enqueue_rescoring
 from tests.support import media
@@ -39,7 +39,7 @@ def work():
 
 
 def taken(collection, path):
-    take_in(collection, path.name, path, {})
+    ingest_recording(collection, path.name, path, {})
     return work()
 
 
@@ -89,7 +89,7 @@ def test_an_admin_turns_to_the_other_channel_and_back_and_no_edit_is_lost(
 
 
 def test_a_track_that_the_file_lacks_is_refused_with_the_cause(admin, collection, two_languages):
-    recording, _ = take_in(collection, "a.wav", two_languages, {})
+    recording, _ = ingest_recording(collection, "a.wav", two_languages, {})
 
     answer = admin.put(
         f"/api/v1/recordings/{recording.pk}/track/", {"track": "2.1"}, "application/json"
@@ -110,7 +110,7 @@ def test_an_import_takes_the_track_that_is_named(collection, two_languages):
 def test_rescoring_finds_the_microphone_that_was_left_out(collection, tmp_path):
     second = np.r_[media.silence(9), media.audio("monday-evening")[:SIZE]]
     path = media.write_tracks(tmp_path / "a.mka", english(), second)
-    take_in(collection, path.name, path, {})
+    ingest_recording(collection, path.name, path, {})
     Recording.objects.update(media_type="audio/webm", duration=9, track="1")
 
     recording = work()

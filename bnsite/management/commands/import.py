@@ -11,11 +11,11 @@ from tqdm import tqdm
 from bnsite.archive.forms import NewCollectionForm
 from bnsite.archive.models import Collection, Recording
 from bnsite.core.dates import ORDERS
-from bnsite.core.forms import causes
+from bnsite.core.forms import error_text
 from bnsite.ingest.captions import is_captions
-from bnsite.ingest.details import Hints, airings_of, describe
-from bnsite.ingest.files import FEW, Batch, Offer, take_file
-from bnsite.ingest.folders import offers_in, watch
+from bnsite.ingest.details import MetadataRules, airings_of, describe
+from bnsite.ingest.files import FEW, Batch, IncomingFile, ingest_file
+from bnsite.ingest.folders import files_in, watch
 from bnsite.ingest.forms import ImportForm
 from bnsite.ingest.models import Upload
 from bnsite.ingest.sheet_changes import apply_changes, changes_in
@@ -65,7 +65,7 @@ class Command(SiteCommand):
     def handle(self, *, paths: list[Path], **options: Any) -> None:
         form = ImportForm(options)
         if not form.is_valid():
-            raise CommandError(causes(form))
+            raise CommandError(error_text(form))
         if missing := [path for path in (*paths, *options["metadata"]) if not path.exists()]:
             raise CommandError(f"{missing[0]} does not exist.")
         sheets = [
@@ -80,15 +80,15 @@ class Command(SiteCommand):
         media = [path for path in paths if path not in sheets + texts]
         with transaction.atomic():
             collection = self._collection(options)
-            hints = Hints.of(collection, **form.cleaned_data)
+            rules = MetadataRules.of(collection, **form.cleaned_data)
             for path in sheets:
-                self._apply_sheet(collection, path, hints)
+                self._apply_sheet(collection, path, rules)
             if options["dry_run"]:
-                self._preview(collection, media, hints)
+                self._preview(collection, media, rules)
                 transaction.set_rollback(True)
                 return
         for path in texts:
-            counts = import_texts(collection, path, hints.order)
+            counts = import_texts(collection, path, rules.order)
             schedule(collection)
             self.stdout.write(f"{path}: {_summary(counts)}.")
 
@@ -96,10 +96,10 @@ class Command(SiteCommand):
         self._track: str | None = options["track"]
         if options["watch"]:
             with suppress(KeyboardInterrupt):
-                for offers in watch(collection, media, options["settle"]):
-                    self._take(collection, offers, hints, options["wait"])
+                for incoming_files in watch(collection, media, options["settle"]):
+                    self._ingest(collection, incoming_files, rules, options["wait"])
             return
-        failures = self._take(collection, list(offers_in(media)), hints, options["wait"])
+        failures = self._ingest(collection, list(files_in(media)), rules, options["wait"])
         if media:
             self.stdout.write(f"{_summary(self._counts) or 'No files'}.")
         if failures or self._counts[Upload.State.REFUSED]:
@@ -119,13 +119,13 @@ class Command(SiteCommand):
             {"name": options["collection"], "audience": options["audience"], "language": language}
         )
         if not form.is_valid():
-            raise CommandError(causes(form))
+            raise CommandError(error_text(form))
         created: Collection = form.save()
         return created
 
-    def _apply_sheet(self, collection: Collection, path: Path, hints: Hints) -> None:
+    def _apply_sheet(self, collection: Collection, path: Path, rules: MetadataRules) -> None:
         try:
-            changes = changes_in(collection, read_sheet(path, path.name), hints)
+            changes = changes_in(collection, read_sheet(path, path.name), rules)
         except InputError as error:
             raise CommandError(f"{path}: {error}.") from error
         if faulty := [change for change in changes if change.fault]:
@@ -138,26 +138,30 @@ class Command(SiteCommand):
             f"of them for recordings that are here."
         )
 
-    def _preview(self, collection: Collection, paths: list[Path], hints: Hints) -> None:
-        for offer in offers_in(paths):
+    def _preview(self, collection: Collection, paths: list[Path], rules: MetadataRules) -> None:
+        for incoming in files_in(paths):
             try:
                 airings = (
                     []
-                    if is_captions(offer.name)
-                    else airings_of(collection, offer.name, offer.path, hints)
+                    if is_captions(incoming.name)
+                    else airings_of(collection, incoming.name, incoming.path, rules)
                 )
                 said = " | ".join(map(describe, airings)) or "captions or a script"
             except InputError as error:
                 said = str(error)
-            self.stdout.write(f"{offer.name}: {said}")
+            self.stdout.write(f"{incoming.name}: {said}")
 
-    def _take(
-        self, collection: Collection, offers: list[Offer], hints: Hints, wait: bool
+    def _ingest(
+        self,
+        collection: Collection,
+        incoming_files: list[IncomingFile],
+        rules: MetadataRules,
+        wait: bool,
     ) -> list[str]:
-        batch = Batch(collection, hints, is_backfill=len(offers) > FEW)
-        offers = sorted(offers, key=lambda offer: is_captions(offer.name))
-        for offer in tqdm(offers, "Copying", unit="file", leave=False, disable=None):
-            for upload in take_file(batch, offer):
+        batch = Batch(collection, rules, is_backfill=len(incoming_files) > FEW)
+        incoming_files = sorted(incoming_files, key=lambda incoming: is_captions(incoming.name))
+        for incoming in tqdm(incoming_files, "Copying", unit="file", leave=False, disable=None):
+            for upload in ingest_file(batch, incoming):
                 if self._track and upload.recording and not is_captions(upload.name):
                     self._choose_track(upload.name, upload.recording)
                 self._counts[upload.state] += 1

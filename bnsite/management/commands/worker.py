@@ -9,7 +9,7 @@ from celery.signals import worker_ready
 from django.conf import settings
 from django.utils import timezone
 
-from bnsite.core.chores import repeating
+from bnsite.core.periodic import run_periodically
 from bnsite.jobs import queue
 from bnsite.jobs.models import Worker
 from bnsite.management.base import SiteCommand
@@ -46,8 +46,8 @@ def _begin(**event: Any) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: threading.Thread(target=_leave).start())
     never = threading.Event()
-    repeating(_be_seen, min(settings.STALE_SECONDS / 6, 5), never, at_once=True)
-    repeating(tidy_host, 3600, never, at_once=True)
+    run_periodically(_be_seen, min(settings.STALE_SECONDS / 6, 5), never, at_once=True)
+    run_periodically(tidy_host, 3600, never, at_once=True)
 
 
 def _be_seen() -> None:

@@ -15,8 +15,8 @@ from bnsite.archive.access import collection_for, recording_for
 from bnsite.archive.models import Collection, Recording, Story
 from bnsite.core.forms import cleaned
 from bnsite.core.soft_deletion import KEPT_FOR
-from bnsite.ingest.captions import give_captions
-from bnsite.ingest.files import FEW, take_posted
+from bnsite.ingest.captions import set_captions
+from bnsite.ingest.files import FEW, ingest_posted
 from bnsite.ingest.forms import EditForm
 from bnsite.web.paging import steps_from
 from bnsite.workflows.bin import discard_recordings
@@ -62,8 +62,8 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
     """For a browser without scripts. With them, files go in slices through the API."""
-    found = open_collection(pk)
-    if not take_posted(found, request.FILES.getlist("uploads")):
+    found = uploadable_collection(pk)
+    if not ingest_posted(found, request.FILES.getlist("uploads")):
         messages.error(request, "Choose a file to upload.")
     return redirect(found)
 
@@ -131,14 +131,14 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
 def captions(request: HttpRequest, pk: int) -> HttpResponse:
     found = recording_for(request, pk)
     try:
-        give_captions(found, request.FILES.get("file"))
+        set_captions(found, request.FILES.get("file"))
         messages.success(request, "Saved. The transcript is being made again; corrections stay.")
     except InputError as error:
         messages.error(request, f"Nothing was saved: {error}.")
     return redirect(found)
 
 
-def open_collection(pk: int) -> Collection:
+def uploadable_collection(pk: int) -> Collection:
     """The demo takes no uploads, so that removing it can never take a real recording along."""
     return get_object_or_404(Collection, pk=pk, is_invented=False)
 

@@ -13,7 +13,7 @@ from bnsite.archive.merging import ConflictError
 from bnsite.archive.models import Recording
 from bnsite.archive.revisions import locked
 from bnsite.archive.templatetags.archive import timed_spans
-from bnsite.core.forms import causes, cleaned
+from bnsite.core.forms import cleaned, error_text
 from bnsite.workflows.edit import apply, correct, name_speaker
 from transcription.words import within
 
@@ -23,7 +23,7 @@ def add_correction(request: HttpRequest, pk: int) -> HttpResponse:
     """Answers the page's script: the stretch as it now reads, or why nothing was saved."""
     found, form = recording_for(request, pk), CorrectionForm(request.POST)
     if not form.is_valid():
-        return JsonResponse({"error": causes(form)}, status=400)
+        return JsonResponse({"error": error_text(form)}, status=400)
     try:
         words = correct(found, request.user, **form.cleaned_data).words
     except ConflictError as conflict:
@@ -37,7 +37,7 @@ def add_correction(request: HttpRequest, pk: int) -> HttpResponse:
 def edit_story(request: HttpRequest, pk: int) -> HttpResponse:
     found, form = locked(recording_for(request, pk).pk), StoryEditForm(request.POST)
     if not form.is_valid():
-        return _not_saved(request, found, causes(form))
+        return _not_saved(request, found, error_text(form))
     # A story whose edges move gets a new row, so a stale page names one that is gone.
     if not (story := found.stories.filter(pk=form.cleaned_data["story"]).first()):
         typed = f" You had typed “{form.cleaned_data['title']}”." * (

@@ -21,7 +21,7 @@ from bnsite.workflows.bin import discard
 PAGE, COLUMNS = 50, 1500
 
 
-class DrillForm(forms.Form):
+class DrillDownForm(forms.Form):
     # Places among the report's systems.
     a = forms.IntegerField(required=False, min_value=0)
     b = forms.IntegerField(required=False, min_value=0)
@@ -74,7 +74,7 @@ def export(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
 @require_safe
 def recordings(request: HttpRequest, pk: int) -> HttpResponse:
     """The recordings behind one bar, the worst first."""
-    (found, figures), asked = _finished(request, pk), cleaned(DrillForm(request.GET))
+    (found, figures), asked = _finished(request, pk), cleaned(DrillDownForm(request.GET))
     context: dict[str, Any] = {"comparison": found, "asked": asked}
     if key := asked["segmenter"]:
         scored = (figures["segmentation"] or {}).get("recordings", ())
@@ -108,7 +108,7 @@ def recordings(request: HttpRequest, pk: int) -> HttpResponse:
 def alignment(request: HttpRequest, pk: int, recording: int) -> HttpResponse:
     (found, figures), heard = _finished(request, pk), recording_for(request, recording)
     context: dict[str, Any] = {"comparison": found, "recording": heard, "report": figures}
-    chosen, columns = columns_of(found, heard, cleaned(DrillForm(request.GET)))
+    chosen, columns = columns_of(found, heard, cleaned(DrillDownForm(request.GET)))
     if chosen:
         page = Paginator(columns, COLUMNS).get_page(request.GET.get("page"))
         context |= {

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from bnsite.archive.access import site_of
 from bnsite.core.downloads import csv_download
-from bnsite.core.forms import causes
+from bnsite.core.forms import error_text
 from bnsite.search.answers import results_download, trend_of
 from bnsite.search.documents import EPOCH
 from bnsite.search.facets import facets
@@ -25,7 +25,7 @@ def search_page(request: HttpRequest) -> HttpResponse:
     form = SearchForm(request.GET)
     if not form.is_valid():
         return render(
-            request, "search/search.html", {"form": form, "fault": causes(form)}, status=400
+            request, "search/search.html", {"form": form, "fault": error_text(form)}, status=400
         )
     results, asked = Results(form.search, Scope(request.user)), form.cleaned_data
     page = asked["page"] or 1
@@ -59,7 +59,9 @@ def trends(request: HttpRequest) -> HttpResponse:
     typed = list(filter(None, request.GET.getlist("query")))[:MOST_QUERIES]
     context: dict[str, Any] = {"form": form, "boxes": [*typed, ""][:MOST_QUERIES]}
     if not form.is_valid():
-        return render(request, "search/trends.html", context | {"fault": causes(form)}, status=400)
+        return render(
+            request, "search/trends.html", context | {"fault": error_text(form)}, status=400
+        )
     context["scope"] = scope = Scope(request.user)
     if form.cleaned_data["query"]:
         found = trend_of(form, scope)

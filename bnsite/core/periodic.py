@@ -6,23 +6,23 @@ from django.db import connection
 
 log = logging.getLogger(__name__)
 
-LONGEST_REST = 10
+LONGEST_RETRY_PAUSE = 10
 
 
-def repeating(
-    chore: Callable[[], object], seconds: float, over: threading.Event, at_once: bool = False
+def run_periodically(
+    task: Callable[[], object], seconds: float, stop: threading.Event, at_once: bool = False
 ) -> threading.Thread:
-    """Do a chore in a thread, every so often, until `over` is set. A failure does not end it."""
+    """Call `task` in a thread, every so often, until `stop` is set. A failure does not end it."""
 
     def loop() -> None:
         pause = 0.0 if at_once else seconds
-        while not over.wait(pause):
+        while not stop.wait(pause):
             pause = seconds
             try:
-                chore()
+                task()
             except Exception as error:
                 log.warning("A background chore failed, and will be tried again: %r", error)
-                pause = min(max(seconds, 2), LONGEST_REST)
+                pause = min(max(seconds, 2), LONGEST_RETRY_PAUSE)
                 # It may be the connection that broke.
                 connection.close()
         connection.close()
