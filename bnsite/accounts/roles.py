@@ -31,7 +31,8 @@ def role_of(user: Person) -> Role:
 def set_role(user: User, role: str) -> None:
     user.is_staff = user.is_superuser = role == Role.ADMIN
     user.save()
-    user.groups.set([Group.objects.get_or_create(name=EVALUATORS)[0]] * (role == Role.EVALUATOR))
+    evaluators, _ = Group.objects.get_or_create(name=EVALUATORS)
+    user.groups.set([evaluators] if role == Role.EVALUATOR else [])
 
 
 def may_evaluate(user: Person) -> bool:

@@ -3,9 +3,16 @@
 import re
 import unicodedata
 from collections import defaultdict
+from typing import NamedTuple
 
 from bnsite.archive.models import Collection
 from transcription.scoring.pairing import stem_of
+
+
+class NameMatch(NamedTuple):
+    recording: int | None
+    # Why there is none.
+    fault: str = ""
 
 
 class RecordingNames:
@@ -38,18 +45,18 @@ class RecordingNames:
         )
         return next(filter(None, ways), set())
 
-    def match(self, *names: str) -> tuple[int | None, str]:
+    def match(self, *names: str) -> NameMatch:
         """The one recording that the first usable name fits, or else why there is none."""
         for name in filter(None, names):
             if len(found := self.find(name)) > 1:
-                return (
+                return NameMatch(
                     None,
                     f"{len(found)} recordings are called {stem_of(name)}. Give them "
                     f"different titles.",
                 )
             if found:
-                return min(found), ""
-        return (
+                return NameMatch(min(found))
+        return NameMatch(
             None,
             f"No recording in this collection is called {stem_of(next(filter(None, names), ''))}.",
         )

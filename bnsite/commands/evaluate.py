@@ -123,7 +123,9 @@ def _boundaries(options: argparse.Namespace) -> Figures:
     else:
         said, found = ({stem_of(one.name): one for one in own} for own in (references, hypotheses))
         if not found.keys() <= said.keys() or len(said) + len(found) < len(references + hypotheses):
-            raise _FileError(paths[1], "its recordings' names do not pair up with the reference's")
+            raise _FileError(
+                options.hypothesis, "its recordings' names do not pair up with the reference's"
+            )
         pairs = [(one, found.get(name, Boundaries())) for name, one in said.items()]
 
     counts, windows, has_lengths = BoundaryCounts(), WindowErrors(), True

@@ -11,6 +11,7 @@ from bnsite.core.formats import stories_as_text
 from segmentation.methods import DEFAULT_METHOD, METHODS
 
 if TYPE_CHECKING:
+    from segmentation.stories import Segmentation
     from transcription.languages import Language
     from transcription.words import Hypothesis
 
@@ -38,7 +39,7 @@ def main(arguments: list[str]) -> int:
         result: dict[str, Any] = {"file": file, "language": language.code, "method": found.method}
         stories = [asdict(story) for story in found.stories]
         if options.details:
-            result |= _add_details(stories, read.words, language)
+            result |= _add_details(stories, found, read.words, language)
         if not (read.words and read.words[-1].end):
             stories = [{k: v for k, v in s.items() if k not in ("start", "end")} for s in stories]
         return json.dumps(result | {"stories": stories})
@@ -47,18 +48,15 @@ def main(arguments: list[str]) -> int:
 
 
 def _add_details(
-    stories: list[dict[str, Any]], words: "Hypothesis", language: "Language"
+    stories: list[dict[str, Any]], found: "Segmentation", words: "Hypothesis", language: "Language"
 ) -> dict[str, Any]:
     """Add to each story, and return what belongs to the whole text."""
     from segmentation.keywords import keywords
     from segmentation.names import find_mentions, names_by_kind
-    from segmentation.nouns import cluster_nouns
-    from segmentation.sentences import split_sentences
 
-    sentences = split_sentences(words, language)
-    mentions = find_mentions(sentences, language)
+    mentions = find_mentions(found.sentences, language)
     for story in stories:
         own = range(story["first_word"], story["first_word"] + story["word_count"])
         story["keywords"] = keywords(words[own.start : own.stop], language)
         story["names"] = names_by_kind(mention for mention in mentions if mention.word in own)
-    return {"nouns": [asdict(cluster) for cluster in cluster_nouns(sentences, language)]}
+    return {"nouns": [asdict(cluster) for cluster in found.noun_clusters]}

@@ -49,19 +49,19 @@ class BoundaryScores:
         if said:
             texts[REFERENCE] = said, clock
 
-        def positions(own: BoundaryList, text: str) -> list[int]:
+        def positions(boundaries: BoundaryList, text: str) -> list[int]:
             words, times = texts[text]
-            if own.unit == "w" and text == REFERENCE:
-                found = np.array(own.places, int)
+            if boundaries.unit == "w" and text == REFERENCE:
+                found = np.array(boundaries.places, int)
             else:
                 # Half a word's grace, since two systems time the same word a little apart.
-                found = np.searchsorted(times, seconds_of(own, clock) - 0.2)
+                found = np.searchsorted(times, seconds_of(boundaries, clock) - 0.2)
             return [n for n in sorted(set(found.tolist())) if 0 < n < len(words)]
 
         # One at or before the first word is the recording's start.
         opening = recognised[0].start + 0.2 if recognised else 0
         true_times = [time for time in seconds_of(true, clock).tolist() if time > opening]
-        entry = {
+        entry: dict[str, Any] = {
             "id": trial.recording.pk,
             "title": trial.recording.title,
             "length": trial.recording.duration,
@@ -69,27 +69,36 @@ class BoundaryScores:
             "found": {},
         }
         for text, (words, times) in texts.items():
-            wanted = positions(true, text)
+            true_starts = positions(true, text)
             found = {
                 m: _starts(trial.recording, words, trial.language, m) for m in self._plan.segmenters
             }
-            found[EVEN] = [len(words) * n // (len(wanted) + 1) for n in range(1, len(wanted) + 1)]
+            found[EVEN] = [
+                len(words) * n // (len(true_starts) + 1) for n in range(1, len(true_starts) + 1)
+            ]
             outside = {n: lists[n] for n in self._plan.outside if n in lists and text == RECOGNISED}
             found |= {name: positions(own, text) for name, own in outside.items()}
             for method, starts in found.items():
-                own_times = (
+                found_times = (
                     (seconds_of(outside[method], clock) if method in outside else times[starts])
                     .round(1)
                     .tolist()
                 )
-                own_times = [time for time in own_times if time > opening]
-                sides = (wanted, starts) if self._tolerance.unit == "w" else (true_times, own_times)
+                found_times = [time for time in found_times if time > opening]
+                if self._tolerance.unit == "w":
+                    counts = [match_boundaries(true_starts, starts, size) for size in self._sizes]
+                else:
+                    counts = [
+                        match_boundaries(true_times, found_times, size) for size in self._sizes
+                    ]
                 row = self._rows[method, text]
-                counts = [match_boundaries(sides[0], sides[1], size) for size in self._sizes]
                 row.counts = [a + b for a, b in zip(row.counts, counts, strict=True)]
-                row.windows += window_errors(wanted, starts, len(words))
+                row.windows += window_errors(true_starts, starts, len(words))
                 chosen = counts[self._sizes.index(self._tolerance.size)]
-                entry["found"][f"{method}|{text}"] = {"times": own_times, "counts": astuple(chosen)}  # type: ignore[index]
+                entry["found"][f"{method}|{text}"] = {
+                    "times": found_times,
+                    "counts": astuple(chosen),
+                }
         self._recordings.append(entry)
 
     def figures(self) -> dict[str, Any] | None:
@@ -112,19 +121,20 @@ class BoundaryScores:
         return figures | {"rows": rows, "recordings": self._recordings} if rows else None
 
 
-def seconds_of(own: BoundaryList, clock: np.ndarray) -> np.ndarray:
-    places = np.array(own.places, float)
-    return places if own.unit == "s" else clock[places[places < len(clock)].astype(int)]
+def seconds_of(boundaries: BoundaryList, clock: np.ndarray) -> np.ndarray:
+    """Return the time of each boundary. `clock` has the start of each word of the reference."""
+    places = np.array(boundaries.places, float)
+    return places if boundaries.unit == "s" else clock[places[places < len(clock)].astype(int)]
 
 
 def times_of(said: Hypothesis, recognised: Hypothesis) -> np.ndarray:
     """When each word of a reference starts, going by the recognised words that match."""
     one, other = (["".join(bare_words(word.text)) for word in own] for own in (said, recognised))
     points = [
-        (first + n, recognised[heard + n].start)
-        for tag, first, last, heard, end in Levenshtein.opcodes(one, other).as_list()
+        (first + n, recognised[start + n].start)
+        for tag, first, last, start, end in Levenshtein.opcodes(one, other).as_list()
         if tag in ("equal", "replace")
-        for n in range(min(last - first, end - heard))
+        for n in range(min(last - first, end - start))
     ]
     return np.interp(np.arange(len(said)), *np.array(points or [(0, 0)]).T)
 

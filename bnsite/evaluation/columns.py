@@ -5,7 +5,7 @@ import zlib
 from collections import defaultdict
 from dataclasses import dataclass
 from itertools import zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.http import Http404
 
@@ -15,7 +15,16 @@ from transcription.scoring.pairing import Pair
 from transcription.words import Seconds
 
 # About how long a word takes, for those that no system timed.
-PACE: Seconds = 0.3
+WORD_SECONDS: Seconds = 0.3
+
+
+class Step(NamedTuple):
+    """One system's step at one place of the reference. A blank one pads a shorter alignment."""
+
+    kind: str = ""
+    reference: str = ""
+    hypothesis: str = ""
+    time: Seconds | None = None
 
 
 @dataclass(frozen=True)
@@ -37,20 +46,21 @@ def pack_pairs(pairs: list[Pair]) -> bytes:
     return zlib.compress(json.dumps(columns, separators=(",", ":")).encode(), 1)
 
 
-def side_by_side(packed: list[bytes]) -> list[Column]:
+def side_by_side(alignments: list[bytes]) -> list[Column]:
+    """Line up several systems' packed alignments by the reference's words."""
     # (place in the reference, whether after it) -> each system's steps there.
-    places: dict[tuple[int, bool], list[list[tuple[str, str, str, Seconds | None]]]]
-    places = defaultdict(lambda: [[] for _ in packed])
-    for system, own in enumerate(packed):
-        for kind, said, heard, place, time in zip(*json.loads(zlib.decompress(own)), strict=True):
-            places[place, not said][system].append((kind, said, heard, time))
+    places: dict[tuple[int, bool], list[list[Step]]] = defaultdict(lambda: [[] for _ in alignments])
+    for system, packed in enumerate(alignments):
+        rows = zip(*json.loads(zlib.decompress(packed)), strict=True)
+        for kind, reference, hypothesis, place, time in rows:
+            places[place, not reference][system].append(Step(kind, reference, hypothesis, time))
     columns: list[Column] = []
     for key in sorted(places):
-        for steps in zip_longest(*places[key], fillvalue=("", "", "", None)):
-            guess = columns[-1].time + PACE if columns else 0
-            time = next((step[3] for step in steps if step[3] is not None), guess)
-            said = max(step[1] for step in steps)
-            columns.append(Column(said, [(step[0], step[2]) for step in steps], time))
+        for steps in zip_longest(*places[key], fillvalue=Step()):
+            guess = columns[-1].time + WORD_SECONDS if columns else 0
+            time = next((step.time for step in steps if step.time is not None), guess)
+            said = max(step.reference for step in steps)
+            columns.append(Column(said, [(step.kind, step.hypothesis) for step in steps], time))
     return columns
 
 

@@ -13,6 +13,7 @@ from django.utils.safestring import mark_safe
 
 from bnsite.core.downloads import csv_download, text_download
 from bnsite.evaluation.models import Comparison
+from transcription.scoring.wer import WordErrors
 
 COUNTS = ("substitutions", "deletions", "insertions", "reference_words")
 # In the order in which they import one another.
@@ -82,7 +83,7 @@ def _word_rows(report: dict[str, Any], number: int) -> Iterator[list[object]]:
     for condition, (errors, words) in system["conditions"].items():
         yield [condition, "wer", errors / words if words else None]
     for recording, counts in zip(report["recordings"], system["by_recording"], strict=True):
-        yield [recording["title"], "wer", sum(counts[:3]) / counts[3] if counts[3] else None]
+        yield [recording["title"], "wer", WordErrors(*counts).rate]
         yield from ([recording["title"], *pair] for pair in zip(COUNTS, counts, strict=True))
 
 

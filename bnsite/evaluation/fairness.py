@@ -61,4 +61,5 @@ def fairness_notes(collection: Collection, languages: Mapping[Recording, str]) -
 
 def _some(recordings: list[Recording]) -> str:
     rest = len(recordings) - MOST_NAMED
-    return ", ".join(r.title for r in recordings[:MOST_NAMED]) + f" and {rest} more" * (rest > 0)
+    named = ", ".join(recording.title for recording in recordings[:MOST_NAMED])
+    return f"{named} and {rest} more" if rest > 0 else named

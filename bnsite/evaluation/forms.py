@@ -8,7 +8,7 @@ from bnsite.accounts.roles import Person
 from bnsite.archive.file_matching import RecordingNames
 from bnsite.archive.models import Collection
 from bnsite.core.forms import ManyFilesField
-from bnsite.evaluation.judgements import read_judged
+from bnsite.evaluation.judgements import NamedFile, read_judged
 from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
 from bnsite.evaluation.plan import Plan, request_comparison, scored_recordings
 from bnsite.evaluation.uploads import OUTPUT, draft_of
@@ -65,7 +65,7 @@ class UploadForm(forms.Form):
         return draft_of(collection, files, asked["content"] or "words", purpose, asked["system"])
 
 
-def _ticks(label: str, **options: Any) -> forms.MultipleChoiceField:
+def _checkboxes(label: str, **options: Any) -> forms.MultipleChoiceField:
     return forms.MultipleChoiceField(
         required=False, widget=forms.CheckboxSelectMultiple, label=label, **options
     )
@@ -75,17 +75,17 @@ class ComparisonForm(forms.Form):
     OWN = "own"
 
     title = forms.CharField(required=False, max_length=200)
-    models = _ticks("Acoustic models", initial=[OWN])
+    models = _checkboxes("Acoustic models", initial=[OWN])
     other_model = forms.CharField(
         required=False, max_length=500, label="Another model (a hub id, or a path on the server)"
     )
-    systems = _ticks(
+    systems = _checkboxes(
         "Systems",
         choices=[(n, f"{n}: {s.summary}") for n, s in SYSTEMS.items()],
         initial=["greedy", "trigram-oov"],
     )
-    outside = _ticks("Outside systems")
-    segmenters = _ticks("Segmenters", choices=[(m, m) for m in METHODS], initial=list(METHODS))
+    outside = _checkboxes("Outside systems")
+    segmenters = _checkboxes("Segmenters", choices=[(m, m) for m in METHODS], initial=list(METHODS))
     normaliser = forms.ChoiceField(
         required=False,
         choices=[("", "The language's own"), *((n, f"{n}: {s}") for n, s in NORMALISERS.items())],
@@ -157,17 +157,15 @@ class ComparisonForm(forms.Form):
             raise forms.ValidationError(
                 "No recording here has a reference for evaluation. Add one under References."
             )
-        files = [
-            (Path(f.temporary_file_path()), f.name) if f else None
-            for f in (asked["queries"], asked["judgements"])
-        ]
-        if files[1] and not files[0]:
+        queries, qrels = (
+            NamedFile(Path(file.temporary_file_path()), file.name) if file else None
+            for file in (asked["queries"], asked["judgements"])
+        )
+        if qrels and not queries:
             raise forms.ValidationError("Judgements need a file of queries.")
         try:
             asked["queries"] = (
-                read_judged(files[0], files[1], RecordingNames(self._collection))
-                if files[0]
-                else []
+                read_judged(queries, qrels, RecordingNames(self._collection)) if queries else []
             )
         except TextError as error:
             self.add_error("queries", str(error))

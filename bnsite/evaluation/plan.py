@@ -27,7 +27,7 @@ class Plan:
     tolerance: str = "5s"
     with_tuning_set: bool = False
     keywords: list[str] = field(default_factory=list)
-    # {"id", "text", "relevant": [[recording, time or null, grade], ...]} of each.
+    # {"id", "text", "relevant": [a `Judgement`, ...]} of each.
     queries: list[dict[str, Any]] = field(default_factory=list)
 
 

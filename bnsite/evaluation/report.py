@@ -87,10 +87,8 @@ class Scorer:
         typed = tuple(self._plan.keywords or self._glossary)
         if keywords := {word for code in self._languages for word in self._words_of(typed, code)}:
             weights["keywords"] = lambda word: word in keywords
-        retrieval, fitted = (self._plan.queries and self._retrieval.figures(self._idf)) or (
-            None,
-            {},
-        )
+        scores = self._retrieval.figures(self._idf) if self._plan.queries else None
+        retrieval, fitted = scores or (None, {})
         if fitted:
             weights["fitted"] = lambda word: fitted.get(word) or self._idf(word)
         if self._plan.queries and not retrieval:

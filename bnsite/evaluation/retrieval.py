@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from math import log2
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 import tantivy
 
@@ -21,6 +21,18 @@ DEPTH = 10
 MOST_WEIGHTS = 20
 Weight = Callable[[str], float]
 Grades = dict[int, float]
+
+
+class RetrievalScores(NamedTuple):
+    figures: dict[str, Any]
+    # A word -> its weight in the weighted WER that best predicts the loss in retrieval.
+    fitted_weights: dict[str, float]
+
+
+class _QueryScore(NamedTuple):
+    reciprocal_rank: float
+    dcg: float
+    ndcg: float
 
 
 @dataclass(frozen=True)
@@ -41,7 +53,9 @@ class Retrieval:
         self, queries: list[dict[str, Any]], normalise: Callable[[str, str], list[str]]
     ) -> None:
         self._queries, self._normalise = queries, normalise
-        self._by_story = any(time is not None for q in queries for _, time, _ in q["relevant"])
+        self._by_story = any(
+            time is not None for query in queries for _, time, _ in query["relevant"]
+        )
         self._passages: list[_Passage] = []
 
     def add(self, trial: Trial, alignments: list[list[Pair]], boundaries: list[Seconds]) -> None:
@@ -67,7 +81,7 @@ class Retrieval:
                 _Passage(trial.recording.pk, start, code, Counter(said), texts, wrong)
             )
 
-    def figures(self, idf: Weight) -> tuple[dict[str, Any], dict[str, float]] | None:
+    def figures(self, idf: Weight) -> RetrievalScores | None:
         """With the weights that were fitted. None if no query has a passage among those scored."""
         judged = [
             (query["text"], grades) for query in self._queries if (grades := self._grades(query))
@@ -75,21 +89,20 @@ class Retrieval:
         if not judged:
             return None
         runs = [self._run(column, judged) for column in range(len(self._passages[0].texts))]
+        on_reference = runs[0]
         rows, cases = [], []
+        # The reference is number -1.
         for system, run in enumerate(runs, -1):
             own = [
-                (min(grades), self._case(grades, system, 1 - gain / best))
-                for (_, grades), (_, gain, _), (_, best, _) in zip(
-                    judged, run, runs[0], strict=True
-                )
-                if best and system >= 0
+                (min(grades), self._case(grades, system, 1 - score.dcg / ideal.dcg))
+                for (_, grades), score, ideal in zip(judged, run, on_reference, strict=True)
+                if ideal.dcg and system >= 0
             ]
             cases += own
-            mrr, _, ndcg = map(fmean, zip(*run, strict=True))
             rows.append(
                 {
-                    "mrr": mrr,
-                    "ndcg": ndcg,
+                    "mrr": fmean(score.reciprocal_rank for score in run),
+                    "ndcg": fmean(score.ndcg for score in run),
                     "loss": fmean(case.loss for _, case in own) if own else None,
                 }
             )
@@ -97,25 +110,24 @@ class Retrieval:
         fitted = fit_weights([case for _, case in cases], idf)
         # Checked on the passages that a second fit has not seen.
         half = set(sorted({passage for passage, _ in cases})[::2])
-        trial = fit_weights([case for passage, case in cases if passage in half], idf)
+        half_fitted = fit_weights([case for passage, case in cases if passage in half], idf)
         unseen = [case for passage, case in cases if passage not in half]
         ways: dict[str, Weight] = {
             "equal": lambda w: 1,
             "idf": idf,
-            "fitted": lambda w: trial.get(w, idf(w)),
+            "fitted": lambda w: half_fitted.get(w, idf(w)),
         }
+        heaviest = sorted(fitted, key=lambda word: -fitted[word])[:MOST_WEIGHTS]
         figures = {
             "queries": len(judged),
             "passages": len(self._passages),
             "unit": "stories" if self._by_story else "recordings",
             "reference": rows[0],
             "systems": rows[1:],
-            "weights": sorted(
-                ((w, own, idf(w)) for w, own in fitted.items()), key=lambda row: -row[1]
-            )[:MOST_WEIGHTS],
-            "misfit": {name: _misfit(unseen, weight) for name, weight in ways.items()},
+            "weights": [(word, fitted[word], idf(word)) for word in heaviest],
+            "misfit": {name: _rms_error(unseen, weight) for name, weight in ways.items()},
         }
-        return figures, fitted
+        return RetrievalScores(figures, fitted)
 
     def _grades(self, query: dict[str, Any]) -> Grades:
         grades: Grades = {}
@@ -134,10 +146,8 @@ class Retrieval:
             loss,
         )
 
-    def _run(
-        self, column: int, judged: list[tuple[str, Grades]]
-    ) -> list[tuple[float, float, float]]:
-        """Each query's reciprocal rank, DCG and nDCG, by BM25 on the stems of its words."""
+    def _run(self, column: int, judged: list[tuple[str, Grades]]) -> list[_QueryScore]:
+        """Score each query's ranking, by BM25 on the stems of its words."""
         builder = tantivy.SchemaBuilder()
         builder.add_text_field("text", tokenizer_name="whitespace")
         builder.add_integer_field("number", fast=True)
@@ -162,10 +172,9 @@ class Retrieval:
                 "number", [address for _, address in hits]
             )
             gains = [grades.get(number, 0) for number in numbers]
-            first = next((1 / rank for rank, gain in enumerate(gains, 1) if gain), 0)
-            scores.append(
-                (first, _dcg(gains), _dcg(gains) / _dcg(sorted(grades.values(), reverse=True)))
-            )
+            reciprocal_rank = next((1 / rank for rank, gain in enumerate(gains, 1) if gain), 0)
+            dcg, ideal = _dcg(gains), _dcg(sorted(grades.values(), reverse=True))
+            scores.append(_QueryScore(reciprocal_rank, dcg, dcg / ideal))
         return scores
 
 
@@ -173,7 +182,7 @@ def _dcg(gains: list[float]) -> float:
     return sum(gain / log2(rank + 1) for rank, gain in enumerate(gains[:DEPTH], 1))
 
 
-def _misfit(cases: list[Case], weight: Weight) -> float | None:
+def _rms_error(cases: list[Case], weight: Weight) -> float | None:
     """The root mean square gap between weighted WER and the loss."""
     gaps = [(measures.weighted_rate(c.wrong, c.said, weight) or 0) - c.loss for c in cases]
     return fmean(gap**2 for gap in gaps) ** 0.5 if gaps else None

@@ -136,7 +136,11 @@ def _words(
 ) -> Iterator[Item]:
     scripts = read_scripts(path, file, purpose == OUTPUT, language)
     # A TRN file's ids are recordings, or else the utterances of the one that it is named for.
-    if scripts and scripts[0].format == "trn" and not any(names.match(s.name)[0] for s in scripts):
+    if (
+        scripts
+        and scripts[0].format == "trn"
+        and not any(names.match(s.name).recording for s in scripts)
+    ):
         scripts = [replace(joined(scripts), name="")]
     for script in scripts or [Script("", "txt", [])]:
         item = Item(file, script.name, script=script.to_json(), word_count=len(script.text.split()))
@@ -147,15 +151,10 @@ def _words(
 
 def _boundaries(file: str, path: Path, usual: str) -> Iterator[Item]:
     for found in read_boundaries(path, file):
-        unit = (
-            usual
-            if UNSTATED in found.places
-            else SECONDS
-            if SECONDS in found.places
-            else WORDS
-            if found.places
-            else usual
-        )
+        if not found.places or UNSTATED in found.places:
+            unit = usual
+        else:
+            unit = SECONDS if SECONDS in found.places else WORDS
         places, _ = found.in_unit(unit) or ([], None)
         yield Item(file, found.name, unit=unit, boundaries=places)
 

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from bnsite.evaluation.boundary_scores import EVEN, RECOGNISED
+from segmentation.metrics import BoundaryCounts
 from transcription.scoring.statistics import paired_p
 
 SIGNIFICANT = 0.05
@@ -39,7 +40,7 @@ def _on_words(report: dict[str, Any]) -> str:
         f"{name} wins, with a word error rate of {best:.{places}%} against "
         f"{rate:.{places}%} for {runner_up}: "
         f"{points:.{places}f} points, or {1 - best / rate:.0%}, fewer errors. "
-        f"{_chance(report['tests']['p'][first][second])}"
+        f"{_significance(report['tests']['p'][first][second])}"
     )
 
 
@@ -54,27 +55,26 @@ def _on_boundaries(found: dict[str, Any]) -> str:
     )
     if not others:
         return ""
-    scores = [row["f"][found["chosen"]] for row in (best, others[0])]
-    names = [row["method"] for row in (best, others[0])]
-    if scores[0] == scores[1]:
-        return f"On story boundaries, {names[0]} and {names[1]} tie, with an F of {scores[0]:.2f}."
-    counts = (
-        [own["found"][f"{name}|{RECOGNISED}"]["counts"] for own in found["recordings"]]
-        for name in names
-    )
-    p = paired_p(
-        *(
-            np.array([(2 * matched, true + guessed) for matched, true, guessed in own], float)
-            for own in counts
-        )
-    )
+    runner_up = others[0]
+    name, score = best["method"], best["f"][found["chosen"]]
+    other_name, other_score = runner_up["method"], runner_up["f"][found["chosen"]]
+    if score == other_score:
+        return f"On story boundaries, {name} and {other_name} tie, with an F of {score:.2f}."
+    p = paired_p(_f_fractions(found, name), _f_fractions(found, other_name))
     return (
-        f"On story boundaries, {names[0]} leads, with an F of {scores[0]:.2f} against "
-        f"{scores[1]:.2f} for {names[1]}. {_chance(p)}"
+        f"On story boundaries, {name} leads, with an F of {score:.2f} against "
+        f"{other_score:.2f} for {other_name}. {_significance(p)}"
     )
 
 
-def _chance(p: float) -> str:
+def _f_fractions(found: dict[str, Any], method: str) -> np.ndarray:
+    """Return the numerator and the denominator of a method's F on each recording."""
+    key = f"{method}|{RECOGNISED}"
+    counts = (BoundaryCounts(*one["found"][key]["counts"]) for one in found["recordings"])
+    return np.array([(2 * one.matched, one.reference + one.found) for one in counts], float)
+
+
+def _significance(p: float) -> str:
     value = "p < 0.001" if p < 0.001 else f"p = {p:.{3 if p < 0.1 else 2}f}"
     return (
         f"That is significant ({value})."

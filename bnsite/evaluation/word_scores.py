@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import asdict, astuple
-from itertools import pairwise
+from dataclasses import asdict, astuple, dataclass
+from itertools import islice, pairwise
 from typing import Any
 
 import numpy as np
@@ -25,15 +25,30 @@ MOST_CONFUSIONS = 25
 Weight = Callable[[str], float]
 
 
+@dataclass
+class _Tally:
+    errors: int = 0
+    words: int = 0
+
+    def add(self, errors: int, words: int) -> None:
+        self.errors += errors
+        self.words += words
+
+    @property
+    def rate(self) -> float | None:
+        return self.errors / self.words if self.words else None
+
+
 class WordScores:
     def __init__(self) -> None:
         self.by_recording: list[WordErrors] = []
-        self.conditions_by_recording: list[dict[str, list[int]]] = []
-        # (recording, block) -> [errors, words].
-        self.blocks: dict[tuple[int, int], list[int]] = defaultdict(lambda: [0, 0])
+        self.conditions_by_recording: list[dict[str, _Tally]] = []
+        # By recording and block.
+        self.blocks: dict[tuple[int, int], _Tally] = defaultdict(_Tally)
         self.wrong: Counter[measures.Stretch] = Counter()
         self.said: Counter[str] = Counter()
-        self._counts: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(2))
+        self._tallies = {name: _Tally() for name in ("cer", "ter", "names", "unknown")}
+        self._audio_seconds = self._seconds_taken = 0.0
         self._phones: Counter[str] = Counter()
 
     def add(
@@ -45,14 +60,13 @@ class WordScores:
         terms: Collection[str],
     ) -> None:
         """Without `terms`, the content words are."""
-        conditions: dict[str, list[int]] = defaultdict(lambda: [0, 0])
+        conditions: dict[str, _Tally] = defaultdict(_Tally)
         for pair in pairs:
-            for own in (
+            for tally in (
                 self.blocks[len(self.by_recording), pair.place // BLOCK],
                 conditions[pair.condition],
             ):
-                own[0] += pair.kind != "C"
-                own[1] += pair.kind != "I"
+                tally.add(errors=int(pair.kind != "C"), words=int(pair.kind != "I"))
         conditions.pop("", None)
         self.by_recording.append(count_errors(pairs))
         self.conditions_by_recording.append(dict(conditions))
@@ -60,16 +74,18 @@ class WordScores:
         stop_words, wrong = trial.language.stop_words, list(measures.stretches(pairs))
         self.wrong.update(wrong)
         self.said.update(measures.reference_texts(pairs))
-        self._counts["cer"] += measures.character_errors(pairs)
-        self._counts["ter"] += measures.term_errors(
-            pairs, lambda w: w in terms if terms else w not in stop_words
+        tallies = self._tallies
+        tallies["cer"].add(*measures.character_errors(pairs))
+        tallies["ter"].add(
+            *measures.term_errors(pairs, lambda w: w in terms if terms else w not in stop_words)
         )
-        self._counts["names"] += measures.errors_on(pairs, names.__contains__)
-        self._counts["unknown"] += measures.errors_on(
-            pairs, lambda w: w.isalpha() and not trial.is_known(w)
+        tallies["names"].add(*measures.errors_on(pairs, names.__contains__))
+        tallies["unknown"].add(
+            *measures.errors_on(pairs, lambda w: w.isalpha() and not trial.is_known(w))
         )
         if seconds and trial.recording.duration:
-            self._counts["speed"] += trial.recording.duration, seconds
+            self._audio_seconds += trial.recording.duration
+            self._seconds_taken += seconds
         self._phones.update(_phone_confusions(wrong, trial.language))
 
     @property
@@ -80,38 +96,38 @@ class WordScores:
         """(errors, words) of each recording or, with too few of them, of each of these blocks."""
         if len(self.by_recording) >= ENOUGH_RECORDINGS:
             return np.array([(own.total, own.reference_words) for own in self.by_recording], float)
-        return np.array([self.blocks[key] for key in blocks], float).reshape(-1, 2)
+        return np.array([astuple(self.blocks[key]) for key in blocks], float).reshape(-1, 2)
 
     def figures(self, units: np.ndarray, weights: dict[str, Weight]) -> dict[str, Any]:
-        conditions: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(2, int))
-        for name, counts in (pair for own in self.conditions_by_recording for pair in own.items()):
-            conditions[name] += counts
-        rates = {
-            name: float(own[0] / own[1]) if (own := self._counts[name])[1] else None
-            for name in ("cer", "ter", "names", "unknown", "speed")
-        }
-        short = (
-            pair for pair in self.wrong.most_common() if max(map(len, pair[0])) <= LONGEST_CONFUSION
+        conditions: dict[str, _Tally] = defaultdict(_Tally)
+        for of_recording in self.conditions_by_recording:
+            for name, tally in of_recording.items():
+                conditions[name].add(tally.errors, tally.words)
+        confusions = (
+            [" ".join(said), " ".join(heard), count]
+            for (said, heard), count in self.wrong.most_common()
+            if max(len(said), len(heard)) <= LONGEST_CONFUSION
         )
         return {
             **asdict(self.total),
-            **rates,
+            **{name: tally.rate for name, tally in self._tallies.items()},
+            "speed": self._audio_seconds / self._seconds_taken if self._seconds_taken else None,
             "wer": self.total.rate,
             "interval": interval(*units.T),
-            "name_count": int(self._counts["names"][1]),
-            "unknown_count": int(self._counts["unknown"][1]),
+            "name_count": self._tallies["names"].words,
+            "unknown_count": self._tallies["unknown"].words,
             "weighted": {
                 name: measures.weighted_rate(self.wrong, self.said, own)
                 for name, own in weights.items()
             },
-            "conditions": {name: conditions[name].tolist() for name in sorted(conditions)},
-            "confusions": [
-                [" ".join(said), " ".join(heard), count]
-                for _, ((said, heard), count) in zip(range(MOST_CONFUSIONS), short, strict=False)
-            ],
+            "conditions": {name: astuple(conditions[name]) for name in sorted(conditions)},
+            "confusions": list(islice(confusions, MOST_CONFUSIONS)),
             "phones": {pair: count for pair, count in self._phones.items() if pair[0] != pair[1]},
             "by_recording": list(map(astuple, self.by_recording)),
-            "conditions_by_recording": self.conditions_by_recording,
+            "conditions_by_recording": [
+                {name: astuple(tally) for name, tally in of_recording.items()}
+                for of_recording in self.conditions_by_recording
+            ],
         }
 
 

@@ -147,5 +147,7 @@ def set_captions(recording: Recording, file: Any) -> None:
     if file:
         path, language = Path(file.temporary_file_path()), recording.collection.language
         attach(recording, file.name, script_in(path, file.name, recording.language or language))
-    elif Captions.objects.filter(recording=recording).delete()[0]:
+        return
+    deleted, _ = Captions.objects.filter(recording=recording).delete()
+    if deleted:
         enqueue(Job.Kind.RESCORE, recording.collection, recording, Job.Priority.NEW)

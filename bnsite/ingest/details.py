@@ -79,7 +79,7 @@ def from_name(name: str, rules: MetadataRules) -> Details:
         details |= found[0]
     with suppress(DateError):
         if "time" in parts:
-            details["time"] = read_time(re.sub(r"[- ]", ":", parts["time"]))[0]
+            details["time"], _ = read_time(re.sub(r"[- ]", ":", parts["time"]))
     return details
 
 

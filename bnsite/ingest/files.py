@@ -103,14 +103,14 @@ def _ingest_media(batch: Batch, name: str, path: Path, outcome: Upload) -> None:
     priority = Job.Priority.BACKFILL if batch.is_backfill else Job.Priority.NEW
     if is_captions(name):
         details = airings_of(batch.collection, name, None, batch.rules)[0]
-        taken = [ingest_captions(batch.collection, name, path, details, priority)]
+        results = [ingest_captions(batch.collection, name, path, details, priority)]
     else:
-        taken = [
+        results = [
             ingest_recording(batch.collection, name, path, details, priority, batch.number)
             for details in airings_of(batch.collection, name, path, batch.rules)
         ]
-    outcome.recording = taken[0][0]
-    if not any(is_new for _, is_new in taken):
+    outcome.recording, _ = results[0]
+    if not any(is_new for _, is_new in results):
         place = "in the bin" if outcome.recording.removed else "here"
         outcome.state, outcome.message = (
             State.DUPLICATE,

@@ -91,7 +91,7 @@ def read_sheet(path: Path, name: str) -> Rows:
             "the spreadsheet needs a column headed File, and one headed Date, Time, "
             "Channel, Programme or Title"
         )
-    rows = [row for table in usable for row in table.rows if any(row[1].values())]
+    rows = [(line, cells) for table in usable for line, cells in table.rows if any(cells.values())]
     if not 0 < len(rows) <= MOST_ROWS:
         raise InputError(f"a spreadsheet must have from 1 to {MOST_ROWS:,} rows under its header")
     for number, cells in rows:

@@ -102,7 +102,8 @@ def _ingest(
     with transaction.atomic():
         known = collection.recordings.exclude(source_id="").filter(source_id__in=drafts)
         for old in known.select_related("transcript__segmentation"):
-            yield _update(old, drafts.pop(old.source_id)[0])
+            found, _ = drafts.pop(old.source_id)
+            yield _update(old, found)
         _add(list(drafts.values()), collection)
     yield from ["added"] * len(drafts)
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, lru_cache
 from itertools import groupby, repeat
+from typing import NamedTuple
 
 import regex
 
@@ -41,8 +42,8 @@ class Analysis:
     @cached_property
     def languages(self) -> list[str]:
         """Those that its words are in."""
-        has_main = len(self.foreign) < max(len(self.texts), 1)
-        return list(dict.fromkeys([*[self.language] * has_main, *self.foreign.values()]))
+        main = [self.language] if len(self.foreign) < max(len(self.texts), 1) else []
+        return list(dict.fromkeys([*main, *self.foreign.values()]))
 
     @cached_property
     def forms(self) -> list[str]:
@@ -64,6 +65,13 @@ class Analysis:
         return list(map(_letters, self.texts))
 
 
+class _Token(NamedTuple):
+    words: tuple[str, ...]
+    # Whether they may be part of a spoken number, and whether that may go on after them.
+    in_number: bool
+    goes_on: bool
+
+
 def analyse(texts: Sequence[str], language: str) -> Analysis:
     bare: list[str] = []
     firsts: list[int] = []
@@ -74,9 +82,9 @@ def analyse(texts: Sequence[str], language: str) -> Analysis:
         words, in_number, goes_on = tokens[at]
         if in_number:
             end = at + 1
-            while goes_on and end < len(tokens) and tokens[end][1]:
-                goes_on, end = tokens[end][2], end + 1
-            for term, first, last in _numbered(tuple(t[0] for t in tokens[at:end]), language):
+            while goes_on and end < len(tokens) and tokens[end].in_number:
+                goes_on, end = tokens[end].goes_on, end + 1
+            for term, first, last in _numbered(tuple(t.words for t in tokens[at:end]), language):
                 bare.append(term)
                 firsts.append(at + first)
                 lasts.append(at + last)
@@ -115,14 +123,13 @@ def label_terms(label: str) -> list[str]:
 
 
 @lru_cache(CACHE_SIZE)
-def _token(text: str, language: str) -> tuple[tuple[str, ...], bool, bool]:
-    """Its words; whether they may be part of a spoken number; whether that may go on after it."""
+def _token(text: str, language: str) -> _Token:
     text, numbers = _UNSPACED.sub(r" \1 ", text), get_language(language).numbers
     if numbers and re.search(r"\d", text):
-        return tuple(_written_number(text, numbers)), False, False
+        return _Token(tuple(_written_number(text, numbers)), in_number=False, goes_on=False)
     words = tuple(bare_words(text))
     in_number = bool(numbers and words and number_words(numbers).issuperset(words))
-    return words, in_number, text[-1:].isalpha()
+    return _Token(words, in_number, goes_on=text[-1:].isalpha())
 
 
 @lru_cache(CACHE_SIZE)

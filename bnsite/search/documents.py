@@ -113,10 +113,16 @@ def documents(recording: Recording) -> Iterator[tantivy.Document]:
             "recording": recording.pk,
             "collection": recording.collection_id,
             "published": (recording.published - EPOCH) // timedelta(microseconds=1),
-            "standing": [] if story.is_news else [LOW, *[HIDDEN] * story.is_confirmed],
+            "standing": _standing(story),
             "airtime": float(airtime),
         }
         yield tantivy.Document.from_dict(fields, SCHEMA)
+
+
+def _standing(story: Story) -> list[str]:
+    if story.is_news:
+        return []
+    return [LOW, HIDDEN] if story.is_confirmed else [LOW]
 
 
 def _text_fields(

@@ -45,8 +45,8 @@ def facets(results: Results) -> dict[str, list[Value]]:
     for field, title in TITLES.items():
         counts = _exact_counts(results, field, found[field])
         values[title] = [
-            Value(_label(results, field, key), count, {field: str(key)})
-            for key, count in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+            Value(_label(results, field, key), counts[key], {field: str(key)})
+            for key in sorted(counts, key=lambda key: (-counts[key], key))
         ]
     return {title: own for title, own in values.items() if own}
 

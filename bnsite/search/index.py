@@ -1,5 +1,6 @@
 """The Tantivy index, and the vectors beside it. Both can always be rebuilt from the database."""
 
+from collections import defaultdict
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -13,7 +14,7 @@ from filelock import FileLock, Timeout
 from bnsite.archive.models import LoggedChange, Recording
 from bnsite.search.documents import GRAMS, SCHEMA, documents
 from bnsite.search.models import Embedding
-from bnsite.search.vectors import Vectors
+from bnsite.search.vectors import StoryVector, Vectors
 from segmentation.embeddings import EMBEDDERS, family_of
 
 # Raise when the schema or the analysis changes. The new folder is then built afresh.
@@ -106,9 +107,12 @@ def _replace_vectors(changed: set[int] | None, recordings: QuerySet[Recording]) 
     )
     rows = embeddings.iterator()
     while batch := list(islice(rows, 10_000)):
-        for family in {family_of(row[3]) for row in batch}:
-            own = (row for row in batch if family_of(row[3]) == family)
-            vectors(family).add([(*row[:2], np.frombuffer(row[2], np.float16)) for row in own])
+        by_family: dict[str, list[StoryVector]] = defaultdict(list)
+        for story, recording, packed, language in batch:
+            vector = np.frombuffer(packed, np.float16)
+            by_family[family_of(language)].append(StoryVector(story, recording, vector))
+        for family, story_vectors in by_family.items():
+            vectors(family).add(story_vectors)
     for family in EMBEDDERS:
         vectors(family).flush()
 

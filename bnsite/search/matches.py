@@ -25,6 +25,12 @@ MOST_JOINED = 3
 LEAST_INSIDE = 85
 
 
+class Span(NamedTuple):
+    # Numbers of words.
+    first: int
+    last: int
+
+
 class Match(NamedTuple):
     # Numbers of words.
     first: int
@@ -92,7 +98,8 @@ class FuzzyMatcher:
         self._size, self._language = len(story.texts), story.language
         self._letters, self._sounds = _runs(story.letters), _runs(story.sounds)
 
-    def find(self, texts: Sequence[str]) -> tuple[int, int] | None:
+    def find(self, texts: Sequence[str]) -> Span | None:
+        """Return the story's words that are most like `texts`, if any are close enough."""
         letters, sound = _letters_and_phones(tuple(texts), self._language)
         found = [*_nearest(letters, self._letters), *_nearest(sound, self._sounds)]
         # Each way of comparing has its chance look-alikes, so the other must not disagree.
@@ -101,10 +108,10 @@ class FuzzyMatcher:
             by_letters = OSA.normalized_similarity(letters, self._letters[at])
             if by_sound == 1 or by_sound + by_letters >= 2 * LEAST_SIMILARITY - 0.1:
                 extra, first = divmod(at, self._size)
-                return first, min(first + extra, self._size - 1)
+                return Span(first, min(first + extra, self._size - 1))
         return self._inside_a_word(letters)
 
-    def _inside_a_word(self, letters: str) -> tuple[int, int] | None:
+    def _inside_a_word(self, letters: str) -> Span | None:
         """A recogniser runs an unknown name together with its neighbour: "Maderakonsky"."""
         if len(letters) <= SHORTEST_FUZZY:
             return None
@@ -112,7 +119,10 @@ class FuzzyMatcher:
         best = process.extractOne(
             letters, longer, scorer=fuzz.partial_ratio, score_cutoff=LEAST_INSIDE
         )
-        return (best[2], best[2]) if best else None
+        if not best:
+            return None
+        _, _, number = best
+        return Span(number, number)
 
     @cached_property
     def _unknown(self) -> list[tuple[int, str]]:
@@ -138,4 +148,7 @@ def _runs(parts: list[str]) -> list[str]:
 def _nearest(sought: str, runs: list[str]) -> list[tuple[float, int]]:
     furthest = 1 - LEAST_SIMILARITY if len(sought) >= SHORTEST_FUZZY else 0
     best = process.extractOne(sought, runs, scorer=OSA.normalized_distance, score_cutoff=furthest)
-    return [(best[1], best[2])] if best and len(sought) > 2 else []
+    if not best or len(sought) <= 2:
+        return []
+    _, distance, at = best
+    return [(distance, at)]

@@ -176,7 +176,7 @@ def _label(leaf: Leaf, scope: Scope) -> Query | None:
             code = language_code(typed)
             return Query.term_query(SCHEMA, "language", code, "basic") if code else None
         case "collection":
-            sought = f" {' '.join(label_terms(typed))}" + " " * (not typed.endswith("*"))
+            sought = f" {' '.join(label_terms(typed))}" + ("" if typed.endswith("*") else " ")
             names = scope.collections.items()
             return among(
                 "collection", (k for k, v in names if sought in f" {' '.join(label_terms(v))} ")

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import NamedTuple
 
 from bnsite.search.analysis import analyse
 from bnsite.search.documents import Content
-from bnsite.search.matches import FuzzyMatcher, Match, occurrences
+from bnsite.search.matches import FuzzyMatcher, Match, Span, occurrences
 from bnsite.search.queries import Terms, word_terms
 from transcription.languages import get_language
 from transcription.languages.base import bare_words
@@ -15,6 +16,12 @@ CLOSE_COSINE = 0.25
 # Each word that a story lacks is a pass over the story.
 MOST_SOUGHT = 4
 _MARKS = '.,;:?!…"“”'
+
+
+class _QueryWord(NamedTuple):
+    at: int
+    typed: str
+    terms: Terms
 
 
 @dataclass
@@ -37,8 +44,8 @@ class Resemblance:
         return [
             *(f"“{said}” sounds like “{typed}”" for typed, said in self.alike.items()),
             *(f"“{said}” was also heard as “{typed}”" for typed, said in self.alternatives.items()),
-            *(["Close in meaning"] * self.is_close),
-            *([f"Has {', '.join(self.present)}"] * bool(self.present)),
+            *(["Close in meaning"] if self.is_close else []),
+            *([f"Has {', '.join(self.present)}"] if self.present else []),
         ]
 
 
@@ -82,30 +89,32 @@ def _find_sound_alikes(
         for run in [range(at, at + 1), *(pairs if len(texts) <= MOST_SOUGHT else ())]:
             sought = texts[run.start : run.stop]
             span = matcher.find(sought) if at in absent else None
-            if span and (len(run) == 1 or _is_both(span, found, sought, story)):
+            if span and (len(run) == 1 or _covers_both(span, found, sought, story)):
                 found.matches.append(Match(*span, sought))
-                heard = " ".join(story.texts[span[0] : span[1] + 1])
-                found.alike[" ".join(sought).strip(_MARKS)] = heard.strip(_MARKS)
+                alike = " ".join(story.texts[span.first : span.last + 1])
+                found.alike[" ".join(sought).strip(_MARKS)] = alike.strip(_MARKS)
                 for n in run:
                     absent.pop(n, None)
 
 
-def _is_both(span: tuple[int, int], found: Resemblance, sought: Terms, story: Content) -> bool:
+def _covers_both(span: Span, found: Resemblance, sought: Terms, story: Content) -> bool:
     """A long word that is there must not carry a short one that is not."""
-    is_carried = any(span[0] <= match.first <= span[1] for match in found.matches)
-    letters = "".join(story.analysis.letters[span[0] : span[1] + 1])
+    is_carried = any(span.first <= match.first <= span.last for match in found.matches)
+    letters = "".join(story.analysis.letters[span.first : span.last + 1])
     return not is_carried and len(letters) > max(map(len, sought))
 
 
 @lru_cache(100)
-def _content_words(texts: tuple[str, ...], code: str) -> list[tuple[int, str, Terms]]:
-    """Each word's place, text and stems, without the small words unless there are no others."""
+def _content_words(texts: tuple[str, ...], code: str) -> list[_QueryWord]:
+    """Return a query's words, without the function words unless there are no others."""
     language = get_language(code)
     places = list(dict.fromkeys(analyse(texts, code).firsts))
     words = [
-        (at, " ".join(texts[at:end]).strip(_MARKS), terms)
+        _QueryWord(at, " ".join(texts[at:end]).strip(_MARKS), terms)
         for at, end, terms in zip(
             places, [*places[1:], len(texts)], word_terms(texts, code), strict=False
         )
     ]
-    return [w for w in words if not all(map(language.is_function_word, bare_words(w[1])))] or words
+    return [
+        w for w in words if not all(map(language.is_function_word, bare_words(w.typed)))
+    ] or words

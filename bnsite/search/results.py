@@ -4,6 +4,7 @@ import gc
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
+from typing import NamedTuple
 
 from tantivy import FieldType, Occur, Query
 
@@ -45,6 +46,13 @@ class Newest:
     latest: int
 
 
+class Listing(NamedTuple):
+    exact: list[Hit]
+    # Only on the last page.
+    similar: list[Hit]
+    has_more: bool
+
+
 class Results:
     """Each part is worked out when it is first asked for."""
 
@@ -65,11 +73,11 @@ class Results:
     def page(self, number: int = 1, size: int = PAGE) -> list[Hit]:
         return self.exact_hits(self.exact(size, (number - 1) * size))
 
-    def listing(self, page: int, only_similar: bool) -> tuple[list[Hit], list[Hit], bool]:
+    def listing(self, page: int, only_similar: bool) -> Listing:
         """A page's exact matches, the similar stories if it is the last, and whether it is not."""
         hits = [] if only_similar else self.page(page)
         has_more = not only_similar and page < LAST_PAGE and page * PAGE < self.total
-        return hits, [] if has_more else self.similar, has_more
+        return Listing(hits, [] if has_more else self.similar, has_more)
 
     def exact_hits(self, contents: list[Content]) -> list[Hit]:
         return self.hits([(content, self.matches(content), []) for content in contents])
@@ -91,19 +99,19 @@ class Results:
         later = Query.range_query(SCHEMA, "published", FieldType.Integer, after + 1, 2**62)
         found = self.scope.searcher.search(filtered(self.query, later), limit, True, "published")
         contents = [self.scope.content(address) for _, address in found.hits]
-        latest = found.hits[0][0] if found.hits else after
+        latest = next((published for published, _ in found.hits), after)
         return Newest(contents, found.count, latest)  # type: ignore[attr-defined]
 
     @cached_property
     def can_resemble(self) -> bool:
-        return bool(split_for_similar(self.tree)[1])
+        return bool(split_for_similar(self.tree).words)
 
     @cached_property
     def resembling(self) -> list[tuple[Content, Resemblance]]:
-        binding, texts = split_for_similar(self.tree)
+        required, texts = split_for_similar(self.tree)
         if not texts:
             return []
-        allowed = without(filtered(matching(binding, self.scope), *self.filters), self.query)
+        allowed = without(filtered(matching(required, self.scope), *self.filters), self.query)
         found = []
         for candidate in candidates(texts, allowed, self.scope, self._most_similar):
             content = self.scope.content(candidate.address)

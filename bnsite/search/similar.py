@@ -55,9 +55,9 @@ def candidates(texts: list[str], allowed: Query, scope: Scope, limit: int) -> li
         best = max((score for score, _ in found.values()), default=1)
         for story, (score, _) in found.items():
             scores[story] += weight * score / best
-    addresses = scope.best(in_pool, len(pool))
+    addresses = {story: address for story, (_, address) in scope.best(in_pool, len(pool)).items()}
     order = sorted(pool, key=lambda story: (-scores[story], story))[:limit]
-    return [Candidate(story, addresses[story][1], cosines.get(story)) for story in order]
+    return [Candidate(story, addresses[story], cosines.get(story)) for story in order]
 
 
 def _words(texts: list[str], language: str, scope: Scope) -> Iterator[Query]:

@@ -1,6 +1,7 @@
 """The passages of a story that best show why it was found."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from bnsite.search.documents import Content
 from bnsite.search.matches import Match
@@ -12,11 +13,15 @@ REACH, BEFORE, LENGTH = 12, 8, 32
 LEAD_IN: Seconds = 0.4
 
 
+class SnippetWord(NamedTuple):
+    text: str
+    is_match: bool
+
+
 @dataclass(frozen=True)
 class Snippet:
     start: Seconds
-    # Each word, and whether it matched.
-    words: list[tuple[str, bool]]
+    words: list[SnippetWord]
     # Of the word at `start`.
     language: str
 
@@ -26,11 +31,11 @@ class Snippet:
 
     @property
     def marked(self) -> list[str]:
-        return [text for text, is_marked in self.words if is_marked]
+        return [word.text for word in self.words if word.is_match]
 
     @property
     def text(self) -> str:
-        return " ".join(text for text, _ in self.words)
+        return " ".join(word.text for word in self.words)
 
 
 def find_snippets(story: Content, matches: list[Match]) -> list[Snippet]:
@@ -52,6 +57,6 @@ def find_snippets(story: Content, matches: list[Match]) -> list[Snippet]:
     snippets = []
     for hit in chosen or [0]:
         shown = range(len(story.texts))[max(hit - BEFORE, 0) :][:LENGTH]
-        words = [(story.texts[n], n in marked) for n in shown]
+        words = [SnippetWord(story.texts[n], n in marked) for n in shown]
         snippets.append(Snippet(story.starts[hit], words, story.analysis.language_of(hit)))
     return snippets

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 LONGEST_QUERY = 500
 DEEPEST = 12
@@ -76,6 +77,13 @@ Node = Leaf | Not | All | Either
 EVERYTHING = All(())
 
 
+class SimilarQuery(NamedTuple):
+    # Phrases, exclusions and labels, which a similar story must match too.
+    required: Node
+    # The plain words, which it need only resemble.
+    words: list[str]
+
+
 def parse(typed: str) -> Node:
     """NOT binds tightest, then AND (also where it is left out), then OR."""
     tokens = list(_TOKEN.finditer(re.sub("[“”„«»]", '"', typed)))
@@ -106,16 +114,16 @@ def mentions_field(node: Node, field: str) -> bool:
     return node.field == field
 
 
-def split_for_similar(node: Node) -> tuple[Node, list[str]]:
+def split_for_similar(node: Node) -> SimilarQuery:
     """What binds a similar story too, and the plain words that it need only resemble."""
     match node:
         case Words(texts, "text"):
-            return EVERYTHING, list(texts)
+            return SimilarQuery(EVERYTHING, list(texts))
         case All(parts) | Either(parts):
-            pairs = list(map(split_for_similar, parts))
-            words = [word for _, own in pairs for word in own]
-            return type(node)(tuple(binding for binding, _ in pairs)), words
-    return node, []
+            split = list(map(split_for_similar, parts))
+            words = [word for part in split for word in part.words]
+            return SimilarQuery(type(node)(tuple(part.required for part in split)), words)
+    return SimilarQuery(node, [])
 
 
 def _either(tokens: list[re.Match[str]], field: str, depth: int) -> Node | None:

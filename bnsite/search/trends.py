@@ -3,19 +3,27 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from typing import Any
+from typing import Any, NamedTuple
 
 from tantivy import Query
 
 from bnsite.search.documents import PERIODS
 from bnsite.search.results import Results
 from bnsite.search.scope import Scope, Search, between, filtered
+from transcription.words import Seconds
 
 MOST_QUERIES, MOST_CHANNELS = 5, 50
 MOST_PERIODS, USUAL_PERIODS = 800, 130
 DAYS = {"day": 1, "week": 7, "month": 31, "year": 366}
-# (channel, first day) -> (stories, seconds).
-Cells = dict[tuple[str, date], tuple[int, float]]
+
+
+class Cell(NamedTuple):
+    stories: int = 0
+    airtime: Seconds = 0
+
+
+# By channel and first day.
+Cells = dict[tuple[str, date], Cell]
 
 
 @dataclass(frozen=True)
@@ -67,9 +75,12 @@ def trend(
         totals.append(Total(typed, results.total, results.total - dated, len(results.resembling)))
         for channel in channels:
             keys = [(channel, PERIODS[period](first)) for first, _ in periods]
-            pairs = [(cells.get(key, (0, 0)), base.get(key)) for key in keys]
-            stories = [own[0] if whole else None for own, whole in pairs]
-            shares = [own[1] / whole[1] if whole and whole[1] else None for own, whole in pairs]
+            pairs = [(cells.get(key, Cell()), base.get(key)) for key in keys]
+            stories = [matched.stories if whole else None for matched, whole in pairs]
+            shares = [
+                matched.airtime / whole.airtime if whole and whole.airtime else None
+                for matched, whole in pairs
+            ]
             series.append(Series(typed, channel if by_channel else None, stories, shares))
     return Trend(period, periods, series, totals)
 
@@ -106,9 +117,8 @@ def _cells(scope: Scope, query: Query, period: str, by_channel: bool) -> Cells:
     else:
         groups = [{"key": "", **scope.aggregate(query, periods=over_time)}]
     return {
-        (group["key"], date.fromordinal(int(cell["key"]))): (
-            cell["doc_count"],
-            cell["seconds"]["value"],
+        (group["key"], date.fromordinal(int(cell["key"]))): Cell(
+            cell["doc_count"], cell["seconds"]["value"]
         )
         for group in groups
         for cell in group["periods"]["buckets"]

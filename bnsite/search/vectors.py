@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,6 +14,17 @@ _OWNER = np.dtype([("story", "i8"), ("recording", "i8")])
 _VECTOR = np.dtype(("f4", WIDTH))
 
 
+class StoryVector(NamedTuple):
+    story: int
+    recording: int
+    vector: np.ndarray
+
+
+class _Maps(NamedTuple):
+    owners: np.ndarray
+    vectors: np.ndarray
+
+
 class Vectors:
     """The files never shrink, so a reader's map of them stays valid. Free rows are used again."""
 
@@ -20,7 +32,7 @@ class Vectors:
         self._owners, self._vectors = folder / f"{family}.owners", folder / f"{family}.vectors"
 
     def __bool__(self) -> bool:
-        return bool(self._maps()[0]["story"].any())
+        return bool(self._maps().owners["story"].any())
 
     def cosines(self, vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each story's id, and its cosine with `vector`."""
@@ -34,33 +46,33 @@ class Vectors:
         gone = slice(None) if recordings is None else np.isin(owners["recording"], list(recordings))
         owners[gone], vectors[gone] = (FREE, FREE), 0
 
-    def add(self, rows: list[tuple[int, int, np.ndarray]]) -> None:
-        """Each is a story, its recording and its vector."""
-        taken = self._maps()[0]["story"] != FREE
+    def add(self, rows: list[StoryVector]) -> None:
+        taken = self._maps().owners["story"] != FREE
         size = max(len(taken), int(taken.sum()) + len(rows))
         for path, record in ((self._vectors, _VECTOR), (self._owners, _OWNER)):
             with path.open("ab") as file:
                 file.truncate(size * record.itemsize)
         owners, vectors = self._maps()
         free = np.flatnonzero(owners["story"] == FREE)[: len(rows)]
-        vectors[free], owners[free] = [row[2] for row in rows], [row[:2] for row in rows]
+        vectors[free] = [row.vector for row in rows]
+        owners[free] = [(row.story, row.recording) for row in rows]
 
     def flush(self) -> None:
         for array in self._maps():
             if isinstance(array, np.memmap):
                 array.flush()
 
-    def _maps(self) -> tuple[np.ndarray, np.ndarray]:
+    def _maps(self) -> _Maps:
         if not self._owners.exists() or not (status := self._owners.stat()).st_size:
-            return np.zeros(0, _OWNER), np.zeros(0, _VECTOR)
+            return _Maps(np.zeros(0, _OWNER), np.zeros(0, _VECTOR))
         return _mapped(
             self._owners, self._vectors, status.st_size // _OWNER.itemsize, status.st_ino
         )
 
 
 @lru_cache(4)
-def _mapped(owners: Path, vectors: Path, rows: int, inode: int) -> tuple[np.ndarray, np.ndarray]:
-    return (
+def _mapped(owners: Path, vectors: Path, rows: int, inode: int) -> _Maps:
+    return _Maps(
         np.memmap(owners, _OWNER, "r+", shape=(rows,)),
         np.memmap(vectors, np.float32, "r+", shape=(rows, WIDTH)),
     )

@@ -129,7 +129,8 @@ class Command(SiteCommand):
         except InputError as error:
             raise CommandError(f"{path}: {error}.") from error
         if faulty := [change for change in changes if change.fault]:
-            advice = " Say which with --dates." * any(change.is_ambiguous for change in faulty)
+            is_ambiguous = any(change.is_ambiguous for change in faulty)
+            advice = " Say which with --dates." if is_ambiguous else ""
             lines = (f"Line {change.line} of {path}: {change.fault}" for change in faulty[:10])
             raise CommandError("\n".join(lines) + f"{advice}\nNothing was imported.")
         apply_changes(collection, changes)

@@ -87,7 +87,8 @@ def _as_text(number: str, results: Results, hits: list[Hit]) -> Iterator[str]:
         place = recording.source_id or f"{recording.title} at {timecode(passage.start)}"
         about = [recording.collection.name, place, recording.channel, recording.aired]
         lines = [hit.story.title, " · ".join(filter(None, about)), passage.text]
-        lines += [f"Similar: {'; '.join(hit.reasons)}"] * bool(hit.reasons)
+        if hit.reasons:
+            lines.append(f"Similar: {'; '.join(hit.reasons)}")
         # An imported text could hold a terminal's control codes.
         yield (
             "\n" + "\n  ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines) + "\n"

@@ -13,7 +13,7 @@ from bnsite.core.dates import spell_airing
 from bnsite.search.analysis import analyse_words
 from bnsite.search.facets import Value
 from bnsite.search.forms import TrendForm
-from bnsite.search.matches import exact_matches, patterns_of
+from bnsite.search.matches import Span, exact_matches, patterns_of
 from bnsite.search.related import related_stories
 from bnsite.search.scope import Scope, Search
 from bnsite.search.snippets import Snippet
@@ -29,7 +29,7 @@ register = template.Library()
 def highlighted(snippet: Snippet) -> SafeString:
     runs = [
         (matched, escape(" ".join(text for text, _ in run)))
-        for matched, run in groupby(snippet.words, key=lambda word: word[1])
+        for matched, run in groupby(snippet.words, key=lambda word: word.is_match)
     ]
     return mark_safe(" ".join(f"<mark>{text}</mark>" if hit else text for hit, text in runs))
 
@@ -65,7 +65,7 @@ def facet_links(asked: QueryDict, values: list[Value]) -> SafeString:
     return mark_safe(
         "".join(
             f'<li><a href="{escape(narrowed(asked, value.filter))}"'
-            + ' aria-current="true"' * _is_on(asked, value.filter)
+            + (' aria-current="true"' if _is_on(asked, value.filter) else "")
             + f"><span>{escape(value.label)}</span> {value.count:,}</a></li>"
             for value in values
         )
@@ -96,14 +96,14 @@ def hits_in(recording: Recording, typed: str) -> list[tuple[Seconds, Seconds]]:
     if not typed or not (words := recording.words):
         return []
     said = analyse_words(words, recording.language)
-    spans: list[list[int]] = []
+    spans: list[Span] = []
     for first, last, _ in exact_matches(
         said, patterns_of(parse(typed[:LONGEST_QUERY]), *said.languages)
     ):
-        if spans and first <= spans[-1][1] + 1:
-            spans[-1][1] = max(spans[-1][1], last)
+        if spans and first <= spans[-1].last + 1:
+            spans[-1] = Span(spans[-1].first, max(spans[-1].last, last))
         else:
-            spans.append([first, last])
+            spans.append(Span(first, last))
     return [(words[first].start, words[last].start) for first, last in spans]
 
 

@@ -41,7 +41,7 @@ def discard(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
         args=[home] if home else [],
     )
     if request.method != "POST":
-        along = "Its recordings, text and reports go with it. " * (kind == "collections")
+        along = "Its recordings, text and reports go with it. " if kind == "collections" else ""
         effect = (
             f"{along}It can be brought back from the bin for {KEPT_FOR.days} days, and is "
             f"then deleted."

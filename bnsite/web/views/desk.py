@@ -93,7 +93,8 @@ def open_search(request: HttpRequest, pk: int) -> HttpResponse:
     seen = saved.seen
     operations.mark_seen(saved, Scope(request.user))
     # What is new may have gone out years ago, so only this order puts it first.
-    return redirect(f"/?{saved.parameters}&seen={seen}" + "&sort=published" * (saved.seen > seen))
+    order = "&sort=published" if saved.seen > seen else ""
+    return redirect(f"/?{saved.parameters}&seen={seen}{order}")
 
 
 @require_POST

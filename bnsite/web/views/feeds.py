@@ -39,7 +39,7 @@ class SearchFeed(Feed):
 
     def item_title(self, item: Hit) -> str:
         is_invented = item.story.recording.collection.is_invented
-        return _printable("Invented: " * is_invented + item.story.title)
+        return _printable(f"Invented: {item.story.title}" if is_invented else item.story.title)
 
     def item_description(self, item: Hit) -> str:
         recording = item.story.recording

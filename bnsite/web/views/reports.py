@@ -11,6 +11,7 @@ from bnsite.archive.access import collection_for, recording_for
 from bnsite.archive.models import Collection
 from bnsite.core.forms import cleaned
 from bnsite.core.soft_deletion import KEPT_FOR
+from bnsite.evaluation.breakdown import boundary_rows, timelines, word_rows
 from bnsite.evaluation.columns import chosen_systems, columns_of
 from bnsite.evaluation.exports import report_download
 from bnsite.evaluation.forms import ComparisonForm
@@ -77,38 +78,20 @@ def recordings(request: HttpRequest, pk: int) -> HttpResponse:
     (found, figures), asked = _finished(request, pk), cleaned(DrillDownForm(request.GET))
     context: dict[str, Any] = {"comparison": found, "asked": asked}
     if key := asked["segmenter"]:
-        scored = (figures["segmentation"] or {}).get("recordings", ())
-        own = [(one, *one["found"][key]["counts"]) for one in scored if key in one["found"]]
-        context |= {
-            "name": "{}, on {} text".format(*[*key.split("|"), ""]),
-            "boundaries": sorted(own, key=lambda row: 2 * row[1] - row[2] - row[3]),
-        }
+        method, text, *_ = [*key.split("|"), ""]
+        context |= {"name": f"{method}, on {text} text", "boundaries": boundary_rows(figures, key)}
     else:
         system = figures["systems"][chosen_systems(figures, asked)[0]]
-        rows = []
-        for one, counts, conditions in zip(
-            figures["recordings"],
-            system["by_recording"],
-            system["conditions_by_recording"],
-            strict=True,
-        ):
-            errors, words = (
-                conditions.get(asked["condition"], (0, 0))
-                if asked["condition"]
-                else (sum(counts[:3]), counts[3])
-            )
-            if errors or words:
-                rows.append((one, errors, words, errors / words if words else None))
-        context |= {"name": system["name"], "words": sorted(rows, key=lambda row: -(row[3] or 0))}
+        context |= {"name": system["name"], "words": word_rows(figures, system, asked["condition"])}
     return render(request, "evaluation/recordings.html", context)
 
 
 @evaluator_only
 @require_safe
 def alignment(request: HttpRequest, pk: int, recording: int) -> HttpResponse:
-    (found, figures), heard = _finished(request, pk), recording_for(request, recording)
-    context: dict[str, Any] = {"comparison": found, "recording": heard, "report": figures}
-    chosen, columns = columns_of(found, heard, cleaned(DrillDownForm(request.GET)))
+    (found, figures), shown = _finished(request, pk), recording_for(request, recording)
+    context: dict[str, Any] = {"comparison": found, "recording": shown, "report": figures}
+    chosen, columns = columns_of(found, shown, cleaned(DrillDownForm(request.GET)))
     if chosen:
         page = Paginator(columns, COLUMNS).get_page(request.GET.get("page"))
         context |= {
@@ -116,8 +99,7 @@ def alignment(request: HttpRequest, pk: int, recording: int) -> HttpResponse:
             "columns": page,
             **steps_from(page),
         }
-    timelines = (figures["segmentation"] or {}).get("recordings", ())
-    context["timeline"] = next((one for one in timelines if one["id"] == heard.pk), None)
+    context["timeline"] = next((one for one in timelines(figures) if one["id"] == shown.pk), None)
     if not chosen and not context["timeline"]:
         raise Http404
     return render(request, "evaluation/alignment.html", context)
