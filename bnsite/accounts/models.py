@@ -28,7 +28,7 @@ def issue_token(owner: Any, name: str) -> tuple[Token, str]:
 
 
 def bearer_of(authorization: str) -> User | None:
-    """The active user whose token is in this Authorization header."""
+    """Return the active user whose token is in this Authorization header."""
     scheme, _, secret = authorization.partition(" ")
     if scheme.lower() not in ("bearer", "token"):
         return None

@@ -11,7 +11,10 @@ from bnsite.accounts.roles import set_role
 
 @transaction.atomic
 def add_user(name: str, role: str) -> tuple[User, str]:
-    """With a generated password, which is stored only as a hash. Raises ValidationError."""
+    """Add a user, and return them with their generated password. Raises ValidationError.
+
+    The password is stored only as a hash.
+    """
     user = User(username=name)
     user.full_clean(exclude=["password"])
     set_role(user, role)

@@ -19,7 +19,11 @@ BINARY = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 @cache
 def serializer_for(form: type[forms.BaseForm], name: str = "") -> type[serializers.Serializer[Any]]:
-    """For the schema, and to refuse JSON of the wrong type before the form sees it."""
+    """Return a serializer class with a form's fields.
+
+    It describes the input in the schema, and refuses JSON of the wrong type before the form sees
+    it.
+    """
     fields = {key: _field(field) for key, field in form.base_fields.items()}  # type: ignore[attr-defined]
     return type(
         f"{name or form.__name__.removesuffix('Form')}Input", (serializers.Serializer,), fields
@@ -29,7 +33,10 @@ def serializer_for(form: type[forms.BaseForm], name: str = "") -> type[serialize
 def validated_form(
     form: type[Form], request: Request, defaults: dict[str, Any] | None = None, **options: Any
 ) -> Form:
-    """The valid form. `over` is what stands where the request says nothing."""
+    """Bind a form to a request's data, and return it. Raises ValidationError.
+
+    `defaults` stand where the request says nothing.
+    """
     serializer = serializer_for(form)(data=request.data, partial=True)  # type: ignore[arg-type]
     serializer.is_valid(raise_exception=True)
     data: MultiValueDict[str, Any] = MultiValueDict()
@@ -49,7 +56,7 @@ def valid(form: Form) -> Form:
 
 
 def make_serializer(name: str, /, **fields: Any) -> type[serializers.Serializer[Any]]:
-    """A serializer that only describes."""
+    """Return a serializer class with these fields, to describe an answer in the schema."""
     return type(name, (serializers.Serializer,), fields)
 
 

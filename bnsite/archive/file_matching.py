@@ -31,7 +31,7 @@ class RecordingNames:
             self._loose[_loose(name)].add(pk)
 
     def find(self, name: str) -> set[int]:
-        """Those that the most of the name fits."""
+        """Return the ids of the recordings that fit the longest part of a name or path."""
         stem, parts = stem_of(name), tails(name)
         # A path that names another folder is another file.
         has_folders = len(parts) > 1
@@ -46,7 +46,7 @@ class RecordingNames:
         return next(filter(None, ways), set())
 
     def match(self, *names: str) -> NameMatch:
-        """The one recording that the first usable name fits, or else why there is none."""
+        """Return the one recording that the first usable name fits, or why there is none."""
         for name in filter(None, names):
             if len(found := self.find(name)) > 1:
                 return NameMatch(
@@ -66,13 +66,13 @@ class RecordingNames:
 
 
 def tails(path: str) -> list[str]:
-    """The path, then without its first folder, and so on to the file's own name."""
+    """Return the path, then the path without its first folder, and so on to the file's name."""
     parts = [part for part in _plain(path).replace("\\", "/").split("/") if part not in ("", ".")]
     return ["/".join(parts[n:]) for n in range(len(parts))]
 
 
 def is_same_path(one: str, other: str) -> bool:
-    """Either may start further up than the other."""
+    """Tell whether two paths name one file. Either may start further up than the other."""
     first, second = tails(one), tails(other)
     return bool(first and second) and (first[0] in second or second[0] in first)
 

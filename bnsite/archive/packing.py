@@ -12,7 +12,7 @@ from transcription.words import Hypothesis, Origin, Word
 
 
 def pack_words(words: Hypothesis) -> bytes:
-    """zlib over JSON columns, with times in milliseconds. Languages are kept apart, by time."""
+    """Pack words as compressed JSON columns, in milliseconds and without their languages."""
     starts = [round(word.start * 1000) for word in words]
     columns = {
         "text": [word.text for word in words],

@@ -1,0 +1,1 @@
+"""Articles from the domain text, and their links to stories about the same event."""

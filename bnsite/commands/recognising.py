@@ -56,7 +56,7 @@ def add_track_option(parser: argparse.ArgumentParser) -> None:
 
 
 def choose_sound(path: Path, track: str | None) -> "tuple[Mix, list[str]]":
-    """The channels to transcribe, and what the user should know about the file's sound."""
+    """Return the channels to transcribe, and what the user should know about the file's sound."""
     from bnsite.core.notices import cut_short
     from transcription.audio.extent import extent_of
     from transcription.audio.mixing import Mix

@@ -48,13 +48,16 @@ def read_airing(written: str, order: Order | None = None) -> Airing:
 
 
 def order_shown_by(dates: Iterable[str]) -> Order | None:
-    """A column with 31/03/2024 in it, and nothing like 03/31/2024, has its days first."""
+    """Return whether a column's dates have the day or the month first, if they show it.
+
+    One with 31/03/2024 in it, and nothing like 03/31/2024, has its days first.
+    """
     shown = {next(iter(ways)) for date in dates if len(ways := _readings(date)) == 1}
     return shown.pop() if len(shown) == 1 else None
 
 
 def read_time(written: str) -> tuple[dt.time, str]:
-    """A time of day, and its zone if it states one."""
+    """Return a time of day, and its zone if it states one. Raises DateError."""
     typed = re.sub(r"^(\d\d)[.]?(\d\d)[.]?(\d\d)$", r"\1:\2:\3", written.strip())
     typed = re.sub(r"^(\d\d?)[.h ]?(\d\d)(?!\d)", r"\1:\2", typed)
     with suppress(DateError):

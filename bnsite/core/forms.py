@@ -15,7 +15,7 @@ def language_choices() -> list[tuple[str, str]]:
 
 
 def error_text(form: forms.BaseForm) -> str:
-    """Every error, each after the name of its field."""
+    """Return a form's errors as one text, each after the name of its field."""
     return " ".join(
         f"{form[name].label}: {cause}" if name in form.fields else str(cause)
         for name, own in form.errors.items()
@@ -24,7 +24,7 @@ def error_text(form: forms.BaseForm) -> str:
 
 
 def cleaned(form: forms.BaseForm) -> dict[str, Any]:
-    """For a form that an address fills in, and no page shows again."""
+    """Return the cleaned data of a form that no page shows again. Raises BadRequest."""
     if not form.is_valid():
         raise BadRequest(error_text(form))
     return form.cleaned_data

@@ -44,7 +44,10 @@ class Row:
 
 
 def read_rows(path: Path, name: str | None = None) -> Iterator[Row]:
-    """Raises TextError, also for an id that comes twice and for a file with no rows."""
+    """Yield the rows of a file of JSON lines.
+
+    Raises TextError, also for an id that comes twice and for a file with no rows.
+    """
     name = name or str(path)
     places: dict[str, str] = {}
     for row in rows_in(path, name):

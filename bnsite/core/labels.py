@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 
 def usual_spellings(labels: Iterable[str]) -> dict[str, str]:
-    """Each -> the commonest of those that differ from it only in case, form or a full stop."""
+    """Map each label to the commonest that differs from it only in case, form or a full stop."""
     usual: dict[str, str] = {}
     return {
         label: usual.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)

@@ -10,7 +10,7 @@ UNHEARD = "Some speech has no words, since the model for its language did not lo
 
 
 def cut_short(extent: Extent | None) -> str:
-    """Blank if it is whole."""
+    """Return a notice that the file is cut short, or nothing if it is whole."""
     if not (extent and extent.is_cut_short):
         return ""
     end = f"of {timecode(round(extent.stated))}" if extent.stated else "in the middle of a frame"
@@ -18,6 +18,9 @@ def cut_short(extent: Extent | None) -> str:
 
 
 def unheard_languages(faults: Mapping[str, str]) -> str:
-    """`faults` has the cause for each language. Blank if there are none."""
+    """Return a notice of the languages whose models did not load, or nothing if all did.
+
+    `faults` has the cause for each language.
+    """
     causes = (f"{language_name(code)}: {fault}" for code, fault in faults.items())
     return " ".join([UNHEARD, *causes]) if faults else ""

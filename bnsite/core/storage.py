@@ -44,7 +44,10 @@ class FolderStorage(FileSystemStorage):
 
 
 def check_room(folder: Path, size: int) -> None:
-    """Some is always left for the database, or nothing could be recorded, not even a failure."""
+    """Raise OSError unless the folder's disk has room for `size` more bytes.
+
+    Some is always left for the database, or nothing could be recorded, not even a failure.
+    """
     folder.mkdir(parents=True, exist_ok=True)
     if shutil.disk_usage(folder).free - size < settings.DISK_RESERVE:
         raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
@@ -83,7 +86,7 @@ def checksum_of(file: IO[bytes]) -> str:
 
 @contextmanager
 def local_copy(file: FieldFile) -> Iterator[Path]:
-    """For a reader that needs a path."""
+    """Yield a path to a stored file. One in a bucket is copied to this machine meanwhile."""
     if isinstance(file.storage, FileSystemStorage):
         yield Path(file.path)
         return
@@ -100,7 +103,7 @@ def scratch_file() -> Iterator[Path]:
 
 
 def stored_name(instance: models.Model, name: str) -> str:
-    """Nothing that a user typed becomes part of a path, except a plain suffix."""
+    """Return a random name to store a file under. Only a plain suffix of its own name is kept."""
     suffix = PurePath(name).suffix.lower()
     token = uuid.uuid4().hex
     plain = suffix if re.fullmatch(r"\.[a-z0-9]{1,5}", suffix) else ""

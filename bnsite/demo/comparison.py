@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bnsite.archive.file_matching import RecordingNames
 from bnsite.archive.models import Collection, Recording
-from bnsite.evaluation.judgements import read_judged
+from bnsite.evaluation.judgements import NamedFile, read_judged
 from bnsite.evaluation.models import BoundaryList, Reference
 from bnsite.evaluation.plan import Plan, request_comparison
 from bnsite.evaluation.uploads import keep_reference
@@ -24,7 +24,8 @@ def add_comparison(demo: Collection, recordings: dict[str, Recording], material:
         keep_reference(recordings[name], script, Reference.Purpose.EVALUATION)
         places = list(accumulate(len(story["text"].split()) for story in stories[:-1]))
         BoundaryList.objects.create(recording=recordings[name], unit="w", places=places)
-    queries = read_judged((material / "queries.jsonl", "queries.jsonl"), None, RecordingNames(demo))
+    file = NamedFile(material / "queries.jsonl", "queries.jsonl")
+    queries = read_judged(file, None, RecordingNames(demo))
     # The stories last only twenty seconds.
     plan = Plan(
         ["", NEMO_ROUTE], SYSTEMS, segmenters=list(METHODS), tolerance="2s", queries=queries

@@ -22,7 +22,7 @@ MOST_SEARCHES = 100
 
 
 def bookmarks_of(user: Person) -> QuerySet[Bookmark]:
-    """Without those in collections that the user may no longer see."""
+    """Return a user's bookmarks, without those in collections that they may no longer see."""
     visible = Recording.objects.visible_to(user)
     return Bookmark.objects.filter(list__owner=user.pk, recording__in=visible)
 

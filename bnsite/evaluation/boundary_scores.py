@@ -128,7 +128,7 @@ def seconds_of(boundaries: BoundaryList, clock: np.ndarray) -> np.ndarray:
 
 
 def times_of(said: Hypothesis, recognised: Hypothesis) -> np.ndarray:
-    """When each word of a reference starts, going by the recognised words that match."""
+    """Estimate when each word of a reference starts, from the recognised words that match."""
     one, other = (["".join(bare_words(word.text)) for word in own] for own in (said, recognised))
     points = [
         (first + n, recognised[start + n].start)

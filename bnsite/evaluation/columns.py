@@ -73,7 +73,7 @@ def columns_of(
 
 
 def chosen_systems(figures: dict[str, Any], asked: dict[str, Any]) -> list[int]:
-    """Two systems: those asked for, and else the best."""
+    """Return the numbers of two of a report's systems: those asked for, or else the best."""
     systems = figures["systems"]
     best = sorted(range(len(systems)), key=lambda n: systems[n]["wer"] or 0)
     if not best:

@@ -1,3 +1,5 @@
+"""A cache, in the database, of what a comparison works out for one recording."""
+
 from collections.abc import Callable
 from importlib.metadata import version
 
@@ -9,7 +11,10 @@ from bnsite.evaluation.models import Computed
 def computed(
     recording: Recording, inputs: object, make: Callable[[], tuple[bytes, float | None]]
 ) -> Computed:
-    """What `make` gave for these inputs before, or gives now: a value and the seconds it took."""
+    """Return the stored result for these inputs, or call `make` and store it.
+
+    `make` returns a value and the seconds that it took.
+    """
     key = digest_of((version("bnsite"), inputs))
     if not (row := Computed.objects.filter(recording=recording, key=key).first()):
         value, seconds = make()

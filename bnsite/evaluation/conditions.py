@@ -7,7 +7,10 @@ from transcription.scoring.pairing import Pair
 
 
 def with_conditions(alignments: list[list[Pair]], recording: Recording) -> list[list[Pair]]:
-    """One system's times place the reference's words, so that all are grouped alike."""
+    """Label each pair with its estimated acoustic condition, unless the reference states any.
+
+    One system's times place the reference's words, so that all systems are grouped alike.
+    """
     spoken = [
         (start, f"{condition} (estimated)")
         for start, _, _, condition in recording.stretches

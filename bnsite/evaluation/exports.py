@@ -21,7 +21,7 @@ MODULES = ("plots.js", "report/words.js", "report/boundaries.js", "report/page.j
 
 
 def report_rows(report: dict[str, Any]) -> Iterator[list[object]]:
-    """One figure a row, ready for a pivot table."""
+    """Yield a report's figures, one a row, ready for a pivot table."""
     yield ["part", "system", "on", "measure", "value"]
     yield ["summary", "", "", "verdict", report["verdict"]]
     yield from (["summary", "", "", "note", note] for note in report["notes"])

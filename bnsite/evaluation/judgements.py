@@ -30,7 +30,7 @@ class Judgement(NamedTuple):
 def read_judged(
     queries: NamedFile, qrels: NamedFile | None, names: RecordingNames
 ) -> list[dict[str, Any]]:
-    """Each file is its path and its name. Raises TextError."""
+    """Read queries with their relevance judgements, as a plan stores them. Raises TextError."""
     judged: dict[str, dict[str, Any]] = {}
     for row in read_rows(*queries):
         listed = row.fields.get("relevant") or []
@@ -58,7 +58,8 @@ def read_judged(
         query["relevant"] = [one for one in query["relevant"] if one.grade > 0]
     if not any(query["relevant"] for query in judged.values()):
         raise TextError(
-            f'No query in {queries.name} has anything "relevant". Add that, or a file of judgements.'
+            f'No query in {queries.name} has anything "relevant". Add that, or a file of '
+            "judgements."
         )
     return list(judged.values())
 

@@ -110,7 +110,10 @@ class Computed(models.Model):
 
 class ComparisonSet(models.QuerySet["Comparison"]):
     def visible_to(self, user: Person) -> Self:
-        """A report names its recordings, so one that was moved out of sight takes it along."""
+        """Keep the comparisons that a user may see.
+
+        A report names its recordings, so one that was moved out of sight takes the report along.
+        """
         collections = Collection.objects.visible_to(user)
         hidden = Alignment.objects.filter(system=0).exclude(recording__collection__in=collections)
         own = self.filter(collection__in=collections)

@@ -82,7 +82,7 @@ class Retrieval:
             )
 
     def figures(self, idf: Weight) -> RetrievalScores | None:
-        """With the weights that were fitted. None if no query has a passage among those scored."""
+        """Score retrieval for each system. Return None if no query has a scored passage."""
         judged = [
             (query["text"], grades) for query in self._queries if (grades := self._grades(query))
         ]

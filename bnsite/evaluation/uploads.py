@@ -48,7 +48,10 @@ def draft_of(
     purpose: str,
     system: str = "",
 ) -> Draft:
-    """`content` is "words", or the unit of boundaries whose files state none."""
+    """Read uploaded files and match them to recordings, for their uploader to look over.
+
+    `content` is "words", or the unit of boundaries whose files state none.
+    """
     names = RecordingNames(collection)
     items: list[Item] = []
     for name, path in files:
@@ -105,13 +108,16 @@ def keep_reference(recording: Recording, script: Script, purpose: str, made_from
 
 
 def forget_positions(recording: Recording) -> None:
-    """They count the words of a reference that is going."""
+    """Delete the boundaries that are given as word positions, since their reference is going."""
     recording.boundary_lists.filter(unit=WORDS).delete()
 
 
 @transaction.atomic
 def mark_as_checked(recording: Recording, with_stories: bool) -> None:
-    """A copy of the words as they now stand, which later corrections leave alone."""
+    """Copy a recording's words, as they now stand, into a reference.
+
+    Later corrections leave the copy alone.
+    """
     assert recording.transcript
     keep_reference(
         recording,

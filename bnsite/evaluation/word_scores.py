@@ -59,7 +59,7 @@ class WordScores:
         names: Collection[str],
         terms: Collection[str],
     ) -> None:
-        """Without `terms`, the content words are."""
+        """Count one recording's errors. Without `terms`, the content words are the terms."""
         conditions: dict[str, _Tally] = defaultdict(_Tally)
         for pair in pairs:
             for tally in (
@@ -93,7 +93,7 @@ class WordScores:
         return sum(self.by_recording, WordErrors())
 
     def units(self, blocks: list[tuple[int, int]]) -> np.ndarray:
-        """(errors, words) of each recording or, with too few of them, of each of these blocks."""
+        """Return the errors and words of each recording or, with too few, of each of `blocks`."""
         if len(self.by_recording) >= ENOUGH_RECORDINGS:
             return np.array([(own.total, own.reference_words) for own in self.by_recording], float)
         return np.array([astuple(self.blocks[key]) for key in blocks], float).reshape(-1, 2)
@@ -132,7 +132,10 @@ class WordScores:
 
 
 def names_in(text: str, language: Language) -> set[str]:
-    """Words with a capital inside a sentence. In text of one case, the dictionary's names."""
+    """Return the words that have a capital inside a sentence.
+
+    In text of one case, the dictionary says which words are names.
+    """
     if text.islower() or text.isupper():
         found = {word for word in set(bare_words(text)) if language.capitalised(word) != word}
     else:

@@ -46,7 +46,10 @@ def is_captions(name: str) -> bool:
 def ingest_captions(
     collection: Collection, name: str, path: Path, details: Details, priority: int
 ) -> tuple[Recording, bool]:
-    """The recording, and whether this changes it. Without one, timed captions become one."""
+    """Attach captions to the recording of their name. Return it, and whether it changed.
+
+    If there is no such recording, timed captions become one. Raises InputError.
+    """
     tag = language_code(PurePosixPath(PurePosixPath(name).stem).suffix[1:])
     script = script_in(path, name, tag or collection.language)
     if tag and collection.language not in ("", tag):
@@ -90,7 +93,7 @@ def attach(
 
 
 def captions_only_recording(collection: Collection, name: str) -> Recording | None:
-    """The captions that came before this media file, and stand alone."""
+    """Return the recording that was made from captions which came before this media file."""
     alone = collection.recordings.filter(original="", captions__isnull=False)
     found = (
         one
@@ -141,7 +144,10 @@ def _fits(captions: str, media: str) -> bool:
 
 
 def set_captions(recording: Recording, file: Any) -> None:
-    """Without a file, the recording goes back to recognised words. Raises InputError."""
+    """Attach an uploaded file of captions to a recording. Raises InputError.
+
+    Without a file, the recording goes back to recognised words.
+    """
     if not recording.has_times or not (file or recording.original):
         raise InputError("that recording has no sound")
     if file:

@@ -52,7 +52,7 @@ def name_changes(collection: Collection, asked: dict[str, Any]) -> list[Change]:
 
 @transaction.atomic
 def apply_names(collection: Collection, asked: dict[str, Any], changes: list[Change]) -> int:
-    """Later files are read the same way."""
+    """Apply the details that were read from file names, and read later files the same way."""
     Collection.objects.filter(pk=collection.pk).update(
         name_pattern=asked["pattern"], date_order=asked["dates"], zone=asked["zone"]
     )

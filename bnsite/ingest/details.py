@@ -34,7 +34,7 @@ TAGS = {
 
 @dataclass(frozen=True)
 class MetadataRules:
-    """What an admin has said about a batch of files."""
+    """How to read a batch of files' names and dates, and the details that all of them share."""
 
     pattern: str = ""
     order: Order | None = None
@@ -58,7 +58,10 @@ class MetadataRules:
 def airings_of(
     collection: Collection, name: str, source: Source | None, rules: MetadataRules
 ) -> list[Details]:
-    """One, unless a spreadsheet lists the file more than once. Raises InputError."""
+    """Return the details of each airing of a file. Raises InputError.
+
+    There is one, unless a spreadsheet lists the file more than once.
+    """
     own = _overlay(
         _overlay(from_tags(source) if source else {}, from_name(name, rules)), rules.fixed
     )
@@ -107,7 +110,10 @@ def from_tags(source: Source) -> Details:
 
 
 def date_details(written: str, order: Order | None, is_lenient: bool = False) -> Details:
-    """If lenient, what is no date says nothing, and what reads two ways is kept for asking."""
+    """Read a written date, with any time and zone, as a recording's fields. Raises DateError.
+
+    If lenient, text that is no date gives no fields, and an ambiguous date is kept to ask about.
+    """
     try:
         airing = read_airing(written, order)
     except DateError as error:
@@ -135,7 +141,7 @@ def describe(details: Details) -> str:
 
 
 def printable(text: str) -> str:
-    """A file's name may be in any encoding, or none."""
+    """Replace control characters and undecodable bytes, which a file's name may hold."""
     return re.sub("[\0-\x1f\ud800-\udfff]", "\ufffd", text)
 
 

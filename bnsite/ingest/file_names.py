@@ -24,7 +24,10 @@ _TIME = (
 
 
 def dates_in(name: str) -> list[str]:
-    """What may be a date, with any time, as `read_airing` takes it. The file's own name first."""
+    """Return what may be dates in a path, with any times, as `read_airing` takes them.
+
+    The folders are read only if the file's own name has none.
+    """
     path = PurePosixPath(name)
     for text in (path.stem, str(path.with_name(path.stem))):
         found = [
@@ -36,7 +39,10 @@ def dates_in(name: str) -> list[str]:
 
 
 def parts_by(pattern: str, name: str) -> dict[str, str]:
-    """Empty if the name does not fit. A pattern with slashes takes in that many folders."""
+    """Return the parts of a name that a pattern picks out, or none if it does not fit.
+
+    A pattern with slashes takes in that many folders.
+    """
     path = PurePosixPath(name)
     text = "/".join([*path.parts[:-1], path.stem][-1 - pattern.count("/") :])
     match = compiled_pattern(pattern).fullmatch(text[-255:])
@@ -49,7 +55,7 @@ def parts_by(pattern: str, name: str) -> dict[str, str]:
 
 @lru_cache(8)
 def compiled_pattern(pattern: str) -> re.Pattern[str]:
-    """Raises ValueError, with a message for the user."""
+    """Compile a pattern of file names. Raises ValueError, with a message for the user."""
     pieces = re.split(r"\{(\w*)\}|\*", pattern)
     names = [name for name in pieces[1::2] if name is not None]
     if set(names) - set(PARTS) or len(set(names)) < len(names) or not 0 < len(pieces) // 2 <= 6:

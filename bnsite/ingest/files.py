@@ -1,4 +1,4 @@
-"""Take whatever file is offered: a recording, its captions, a zip of them, or a spreadsheet."""
+"""Take in any file: a recording, its captions, a zip of them, or a spreadsheet."""
 
 import shutil
 import zipfile
@@ -46,7 +46,7 @@ class Batch:
 
 
 def ingest_file(batch: Batch, incoming: IncomingFile) -> Iterator[Upload]:
-    """Yield what became of it, or of each file in it. A full disk raises OSError."""
+    """Take in a file, and yield what became of it or of each in it. A full disk raises OSError."""
     name = printable(incoming.name)[-1000:]
     suffix = PurePosixPath(name).suffix.lower()
     outcome = Upload(
@@ -75,7 +75,7 @@ def ingest_file(batch: Batch, incoming: IncomingFile) -> Iterator[Upload]:
 
 
 def is_clutter(name: str) -> bool:
-    """What operating systems leave in folders, and what is still being copied into one."""
+    """Tell whether a file is one that operating systems leave, or is still being copied."""
     path = PurePosixPath(name)
     is_hidden = any(
         (part.startswith((".", "~$")) and part != "..") or part == "__MACOSX" for part in path.parts

@@ -14,7 +14,10 @@ LONGEST_PAUSE = 5
 
 
 def files_in(paths: Iterable[Path]) -> Iterator[IncomingFile]:
-    """Each is named from the folder that was given, whose own name may hold part of a date."""
+    """Yield these files, and those in these folders.
+
+    Each is named from the folder that was given, whose own name may hold part of a date.
+    """
     for path in paths:
         if not path.is_dir():
             yield from _if_present(path, path.name)

@@ -24,7 +24,10 @@ def ingest_recording(
     priority: int = Job.Priority.NEW,
     batch: int = 0,
 ) -> tuple[Recording, bool]:
-    """The recording, and whether it is new. Raises InputError."""
+    """Store a media file and queue its transcription. Raises InputError.
+
+    Return the recording, and whether it is new.
+    """
     duration, before = stated_duration(source), _stamp(source)
     with source.open("rb") as file:
         checksum, size = checksum_of(file), file.tell()

@@ -115,7 +115,7 @@ def changes_by_name(collection: Collection, rules: MetadataRules) -> list[Change
 
 @transaction.atomic
 def apply_changes(collection: Collection, changes: list[Change]) -> int:
-    """Those without a fault. Return how many recordings they were for."""
+    """Apply the changes that have no fault, and return how many recordings they were for."""
     usable = [change for change in changes if not change.fault]
     edited = []
     for change in usable:

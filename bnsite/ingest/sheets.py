@@ -82,7 +82,7 @@ Rows = Sequence[tuple[int, dict[str, str]]]
 
 
 def read_sheet(path: Path, name: str) -> Rows:
-    """Each row's line and cells. Raises InputError."""
+    """Return the line number and the cells of each row of a spreadsheet. Raises InputError."""
     # A catalogue often has a sheet for each year.
     tables = read_tables(path, HEADINGS, name)
     usable = [table for table in tables if "file" in table.columns and len(table.columns) > 1]

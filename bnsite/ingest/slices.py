@@ -26,7 +26,7 @@ class OffsetError(Exception):
 def begin_upload(
     collection: Collection, name: str, size: int, stamp: str = "", is_backfill: bool = False
 ) -> Upload:
-    """The unfinished upload of the same file, if there is one. Raises InputError."""
+    """Start an upload, or return the unfinished one of the same file. Raises InputError."""
     check_size(size)
     same = {"name": name, "size": size, "stamp": stamp, "state": Upload.State.RECEIVING}
     if stamp and (unfinished := collection.uploads.filter(**same).first()):
@@ -38,7 +38,7 @@ def begin_upload(
 
 
 def add_slice(upload: Upload, offset: int, content: bytes) -> Upload:
-    """Raises OffsetError. A slice that is sent twice is stored once."""
+    """Store an upload's next slice. Raises OffsetError. One that is sent twice is stored once."""
     end = offset + len(content)
     if offset != upload.received or not offset < end <= upload.size:
         raise OffsetError

@@ -124,7 +124,7 @@ def claim(among: QuerySet[Job] | None = None) -> Job | None:
 
 
 def recover(jobs: QuerySet[Job]) -> None:
-    """Their worker died. Try again, unless they seem to be what kills it."""
+    """Queue jobs again after their worker died, but fail those that seem to be what kills it."""
     error = (
         f"The worker stopped {MOST_CRASHES} times on this, so it is set aside. It may need "
         f"more memory."
@@ -135,12 +135,12 @@ def recover(jobs: QuerySet[Job]) -> None:
 
 
 def release(jobs: QuerySet[Job]) -> None:
-    """Their worker let go on purpose."""
+    """Put back in the queue the jobs that a worker let go on purpose."""
     jobs.update(state=State.WAITING, changed=timezone.now())
 
 
 def cancel(jobs: QuerySet[Job]) -> int:
-    """A worker finds out when it next reports."""
+    """Cancel the jobs that are not done, and count them. A worker learns at its next report."""
     return jobs.exclude(state=State.DONE).update(state=State.CANCELLED, changed=timezone.now())
 
 
@@ -188,7 +188,7 @@ def live_workers() -> QuerySet[Worker]:
 
 
 def wake_if_idle() -> None:
-    """A busy worker looks for its next job by itself, so messages never pile up."""
+    """Wake a worker if one is idle. A busy one finds its next job, so no messages pile up."""
     if live_workers().exclude(name__in=running().values("worker")).exists():
         wake_worker()
 

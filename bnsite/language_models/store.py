@@ -42,7 +42,7 @@ def store_model(folder: Path, collection: Collection | None, language: str, inpu
 
 
 def refresh_reports(language: str) -> None:
-    """Domain models are described against the generic one, so they follow it."""
+    """Describe a language's domain models again, against its present generic model."""
     for row in TrainedModel.objects.filter(language=language).exclude(collection=None):
         if model := trained_model(row.collection, language):
             report = describe(model, generic_model(language))

@@ -17,7 +17,11 @@ log = logging.getLogger(__name__)
 
 
 def choose_model(collection: Collection, language: str) -> Choice:
-    """The admin's model; else the one that this collection began with; else the best that loads."""
+    """Return a collection's acoustic model for a language.
+
+    That is the admin's model; else the one that the collection began with; else the best that
+    loads.
+    """
     model = collection.model or collection.chosen_models.get(language, {}).get("model")
     if not model:
         best = choose_recogniser(language)

@@ -58,7 +58,7 @@ def knowledge_for(
 
 
 def provenance(knowledge: Knowledge) -> dict[str, Any]:
-    """All that shaped a transcript besides its acoustic model and system."""
+    """Return all that shaped a transcript besides its acoustic model and system."""
     names = knowledge.glossary.names if knowledge.glossary else []
     return {
         "generic": knowledge.generic and knowledge.generic.facts,

@@ -13,7 +13,7 @@ MOST_UNCONFIRMED = 200
 
 
 def usual_repeats(among: QuerySet[Repeat]) -> list[Repeat]:
-    """The confirmed ones, and the others that were aired last."""
+    """Return the confirmed repeats, and the most recently aired of the others."""
     others = among.filter(is_confirmed=False).annotate(last=Max("spots__pk"))
     latest = others.order_by(F("last").desc(nulls_last=True)).values_list("pk", flat=True)
     return [*among.filter(is_confirmed=True), *among.filter(pk__in=list(latest[:MOST_UNCONFIRMED]))]

@@ -1,1 +1,1 @@
-"""The search index, which follows the database, and the search page."""
+"""The search index, which follows the database, and the queries that it answers."""

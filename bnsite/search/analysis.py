@@ -118,7 +118,7 @@ def analyse_words(words: Hypothesis, language: str) -> Analysis:
 
 
 def label_terms(label: str) -> list[str]:
-    """Of a name, channel or programme, which belongs to no language."""
+    """Return the index terms of a name, channel or programme, which belongs to no language."""
     return analyse(label.split(), "").forms
 
 

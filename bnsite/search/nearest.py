@@ -18,7 +18,7 @@ class Similarities:
         self._cosines = np.concatenate([np.zeros(0, np.float32), *(own for _, own in parts)])
 
     def of(self, stories: Iterable[int]) -> dict[int, float]:
-        """A story that has no vector yet is left out."""
+        """Return the cosine of each of these stories. One that has no vector yet is left out."""
         rows = np.flatnonzero(np.isin(self._stories, np.fromiter(stories, np.int64)))
         return dict(zip(self._stories[rows].tolist(), self._cosines[rows].tolist(), strict=True))
 

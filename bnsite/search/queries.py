@@ -66,7 +66,10 @@ def matching(tree: Node, scope: Scope) -> Query:
 
 
 def ranked(tree: Node, scope: Scope) -> Query:
-    """The same stories. Words side by side, or in the headline, count for more."""
+    """Return a query for the same stories as `matching`, scored for ranking.
+
+    Words side by side, or in the headline, count for more.
+    """
     clauses = [(Occur.Must, matching(tree, scope))]
     for leaf in positive_leaves(tree):
         boosts = in_each_language(scope, partial(_stems, leaf.texts), partial(_boosts, leaf))
@@ -91,14 +94,14 @@ def in_each_language(
 
 
 def word_terms(texts: Terms, language: str) -> list[Terms]:
-    """The stems of each word. One with a hyphen has several, which must stand together."""
+    """Return the stems of each word. One with a hyphen has several, which must stand together."""
     analysis = analyse(texts, language)
     pairs = zip(analysis.firsts, analysis.stems, strict=True)
     return [tuple(stem for _, stem in own) for _, own in groupby(pairs, itemgetter(0))]
 
 
 def phrase_terms(texts: Terms, language: str) -> Terms:
-    """The forms of a phrase, with a `*` after each prefix."""
+    """Return the unstemmed terms of a phrase, with a `*` after each prefix."""
     terms: list[str] = []
     for is_prefix, run in groupby(texts, lambda text: text.endswith("*")):
         if is_prefix:

@@ -15,7 +15,7 @@ class NamedQuery:
 
 
 def read_queries(path: Path, name: str | None = None) -> list[NamedQuery]:
-    """Raises TextError."""
+    """Read a file of queries. Raises TextError."""
     queries = []
     for row in read_rows(path, name):
         if len(row.text) > LONGEST_QUERY:

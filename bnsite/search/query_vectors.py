@@ -20,7 +20,10 @@ _one_query_at_a_time = threading.Lock()
 
 
 def query_vector(text: str, family: str) -> np.ndarray | None:
-    """None if the model cannot be had here. Search then goes by words and sounds."""
+    """Embed a query, or return None if the model cannot be had here.
+
+    Search then goes by words and sounds.
+    """
     with _one_query_at_a_time:
         return embed([text], family, gpu=False)[0] if _is_ready(family) else None
 

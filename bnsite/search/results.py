@@ -74,7 +74,7 @@ class Results:
         return self.exact_hits(self.exact(size, (number - 1) * size))
 
     def listing(self, page: int, only_similar: bool) -> Listing:
-        """A page's exact matches, the similar stories if it is the last, and whether it is not."""
+        """Return a page's exact matches and, if it is the last page, the similar stories."""
         hits = [] if only_similar else self.page(page)
         has_more = not only_similar and page < LAST_PAGE and page * PAGE < self.total
         return Listing(hits, [] if has_more else self.similar, has_more)
@@ -95,7 +95,7 @@ class Results:
         return [self.scope.content(address) for _, address in found.hits]
 
     def newest(self, limit: int, after: int = 0) -> Newest:
-        """The exact matches that were published after a moment, in microseconds."""
+        """Return the exact matches that were published after a moment, in microseconds."""
         later = Query.range_query(SCHEMA, "published", FieldType.Integer, after + 1, 2**62)
         found = self.scope.searcher.search(filtered(self.query, later), limit, True, "published")
         contents = [self.scope.content(address) for _, address in found.hits]

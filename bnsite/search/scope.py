@@ -49,7 +49,10 @@ class Scope:
         return sorted(code for code, _ in self.searcher.terms_with_prefix("language", ""))
 
     def stories(self, ids: Iterable[int]) -> dict[int, Story]:
-        """The index may be a moment behind, so the database has the last word on who sees what."""
+        """Load those of these stories that the user may see, by id.
+
+        The index may be a moment behind, so the database has the last word on who sees what.
+        """
         whole = Story.objects.select_related("recording__collection")
         # Not a filter: given many ids, SQLite would go through every story of the collections.
         return {
@@ -72,7 +75,7 @@ class Scope:
         ]
 
     def standing(self, standing: str) -> Query | None:
-        """None if no story has it, which saves a clause."""
+        """Return a query for the LOW or the HIDDEN stories, or None if there are none."""
         is_used = self.searcher.doc_freq("standing", standing)
         return Query.term_query(SCHEMA, "standing", standing, "basic") if is_used else None
 
@@ -83,7 +86,7 @@ class Scope:
         return self.searcher.aggregate(query, parts)
 
     def best(self, query: Query, limit: int) -> dict[int, tuple[float, DocAddress]]:
-        """By story id."""
+        """Return the score and the address of each of a query's top stories, by story id."""
         hits = self.searcher.search(query, max(limit, 1), count=False).hits
         ids: list[Any] = self.searcher.fast_field_values("story", [address for _, address in hits])
         return dict(zip(ids, hits, strict=True))
@@ -93,7 +96,7 @@ class Scope:
 
 
 def filtered(query: Query, *filters: Query) -> Query:
-    """The filters do not change the scores."""
+    """Narrow a query by filters, which do not change its scores."""
     clauses = [(Occur.Must, query), *((Occur.Must, unscored(one)) for one in filters)]
     return Query.boolean_query(clauses) if filters else query
 

@@ -37,7 +37,7 @@ class Candidate:
 
 
 def candidates(texts: list[str], allowed: Query, scope: Scope, limit: int) -> list[Candidate]:
-    """The best first."""
+    """Return the allowed stories that most resemble these words, the best first."""
     by_words = in_each_language(scope, str, lambda code: any_of(_words(texts, code, scope)))
     by_sounds = in_each_language(scope, str, lambda code: any_of(_sounds(texts, code, scope)))
     families = (f for f in set(map(family_of, scope.languages)) if index.vectors(f))

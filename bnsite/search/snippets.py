@@ -39,7 +39,10 @@ class Snippet:
 
 
 def find_snippets(story: Content, matches: list[Match]) -> list[Snippet]:
-    """The best first: most of the query, closest together, earliest. Else the story's opening."""
+    """Return the passages that best show the matches or, with none, the story's opening.
+
+    The best has the most of the query, then the closest together, then the earliest.
+    """
     marked = {word for match in matches for word in range(match.first, match.last + 1)}
 
     def weakness(index: int) -> tuple[int, int]:

@@ -15,7 +15,10 @@ MOST_TERMS = 6
 
 
 def did_you_mean(results: Results) -> str | None:
-    """With each word that no story has changed for its commonest sound-alike."""
+    """Suggest another query for one that found nothing.
+
+    Each word that no story has is changed for its commonest sound-alike.
+    """
     if results.total:
         return None
     scope, query = results.scope, results.search.q
@@ -29,7 +32,7 @@ def did_you_mean(results: Results) -> str | None:
 
 
 def related_terms(results: Results, hits: Sequence[Hit]) -> list[str]:
-    """The names and keywords that the top stories share, each as it would be typed."""
+    """Return the names and keywords that the top stories share, each as it would be typed."""
     weights: dict[tuple[str, ...], float] = {}
     stories: Counter[tuple[str, ...]] = Counter()
     written: dict[tuple[str, ...], str] = {}

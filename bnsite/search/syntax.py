@@ -85,7 +85,7 @@ class SimilarQuery(NamedTuple):
 
 
 def parse(typed: str) -> Node:
-    """NOT binds tightest, then AND (also where it is left out), then OR."""
+    """Parse a query. NOT binds tightest, then AND (also where it is left out), then OR."""
     tokens = list(_TOKEN.finditer(re.sub("[“”„«»]", '"', typed)))
     if all(token["word"] in ("AND", "OR", "NOT") or token["near"] for token in tokens):
         return Words(tuple(typed.split())) if tokens else EVERYTHING
@@ -94,7 +94,7 @@ def parse(typed: str) -> Node:
 
 
 def positive_leaves(node: Node, is_negated: bool = False) -> Iterator[Leaf]:
-    """The parts whose words a matching story has, rather than lacks."""
+    """Yield the parts of a query whose words a matching story has, rather than lacks."""
     match node:
         case Not(part):
             yield from positive_leaves(part, not is_negated)
@@ -115,7 +115,7 @@ def mentions_field(node: Node, field: str) -> bool:
 
 
 def split_for_similar(node: Node) -> SimilarQuery:
-    """What binds a similar story too, and the plain words that it need only resemble."""
+    """Split a query into what a similar story must match and what it need only resemble."""
     match node:
         case Words(texts, "text"):
             return SimilarQuery(EVERYTHING, list(texts))

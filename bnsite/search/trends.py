@@ -57,7 +57,10 @@ class Trend:
 def trend(
     queries: Sequence[str], search: Search, scope: Scope, period: str, by_channel: bool
 ) -> Trend:
-    """`period` may be blank. One that would give too many points is replaced by a longer one."""
+    """Count each query's stories, and their share of airtime, in each period.
+
+    `period` may be blank. One that would give too many points is replaced by a longer one.
+    """
     # A name or topic narrows the stories that count, but not the broadcasts that they are counted
     # among.
     recorded = filtered(

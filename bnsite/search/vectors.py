@@ -35,13 +35,13 @@ class Vectors:
         return bool(self._maps().owners["story"].any())
 
     def cosines(self, vector: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each story's id, and its cosine with `vector`."""
+        """Return each story's id, and its cosine with `vector`."""
         owners, vectors = self._maps()
         stories = owners["story"].copy()
         return stories[stories != FREE], (vectors @ vector)[stories != FREE]
 
     def remove(self, recordings: Collection[int] | None) -> None:
-        """None stands for all of them."""
+        """Free the rows of these recordings' stories or, given None, every row."""
         owners, vectors = self._maps()
         gone = slice(None) if recordings is None else np.isin(owners["recording"], list(recordings))
         owners[gone], vectors[gone] = (FREE, FREE), 0

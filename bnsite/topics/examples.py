@@ -19,7 +19,7 @@ MOST_TOPICS, FEWEST_EXAMPLES = 100, 5
 
 
 def read_examples(path: Path, name: str) -> tuple[list[str], list[str]]:
-    """The texts and their topics. Raises TextError."""
+    """Read a file of examples, and return their texts and their topics. Raises TextError."""
     texts, typed = [], []
     for row in _rows(path, name):
         # The first of each field's names that the row has.

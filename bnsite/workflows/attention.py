@@ -43,7 +43,7 @@ def needing_attention() -> Attention:
 
 
 def queue_outlook() -> dict[str, Seconds | None]:
-    """The sound that waits, how fast transcription has lately gone, and so the time left."""
+    """Return how much sound waits, how fast transcription has lately gone, and the time left."""
     heard = Job.objects.filter(kind__in=[Job.Kind.TRANSCRIBE, Job.Kind.RESCORE])
     sound = (
         heard.filter(state=Job.State.WAITING).aggregate(total=Sum("recording__duration"))["total"]

@@ -12,7 +12,7 @@ from transcription.errors import InputError
 
 
 def choose_track(recording: Recording, typed: str) -> None:
-    """Have it transcribed from these channels or, if blank, the default ones. Raises InputError."""
+    """Transcribe a recording from these channels or, if blank, the default. Raises InputError."""
     if not recording.original:
         raise InputError("that recording has no sound")
     if typed:

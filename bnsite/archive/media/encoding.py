@@ -52,13 +52,13 @@ def encode(
 
 
 def picture_track(container: InputContainer) -> Any:
-    """An album's cover is no picture track."""
+    """Return the first video stream that is not an album's cover, if there is one."""
     cover = av.stream.Disposition.attached_pic
     return next((s for s in container.streams.video if not s.disposition & cover), None)
 
 
 def read_pictures(source: Source, start: Seconds = 0, end: Seconds = inf) -> Pictures:
-    """Timed from `start`, on the clock that `read_audio` keeps."""
+    """Yield each video frame with its time from `start`, on the clock that `read_audio` keeps."""
     with open_media(source) as container:
         track, origin = picture_track(container), origin_of(container)
         if not track or not track.codec_context:

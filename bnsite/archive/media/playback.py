@@ -66,7 +66,7 @@ def copy_with_pictures(recording: Recording, progress: Callable[[Seconds], objec
 def played_sound(
     recording: Recording, rate: int, start: Seconds = 0, end: Seconds = inf
 ) -> Iterator[Samples]:
-    """The same channels that are recognised, at the same level if they need it."""
+    """Read a recording's sound for playing: the channels that are recognised, at the same level."""
     blocks = read_audio(recording.sound, rate, start, end)
     return levelled(blocks, rate) if recording.is_levelled else blocks
 

@@ -22,7 +22,10 @@ def ranged_response(header: str, file: FieldFile, media_type: str) -> HttpRespon
 
 
 def byte_range(header: str, size: int) -> range | None:
-    """None for a header to ignore, and an empty range for one that cannot be met."""
+    """Return the bytes that a Range header asks for.
+
+    The result is None for a header to ignore, and empty for one that cannot be met.
+    """
     match = re.fullmatch(r"bytes=(\d{0,19})-(\d{0,19})", header.strip())
     if not match or not any(match.groups()):
         return None

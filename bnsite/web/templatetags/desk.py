@@ -9,6 +9,6 @@ register = template.Library()
 
 @register.simple_tag
 def list_names(user: Person) -> list[str]:
-    """The one that was made last comes first."""
+    """Return the names of a user's bookmark lists, the newest first."""
     own = BookmarkList.objects.filter(owner=user.pk).order_by("-pk")
     return list(own.values_list("name", flat=True)) or [USUAL_LIST]

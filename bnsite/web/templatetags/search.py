@@ -36,7 +36,7 @@ def highlighted(snippet: Snippet) -> SafeString:
 
 @register.filter
 def narrowed(asked: QueryDict, change: Mapping[str, str]) -> str:
-    """The address of a search's first page with a filter put on or, if it is on, taken off."""
+    """Return the address of a search's first page, with a filter switched on or off."""
     parameters = {key: own for key, own in asked.lists() if any(own) and key != "page"}
     is_on = _is_on(asked, change)
     for key, value in change.items():
@@ -52,7 +52,7 @@ def widened(typed: str, terms: list[str]) -> str:
 
 @register.filter
 def topic_trend(asked: QueryDict, values: list[Value]) -> str:
-    """The parameters of a trend of the commonest topics among these results."""
+    """Return the parameters of a trend of the commonest topics among these results."""
     typed = f"({asked['q']}) " if asked.get("q") else ""
     kept = {key: own for key, own in asked.lists() if key in TrendForm.base_fields}
     queries = [f'{typed}topic:"{value.label}"' for value in values[:MOST_QUERIES]]
@@ -74,7 +74,7 @@ def facet_links(asked: QueryDict, values: list[Value]) -> SafeString:
 
 @register.simple_tag
 def filters_in(asked: QueryDict, search: Search, scope: Scope) -> list[tuple[str, dict[str, Any]]]:
-    """Each filter's label, and the change that takes it off."""
+    """Return the label of each filter that is on, and the change that takes it off."""
     labels = {
         "collection": search.collection is not None
         and scope.collections.get(search.collection, "Unknown collection"),
@@ -92,7 +92,7 @@ def filters_in(asked: QueryDict, search: Search, scope: Scope) -> list[tuple[str
 
 @register.simple_tag
 def hits_in(recording: Recording, typed: str) -> list[tuple[Seconds, Seconds]]:
-    """The starts of the first and last word of each match. Matches that overlap are one."""
+    """Return when the first and the last word of each match start. Overlapping ones are joined."""
     if not typed or not (words := recording.words):
         return []
     said = analyse_words(words, recording.language)

@@ -61,7 +61,7 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
 @admin_only
 @require_POST
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
-    """For a browser without scripts. With them, files go in slices through the API."""
+    """Take files from a browser without scripts. With them, files go in slices through the API."""
     found = uploadable_collection(pk)
     if not ingest_posted(found, request.FILES.getlist("uploads")):
         messages.error(request, "Choose a file to upload.")
@@ -80,7 +80,7 @@ def rescore(request: HttpRequest, pk: int) -> HttpResponse:
 @admin_only
 @require_POST
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
-    """The recordings that were ticked, or all that the list's filter shows."""
+    """Edit, move or remove the recordings that were ticked, or all that the list's filter shows."""
     found, posted = collection_for(request, pk), request.POST
     chosen = _filtered(found, posted)
     if "every" not in posted:
@@ -139,7 +139,10 @@ def captions(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def uploadable_collection(pk: int) -> Collection:
-    """The demo takes no uploads, so that removing it can never take a real recording along."""
+    """Return a collection that takes uploads. Raises Http404.
+
+    The demo takes none, so that removing it can never take a real recording along.
+    """
     return get_object_or_404(Collection, pk=pk, is_invented=False)
 
 

@@ -13,7 +13,10 @@ from bnsite.upkeep import checks
 @never_cache
 @require_safe
 def health(request: HttpRequest) -> JsonResponse:
-    """For a monitor, so it names nothing. Without a broker or a worker, search still works."""
+    """Tell a monitor which parts work, and name nothing else.
+
+    Without a broker or a worker, search still works.
+    """
     parts = {
         "database": _passes(checks.database),
         "disk": _passes(checks.disk),

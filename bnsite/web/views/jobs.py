@@ -56,7 +56,7 @@ def dashboard(request: HttpRequest) -> HttpResponse:
 @admin_only
 @require_POST
 def steer(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    """One job or, without one, every failure."""
+    """Cancel, retry or reorder one job or, without one, every failure."""
     jobs = (
         Job.objects.filter(pk=get_object_or_404(Job, pk=pk).pk) if pk else queue.standing_failures()
     )

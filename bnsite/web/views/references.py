@@ -82,7 +82,7 @@ def change_purpose(request: HttpRequest, pk: int) -> HttpResponse:
 
 @evaluator_only
 def remove(request: HttpRequest, pk: int) -> HttpResponse:
-    """A recording's reference or, given a `system`, that one's output."""
+    """Delete a recording's reference or, given a `system`, that system's output."""
     recording, system = recording_for(request, pk), request.GET.get("system", "").replace("\0", "")
     back = redirect("references", recording.collection_id)
     if request.method != "POST":

@@ -74,11 +74,11 @@ def export(request: HttpRequest, pk: int, suffix: str) -> HttpResponse:
 @evaluator_only
 @require_safe
 def recordings(request: HttpRequest, pk: int) -> HttpResponse:
-    """The recordings behind one bar, the worst first."""
+    """List the recordings behind one bar of a report, the worst first."""
     (found, figures), asked = _finished(request, pk), cleaned(DrillDownForm(request.GET))
     context: dict[str, Any] = {"comparison": found, "asked": asked}
     if key := asked["segmenter"]:
-        method, text, *_ = [*key.split("|"), ""]
+        method, _, text = key.partition("|")
         context |= {"name": f"{method}, on {text} text", "boundaries": boundary_rows(figures, key)}
     else:
         system = figures["systems"][chosen_systems(figures, asked)[0]]

@@ -12,7 +12,7 @@ from transcription.lm.articles import MOST_TRAINED
 
 @admin_only
 def texts(request: HttpRequest, pk: int | None = None) -> HttpResponse:
-    """A collection's domain text and models or, without a collection, the generic ones."""
+    """Show and add to a collection's domain text or, without a collection, the generic text."""
     collection = None if pk is None else get_object_or_404(Collection, pk=pk)
     posted = (request.POST, request.FILES) if request.method == "POST" else ()
     form = TextForm(*posted, collection=collection)
