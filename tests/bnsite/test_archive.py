@@ -50,7 +50,8 @@ def test_media_is_served_in_ranges(journalist, transcribed, header, status, expe
         f"/recordings/{transcribed('a').pk}/media/", headers={"Range": header}
     )
 
-    assert (response.status_code, body(response)) == (status, bytes(expected))
+    assert response.status_code == status
+    assert body(response) == bytes(expected)
     assert int(response["Content-Length"]) == len(expected)
 
 

@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from bnsite.archive.models import Collection, Recording
+from bnsite.evaluation.breakdown import boundary_rows
 from bnsite.evaluation.models import Comparison, Reference
 from bnsite.jobs.models import Job
 from bnsite.language_models.store import trained_model
@@ -45,18 +46,18 @@ def keep(post, evaluator):
 def compare(post):
     def run(**fields):
         post("compare", **fields)
-        drain()
-        assert Job.objects.last().error == ""
+        drain(Job.Kind.TRAIN, Job.Kind.COMPARE)
+        assert not list(Job.objects.exclude(error="").values_list("error"))
         return Comparison.objects.first().report
 
     return run
 
 
 @pytest.fixture
-def heard(post, admin):
+def recording(post, admin):
     Collection.objects.update(model=WHISPER)
     post("upload", admin, uploads={f"{NAME}.opus": (MATERIAL / f"{NAME}.opus").read_bytes()})
-    drain()
+    drain(Job.Kind.TRANSCRIBE)
     return Recording.objects.get()
 
 
@@ -76,9 +77,11 @@ def test_the_preview_says_what_matched_and_saves_nothing(post, transcribed):
     assert not Reference.objects.exists()
 
 
-def test_outside_systems_are_ranked_tested_and_drilled_into(keep, compare, transcribed, evaluator):
+@pytest.fixture
+def outside_report(keep, compare, transcribed):
     said = "Helena Brask opened the line in Saltmere today"
-    recordings = [transcribed(said, title=f"r{n}") for n in range(12)]
+    for n in range(12):
+        transcribed(said, title=f"r{n}")
     keep(
         {
             "all.stm": "".join(
@@ -91,30 +94,44 @@ def test_outside_systems_are_ranked_tested_and_drilled_into(keep, compare, trans
         ("Poor", said.replace("Brask", "brass key")),
     ):
         keep({f"r{n}.txt": text for n in range(12)}, purpose="output", system=system)
+    return compare(outside=["<b>Good", "Poor"], keywords="Brask")
 
-    report = compare(outside=["<b>Good", "Poor"], keywords="Brask")
 
-    good, poor = report["systems"]
-    assert report["verdict"].startswith(
+def test_outside_systems_are_ranked_and_tested(outside_report):
+    good, poor = outside_report["systems"]
+
+    assert outside_report["verdict"].startswith(
         "<b>Good wins, with a word error rate of 12.5% against 25.0% for Poor: 12.5 points, or 50%, fewer errors. That is significant"
     )
-    assert (good["conditions"], poor["conditions"]) == (
-        {"F0": [0, 48], "F2": [12, 48]},
-        {"F0": [24, 48], "F2": [0, 48]},
-    )
-    assert (good["names"], poor["names"], poor["weighted"]["keywords"]) == (0, 0.5, 1)
+    assert good["conditions"] == {"F0": [0, 48], "F2": [12, 48]}
+    assert poor["conditions"] == {"F0": [24, 48], "F2": [0, 48]}
+    assert good["names"] == 0
+    assert poor["names"] == 0.5
+    assert poor["weighted"]["keywords"] == 1
     assert poor["confusions"] == [["brask", "brass key", 12]]
-    address = Comparison.objects.get().get_absolute_url()
-    columns = evaluator.get(f"{address}recordings/{recordings[0].pk}/").context["columns"]
+
+
+def test_a_figure_leads_to_its_recordings_and_their_words(outside_report, evaluator):
+    address = f"{Comparison.objects.get().get_absolute_url()}recordings/"
+
+    rows = evaluator.get(address, {"condition": "F2"}).context["words"]
+    columns = evaluator.get(f"{address}{rows[0].recording['id']}/").context["columns"]
+
+    assert [row.rate for row in rows] == [0.25] * 12
     assert [(c.said, c.heard) for c in columns if c.is_wrong] == [
         ("", [("", ""), ("I", "brass")]),
         ("brask", [("C", "brask"), ("S", "key")]),
         ("today", [("D", ""), ("C", "today")]),
     ]
+
+
+def test_a_reports_pages_and_exports_escape_names_and_hold_its_figures(outside_report, evaluator):
+    address = Comparison.objects.get().get_absolute_url()
+
     for page in (address, f"{address}recordings/?condition=F2", f"{address[:-1]}.html"):
         assert "<b>Good" not in evaluator.get(page).text
     assert "words,Poor,all,wer,0.25" in evaluator.get(f"{address[:-1]}.csv").text
-    assert evaluator.get(f"{address[:-1]}.json").json() == report
+    assert evaluator.get(f"{address[:-1]}.json").json() == outside_report
 
 
 def test_an_empty_reference_or_output_gives_a_report(keep, compare, transcribed, evaluator):
@@ -127,7 +144,7 @@ def test_an_empty_reference_or_output_gives_a_report(keep, compare, transcribed,
 
 
 def test_corrections_change_no_hypothesis_and_nothing_is_computed_twice(
-    heard, keep, compare, evaluator, monkeypatch
+    recording, keep, compare, evaluator, monkeypatch
 ):
     keep({f"{NAME}.txt": media.script(NAME)})
     keep({f"{NAME}.json": json.dumps({"segments": media.stories_in(NAME)})}, content="w")
@@ -140,27 +157,29 @@ def test_corrections_change_no_hypothesis_and_nothing_is_computed_twice(
         for row in first["segmentation"]["rows"]
         if row["method"] == "fusion"
     ] == [1, 1]
-    assert (first["retrieval"]["passages"], first["retrieval"]["systems"][0]["mrr"]) == (3, 1)
+    assert first["retrieval"]["passages"] == 3
+    assert first["retrieval"]["systems"][0]["mrr"] == 1
     assert first["notes"] == ["domain is left out, since there is no domain text."]
 
     evaluator.post(
-        f"/recordings/{heard.pk}/stories/", {"story": heard.stories.last().pk, "action": "merge"}
+        f"/recordings/{recording.pk}/stories/",
+        {"story": recording.stories.last().pk, "action": "merge"},
     )
     evaluator.post(
-        f"/recordings/{heard.pk}/corrections/", {"start": 0, "end": 99, "text": media.script(NAME)}
+        f"/recordings/{recording.pk}/corrections/",
+        {"start": 0, "end": 99, "text": media.script(NAME)},
     )
     monkeypatch.delattr(Transcriber, "decode")
     second = compare(**plan, queries=queries)
 
-    assert heard.corrections.exists()
-    assert [second[part] for part in ("systems", "segmentation")] == [
-        first[part] for part in ("systems", "segmentation")
-    ]
+    assert recording.corrections.exists()
+    assert second["systems"] == first["systems"]
+    assert second["segmentation"] == first["segmentation"]
 
 
-def test_a_reference_that_was_edited_or_tuned_on_is_labelled(heard, compare, post, evaluator):
-    evaluator.post(f"/recordings/{heard.pk}/reference/", {"stories": "on"})
-    evaluator.post(f"/recordings/{heard.pk}/reference/purpose/")
+def test_a_reference_that_was_edited_or_tuned_on_is_labelled(recording, compare, post, evaluator):
+    evaluator.post(f"/recordings/{recording.pk}/reference/", {"stories": "on"})
+    evaluator.post(f"/recordings/{recording.pk}/reference/purpose/")
     assert (
         "No recording here has a reference for evaluation"
         in post("compare", models="own", systems="greedy").text
@@ -173,10 +192,10 @@ def test_a_reference_that_was_edited_or_tuned_on_is_labelled(heard, compare, pos
 
 
 def test_a_model_whose_text_becomes_a_reference_is_trained_again_without_it(
-    heard, keep, compare, post, admin, collection
+    recording, keep, compare, post, admin, collection
 ):
     post("texts", admin, uploads={"a.txt": f"{media.script(NAME)}\nZebras graze."}, language="en")
-    drain()
+    drain(Job.Kind.TRAIN)
     keep({f"{NAME}.txt": media.script(NAME).upper()})
     Job.objects.filter(kind="train").update(priority=99)
 
@@ -187,3 +206,14 @@ def test_a_model_whose_text_becomes_a_reference_is_trained_again_without_it(
     ]
     assert sorted(trained_model(collection, "en").words.vocabulary) == ["graze", "zebras"]
     assert compare(models="own", systems="greedy")["notes"] == []
+
+
+def test_a_segmenters_recordings_are_listed_with_the_most_errors_first():
+    counts = {"perfect": [2, 2, 2], "misses": [1, 4, 1], "false alarm": [2, 2, 3]}
+    recordings = [
+        {"title": t, "found": {"fusion|reference": {"counts": c}}} for t, c in counts.items()
+    ]
+
+    rows = boundary_rows({"segmentation": {"recordings": recordings}}, "fusion|reference")
+
+    assert [row.recording["title"] for row in rows] == ["misses", "false alarm", "perfect"]

@@ -53,10 +53,13 @@ def test_a_date_of_numbers_is_right_or_asked_about(day, mark, year):
                 read_airing(written)
 
 
-def test_times_and_zones():
+def test_times_are_read_as_people_write_them():
     assert {read_time(text)[0] for text in ("18:30", "1830", "18.30", "6:30 pm", "18h30")} == {
         time(18, 30)
     }
+
+
+def test_zones_are_read_by_name_or_offset():
     assert [read_zone(text) for text in ("europe/tallinn", "UTC+2", "-0530")] == [
         "Europe/Tallinn",
         "+02:00",

@@ -1,5 +1,6 @@
 from xml.etree import ElementTree
 
+import pytest
 from django.contrib.auth.models import User
 
 from bnsite.archive.models import Collection
@@ -28,19 +29,29 @@ def test_a_saved_search_counts_and_marks_new_exact_matches_once(journalist, tran
     assert "1 new" not in journalist.get("/desk/").text
 
 
-def test_a_feed_needs_only_its_secret_and_shows_what_its_owner_sees(
-    client, journalist, transcribed
-):
+@pytest.fixture
+def saved(journalist):
+    journalist.post("/desk/searches/", {"parameters": "q=storm"})
+    return SavedSearch.objects.get()
+
+
+def test_a_feed_needs_only_its_secret_and_shows_what_its_owner_sees(client, saved, transcribed):
     transcribed("Storm <b>\x0b&\x01 sea.")
     transcribed("Secret storm.", into=Collection.objects.create(name="Legal"))
-    journalist.post("/desk/searches/", {"parameters": "q=storm"})
-    saved = SavedSearch.objects.get()
+
     assert entries(client) == ["Storm <b> &  sea"]
 
+
+def test_a_renewed_feed_leaves_its_old_address(client, journalist, saved):
     journalist.post(f"/desk/searches/{saved.pk}/renew/")
+
     assert client.get(f"/feeds/{saved.secret}.atom").status_code == 404
+
+
+def test_a_feed_ends_with_its_owners_account(client, saved):
     User.objects.update(is_active=False)
-    assert client.get(f"/feeds/{SavedSearch.objects.get().secret}.atom").status_code == 404
+
+    assert client.get(f"/feeds/{saved.secret}.atom").status_code == 404
 
 
 def test_a_bookmark_outlives_the_transcript_and_is_its_owners_alone(journalist, admin, transcribed):

@@ -29,6 +29,9 @@ def test_wer_uses_the_languages_own_normaliser_unless_told_otherwise(run):
         "wer": 0.5,
     }
     assert run("wer", *texts, "--normaliser", "none")["substitutions"] == 3
+
+
+def test_an_empty_reference_has_no_error_rate(run):
     assert run("wer", "", "a")["wer"] is None
 
 
@@ -47,13 +50,14 @@ def test_boundaries_are_scored_within_the_tolerance(run):
         for t in ("5s", "15w")
     )
 
-    assert (strict["precision"], strict["recall"], strict["f"], loose["f"]) == (
-        1 / 3,
-        1 / 2,
-        0.4,
-        0.8,
-    )
+    assert strict["precision"] == 1 / 3
+    assert strict["recall"] == 1 / 2
+    assert strict["f"] == 0.4
+    assert loose["f"] == 0.8
     assert 0 < loose["pk"] <= loose["windowdiff"] < 1
+
+
+def test_without_a_length_there_is_no_pk_or_windowdiff(run):
     assert run("boundaries", "[100]", "[]", "--tolerance", "5s") == {
         "precision": 0,
         "recall": 0,
@@ -61,4 +65,7 @@ def test_boundaries_are_scored_within_the_tolerance(run):
         "pk": None,
         "windowdiff": None,
     }
+
+
+def test_times_are_not_scored_with_a_tolerance_in_words(run):
     assert "has times" in run("boundaries", "time\n4\n", "[4]", "--tolerance", "15w")

@@ -33,7 +33,7 @@ OFFER = "A better model for English loads now"
 def hub(tmp_path, monkeypatch):
     monkeypatch.setitem(catalogue.MODELS, "en", [BEST, FALLBACK])
     # This hub has no models of voices or sentences.
-    monkeypatch.setattr("bnsite.workflows.transcribe.analyser_for", lambda recording: None)
+    monkeypatch.setattr("bnsite.workflows.transcribe.analyser_for", lambda recording, attempt: None)
     with own_hub(tmp_path) as running:
         running.commit = running.publish(BEST, "X")
         running.publish(FALLBACK, "Z")

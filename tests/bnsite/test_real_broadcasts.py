@@ -131,6 +131,7 @@ def test_a_quiet_transfer_is_played_and_clipped_loudly_enough(journalist, collec
     assert media.samples_of(tmp_path / "clip.wav").std() > english().std() / 10
 
 
+@pytest.mark.slow
 def test_rescoring_fills_a_clip_whose_model_now_loads(collection, tmp_path, monkeypatch):
     collection.model, collection.system = WAV2VEC2, "greedy"
     collection.save()

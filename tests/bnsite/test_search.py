@@ -28,7 +28,8 @@ def test_a_story_that_is_out_of_reach_is_not_shown_by_an_index_that_is_behind(tr
     values = {"removed": timezone.now(), "collection": Collection.objects.create(name="Legal")}
     Recording.objects.update(**{change: values[change]})
 
-    assert (results.total, results.page()) == (1, [])
+    assert results.total == 1
+    assert results.page() == []
 
 
 def test_words_together_rank_above_words_apart(transcribed):
@@ -46,7 +47,8 @@ def test_stories_with_some_of_the_words_are_offered_when_none_has_all(transcribe
 
     results = search("puffins penguins")
 
-    assert (results.total, results.similar[0].reasons) == (0, ["Has puffins"])
+    assert results.total == 0
+    assert results.similar[0].reasons == ["Has puffins"]
 
 
 @pytest.mark.parametrize(
@@ -77,7 +79,8 @@ def test_the_index_follows_the_database(transcribed):
     assert titles("storm") == ["Old storm"]
 
     transcribed("New storm.", recording=recording)
-    assert (titles("storm"), search("storm").total) == (["New storm"], 1)
+    assert titles("storm") == ["New storm"]
+    assert search("storm").total == 1
 
     discard(recording)
     assert search("storm").total == 0
@@ -88,9 +91,16 @@ def test_a_lost_index_is_built_again(transcribed, settings, tmp_path):
     search("storm")
     shutil.rmtree(settings.INDEX_ROOT)
     settings.INDEX_ROOT = tmp_path / "new"
+
     assert search("storm").total == 1
 
+
+def test_reindexing_keeps_each_story_once(transcribed):
+    transcribed("Storm at sea.")
+    search("storm")
+
     call_command("reindex")
+
     assert search("storm").total == 1
 
 

@@ -76,7 +76,8 @@ def test_each_form_of_query_finds_just_its_stories(found):
 
 
 def test_either_order_by_date_puts_unknown_dates_last(found):
-    assert (found(sort="newest"), found(sort="oldest")) == ("bacd", "cabd")
+    assert found(sort="newest") == "bacd"
+    assert found(sort="oldest") == "cabd"
     assert found(since=date(2024, 3, 4), until=date(2024, 3, 4)) == "a"
 
 

@@ -3,6 +3,7 @@
 import pytest
 
 from bnsite.archive.models import Collection, Segmentation, Transcript
+from bnsite.jobs.models import Job
 from bnsite.search import index
 from bnsite.search.suggestions import did_you_mean, related_terms
 from tests.support.jobs import drain
@@ -16,7 +17,7 @@ BIRDS = "Puffins and gannets are nesting on the cliffs again this spring."
 @pytest.fixture
 def archive(transcribed):
     recordings = [transcribed(FERRY, channel="One"), transcribed(RAIL), transcribed(BIRDS)]
-    drain()
+    drain(Job.Kind.EMBED)
     return recordings
 
 
@@ -49,7 +50,8 @@ def test_a_name_is_found_inside_a_word_that_it_was_run_into(transcribed):
 def test_a_story_is_found_by_its_meaning_alone(archive):
     (hit,) = search("seabird breeding season").similar
 
-    assert (hit.story.recording, hit.reasons) == (archive[2], ["Close in meaning"])
+    assert hit.story.recording == archive[2]
+    assert hit.reasons == ["Close in meaning"]
 
 
 def test_what_resembles_nothing_finds_nothing(archive):
@@ -105,7 +107,7 @@ def test_related_stories_are_the_same_event_in_recordings_that_one_may_see(
     transcribed(
         "Ferry crews have ended a strike.", title="Secret", into=Collection.objects.create(name="x")
     )
-    drain()
+    drain(Job.Kind.EMBED)
 
     related = journalist.get(f"/recordings/{archive[0].pk}/story/").text.split("Related stories")[1]
 
@@ -117,7 +119,7 @@ def test_a_correction_changes_what_a_story_means(journalist, archive):
     edit = {"start": 0, "end": 20, "text": "Banks raised their mortgage rates."}
 
     journalist.post(f"/recordings/{archive[2].pk}/corrections/", edit)
-    drain()
+    drain(Job.Kind.EMBED)
 
     assert search("seabird breeding season").similar == []
     assert search("home loans").similar[0].story.recording == archive[2]

@@ -83,7 +83,8 @@ def test_a_folder_is_copied_in_untouched_once_and_its_bad_files_are_listed(take,
     first = Recording.objects.get(date=date(2024, 3, 4))
     assert Recording.objects.count() == Job.objects.count() == 3
     assert first.original.read() == (folder / names[0]).read_bytes()
-    assert (len(first.checksum), first.title) == (64, names[0][:-4])
+    assert len(first.checksum) == 64
+    assert first.title == names[0][:-4]
     assert admin.get("/jobs/").text.count("notes.txt, for Evening news, was not taken") == 1
 
 
@@ -164,7 +165,8 @@ def test_a_zips_paths_are_only_names_and_a_sheet_in_it_waits(take, folder, tmp_p
 
     take(folder / "all.zip")
 
-    assert (Recording.objects.get().title, Sheet.objects.get().name) == ("escape", "list.csv")
+    assert Recording.objects.get().title == "escape"
+    assert Sheet.objects.get().name == "list.csv"
     assert not list(tmp_path.parent.rglob("escape.wav"))
 
 
@@ -186,18 +188,19 @@ def test_what_is_past_a_limit_is_refused_with_the_limit(take, folder, settings, 
 
 
 def test_a_watched_file_is_taken_only_when_it_has_stopped_growing(folder, collection, monkeypatch):
-    naps = []
+    pauses = []
 
     def grow(seconds):
-        naps.append(seconds)
-        if len(naps) < 4:
-            (folder / "a.wav").write_bytes(bytes(len(naps)))
+        pauses.append(seconds)
+        if len(pauses) < 4:
+            (folder / "a.wav").write_bytes(bytes(len(pauses)))
 
     monkeypatch.setattr("time.sleep", grow)
 
     (incoming,) = next(watch(collection, [folder], settle=0))
 
-    assert (incoming.path.stat().st_size, len(naps)) == (3, 4)
+    assert incoming.path.stat().st_size == 3
+    assert len(pauses) == 4
 
 
 def test_an_upload_resumes_from_what_was_received(admin, collection, folder):
@@ -216,17 +219,20 @@ def test_an_upload_resumes_from_what_was_received(admin, collection, folder):
         )
         return answer.status_code, answer.json()["received"]
 
-    assert [send(0, 100), send(0, 100), send(200, 300), send(100, None)] == [
-        (200, 100),
-        (409, 100),
-        (409, 100),
-        (200, len(content)),
-    ]
-    drain("unpack")
+    assert send(0, 100) == (200, 100)
+    assert send(0, 100) == (409, 100)
+    assert send(200, 300) == (409, 100)
+    assert send(100, None) == (200, len(content))
+    drain(Job.Kind.UNPACK)
 
     assert Upload.objects.get().recording.original.read() == content
     assert not Slice.objects.exists()
-    assert "the limit" in admin.post("/api/v1/uploads/", about | {"size": 10**12}).json()["detail"]
+
+
+def test_an_upload_past_the_limit_is_refused_before_it_begins(admin, collection):
+    about = {"collection": collection.pk, "name": "a.wav", "size": 10**12}
+
+    assert "the limit" in admin.post("/api/v1/uploads/", about).json()["detail"]
 
 
 def test_a_full_disk_refuses_cleanly_and_loses_nothing(take, admin, collection, folder, settings):
@@ -244,5 +250,6 @@ def test_a_full_disk_refuses_cleanly_and_loses_nothing(take, admin, collection, 
     drain()
 
     assert "disk is full" in Job.objects.get().error
-    assert (Recording.objects.count(), len(stored_files(settings))) == (1, 1)
+    assert Recording.objects.count() == 1
+    assert len(stored_files(settings)) == 1
     assert admin.get("/health/").json()["disk"] is False

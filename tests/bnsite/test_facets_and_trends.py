@@ -61,7 +61,8 @@ def test_a_period_without_recordings_is_a_gap_and_one_without_matches_a_zero(jou
     assert trend.periods[1] == (date(2024, 2, 1), date(2024, 2, 29))
     assert trend.series[0].stories == [3, None, 0]
     assert trend.series[0].airtime_share == [pytest.approx(12 / 24), None, 0]
-    assert (trend.totals[0].stories, trend.totals[0].similar) == (3, 1)
+    assert trend.totals[0].stories == 3
+    assert trend.totals[0].similar == 1
 
 
 def test_a_trend_goes_by_query_and_channel(journalist):
@@ -89,14 +90,19 @@ def test_an_export_tells_similar_from_exact_and_holds_no_formula(journalist):
         ("exact", "2024-01-20"),
         ("similar", ""),
     ]
-    assert (table[3]["recording"], table[3]["passage"][:3]) == ("'@undated", "'=S")
+    assert table[3]["recording"] == "'@undated"
+    assert table[3]["passage"][:3] == "'=S"
 
 
 def test_browsing_goes_from_one_recorded_day_to_the_next(journalist):
     page = journalist.get("/browse/", {"day": "2024-01-20"})
 
     assert [channel for channel, _ in page.context["schedule"]] == ["Two"]
-    assert (page.context["before"], page.context["after"]) == (date(2024, 1, 5), date(2024, 3, 1))
+    assert page.context["before"] == date(2024, 1, 5)
+    assert page.context["after"] == date(2024, 3, 1)
+
+
+def test_a_day_that_reads_two_ways_is_not_guessed(journalist):
     assert (
         "may be 1 February 2024 or 2 January 2024" in journalist.get("/browse/?day=1/2/2024").text
     )

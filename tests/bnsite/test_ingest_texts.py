@@ -5,6 +5,7 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from bnsite.archive.models import Recording
+from bnsite.jobs.models import Job
 from tests.support.jobs import drain
 from tests.support.searching import search
 
@@ -49,7 +50,7 @@ def test_rows_become_stories_that_a_run_names_by_their_ids(run):
 
 def test_a_text_gets_names_later_and_has_a_page_without_times(run, admin):
     run("import", "FILE", "--collection", "Wire")
-    drain()
+    drain(Job.Kind.NAME)
 
     story = search("name:brask").page()[0].story
     assert "Imported text" in admin.get(story.get_absolute_url()).text
@@ -61,7 +62,9 @@ def test_importing_again_updates_what_changed_and_adds_nothing(run):
 
     changed = [ROWS[0], ROWS[1] | {"Text": "Gannets are nesting."}]
     assert "1 updated, 1 unchanged" in run("import", "FILE", "--collection", "Wire", rows=changed)
-    assert (search().total, search("puffins").total, search("gannets").total) == (2, 0, 1)
+    assert search().total == 2
+    assert search("puffins").total == 0
+    assert search("gannets").total == 1
 
 
 @pytest.mark.parametrize(

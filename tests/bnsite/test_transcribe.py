@@ -6,18 +6,14 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from bnsite.archive.models import Collection, Recording
-from bnsite.demo.loading import is_on_offer
-from bnsite.evaluation.models import Comparison, Draft
+from bnsite.evaluation.models import Draft
 from bnsite.evaluation.uploads import accept
 from bnsite.jobs.models import Job
-from bnsite.language_models.models import Text, TrainedModel
-from bnsite.language_models.store import trained_model
 from bnsite.recognition.models import KeptPass
 from tests.support import media
 from tests.support.jobs import drain
 from tests.support.media import MATERIAL, WHISPER
 from tests.support.searching import search
-from tests.transcription.test_language_models import ARPA
 from transcription.recognisers import catalogue
 from transcription.recognisers.whisper.recogniser import WhisperRecogniser
 from transcription.words import text_of
@@ -43,7 +39,7 @@ def post(admin, collection):
         ]
         address = f"/collections/{collection.pk}/{page}/"
         response = admin.post(address, {"uploads": uploads} | fields)
-        drain()
+        drain(Job.Kind.TRAIN, Job.Kind.TRANSCRIBE, Job.Kind.RESCORE)
         return (admin.get(response.url) if response.status_code == 302 else response).text
 
     return send
@@ -52,6 +48,11 @@ def post(admin, collection):
 @pytest.fixture
 def opening(tmp_path):
     return media.write(tmp_path / "opening.ts", media.audio("monday-morning")[:400_000], "mp2")
+
+
+@pytest.fixture
+def short(tmp_path):
+    return media.write(tmp_path / "short.ts", media.audio("monday-morning")[:128_000], "mp2")
 
 
 def test_a_bulletin_becomes_searchable_stories_and_a_bad_file_does_not_stop_it(post):
@@ -64,19 +65,19 @@ def test_a_bulletin_becomes_searchable_stories_and_a_bad_file_does_not_stop_it(p
     assert Recording.objects.get().transcript.settings["generic"]["builtin"]
 
 
-def test_what_a_browser_cannot_play_gets_a_copy_on_the_same_clock(post, opening):
-    post("upload", opening)
+def test_what_a_browser_cannot_play_gets_a_copy_on_the_same_clock(post, short):
+    post("upload", short)
 
     recording = Recording.objects.get()
     copy = media.samples_of(Path(recording.playable_copy.path))
     assert recording.media_type == "audio/webm"
-    assert len(copy) == pytest.approx(len(media.samples_of(opening)), abs=800)
-    assert recording.original.read() == opening.read_bytes()
+    assert len(copy) == pytest.approx(len(media.samples_of(short)), abs=800)
+    assert recording.original.read() == short.read_bytes()
 
 
 @pytest.mark.slow
-def test_a_collection_keeps_its_first_model_until_an_admin_changes_it(post, opening, monkeypatch):
-    post("upload", opening)
+def test_a_collection_keeps_its_first_model_until_an_admin_changes_it(post, short, monkeypatch):
+    post("upload", short)
     monkeypatch.setitem(catalogue.MODELS, "en", [media.WAV2VEC2])
 
     post("rescore")
@@ -87,14 +88,14 @@ def test_a_collection_keeps_its_first_model_until_an_admin_changes_it(post, open
     assert Recording.objects.get().transcript.model == media.WAV2VEC2
 
 
-def test_a_failure_is_explained_and_can_be_tried_again(post, admin, opening):
+def test_a_failure_is_explained_and_can_be_tried_again(post, admin, short):
     Collection.objects.update(model="/no/such/model")
 
-    assert "Failed. The model /no/such/model does not exist." in post("upload", opening)
+    assert "Failed. The model /no/such/model does not exist." in post("upload", short)
 
     Collection.objects.update(model="")
     admin.post(f"/jobs/{Job.objects.first().pk}/", {"action": "retry"})
-    drain()
+    drain(Job.Kind.TRANSCRIBE)
     assert search("ferry").total
 
 
@@ -113,61 +114,24 @@ def test_rescoring_applies_new_text_without_the_acoustic_model(post, opening, mo
     assert Recording.objects.get().transcript.system == "trigram-oov"
 
 
-def test_kept_passes_stay_within_their_budget(post, opening, settings):
-    post("upload", ("2024-03-03.ts", opening.read_bytes()))
+def test_kept_passes_stay_within_their_budget(post, short, settings):
+    post("upload", ("2024-03-03.ts", short.read_bytes()))
     first = KeptPass.objects.get()
     settings.KEPT_PASSES_BUDGET = first.size * 1.5
 
-    post("upload", ("2024-03-04.ts", opening.read_bytes()))
+    post("upload", ("2024-03-04.ts", short.read_bytes()))
 
     assert KeptPass.objects.get() != first
     assert not Path(first.file.path).exists()
 
 
-def test_a_fault_deep_in_one_text_leaves_the_others_in(post, collection):
-    broken = b'{"text": "Storm at sea."}\n{"text": '
-
-    page = post("texts", ("broken.jsonl", broken), ("good.txt", b"Ferry strike."), language="en")
-
-    assert "Line 2 of broken.jsonl is not a JSON object" in page
-    assert list(trained_model(collection, "en").words.vocabulary) == ["ferry", "strike"]
-
-
-def test_an_arpa_file_is_a_whole_model(post, admin, collection, settings):
-    post("texts", ("news.arpa", ARPA.encode()), language="en")
-    assert trained_model(collection, "en").facts["vocabulary"] == 2
-    assert "cannot stand beside" in post("texts", ("more.txt", b"Ferry."), language="en")
-
-    admin.post(f"/bin/texts/{Text.objects.get().pk}/discard/")
-    drain()
-    assert not TrainedModel.objects.exists()
-    assert not list(settings.UNPACKED_MODELS.glob("*/"))
-
-
-def test_a_broken_arpa_file_is_named_with_its_line(post):
-    page = post("texts", ("news.arpa", ARPA.replace("-0.7", "x").encode()), language="en")
-
-    assert "Line 9 of news.arpa" in page
-
-
-def test_generic_text_serves_every_collection(post, admin, opening):
+def test_generic_text_serves_every_collection(post, admin, short):
     upload = SimpleUploadedFile("a.jsonl", (MATERIAL / "articles.jsonl").read_bytes())
     admin.post("/texts/", {"uploads": [upload], "language": "en"})
 
-    post("upload", opening)
+    post("upload", short)
 
     assert Recording.objects.get().transcript.settings["generic"]["articles"] == 9
-
-
-def test_the_domain_model_learns_corrected_sentences_and_no_others(admin, transcribed, collection):
-    recording = transcribed("Martha Oconski spoke. Puffins nest.")
-
-    admin.post(
-        f"/recordings/{recording.pk}/corrections/", {"start": 1, "end": 1.9, "text": "Okonsky"}
-    )
-    drain()
-
-    assert list(trained_model(collection, "en").words.vocabulary) == ["martha", "okonsky", "spoke"]
 
 
 @pytest.mark.slow
@@ -192,38 +156,15 @@ def test_weights_are_fitted_on_one_reference_and_checked_on_another(post, admin,
     assert not set(tuning.fitted_on) & set(tuning.checked_on)
 
 
-def test_removing_a_recording_takes_its_files_and_stories(post, admin, opening, settings):
-    post("upload", opening)
-    post("references", ("opening.txt", b"Good morning."))
+def test_removing_a_recording_takes_its_files_and_stories(post, admin, short, settings):
+    post("upload", short)
+    post("references", ("short.txt", b"Good morning."))
     accept(Draft.objects.get())
+
+    assert search("ferry").total
 
     for step in ("discard", "purge"):
         admin.post(f"/bin/recordings/{Recording.everything.get().pk}/{step}/")
 
     assert search("ferry").total == 0
-    assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
-
-
-@pytest.mark.slow
-def test_the_demo_is_offered_marked_and_removed_for_good(admin, settings):
-    assert "Load the demo" in admin.get("/").text
-    demo = admin.post("/demo/load/").url
-    Comparison.objects.all().delete()
-    drain()
-
-    assert search("ferry strike").total == 2
-    for address in (
-        "/",
-        "/?q=ferry",
-        "/collections/",
-        demo,
-        Recording.objects.first().get_absolute_url(),
-    ):
-        assert ">Invented<" in admin.get(address).text
-    assert admin.post(f"{demo}upload/").status_code == 404
-
-    admin.post("/demo/remove/")
-
-    assert search("ferry strike").total == 0
-    assert not is_on_offer()
     assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]

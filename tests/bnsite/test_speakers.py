@@ -1,0 +1,55 @@
+"""Named voices, from an upload on, with real models."""
+
+import pytest
+
+from bnsite.archive.models import Collection, Recording
+from bnsite.jobs.models import Job
+from bnsite.search.facets import facets
+from bnsite.workflows.recordings import edit_recordings
+from tests.support import media
+from tests.support.jobs import drain
+from tests.support.searching import search
+from tests.support.uploads import cut, post_files
+
+pytestmark = pytest.mark.django_db(transaction=True)
+
+
+@pytest.fixture
+def upload(admin, collection):
+    Collection.objects.update(model=media.WHISPER)
+
+    def send(*files):
+        post_files(admin, collection, *files)
+        drain(Job.Kind.TRANSCRIBE, Job.Kind.VOICES)
+        return list(Recording.objects.order_by("pk"))
+
+    return send
+
+
+def test_a_voice_that_is_named_once_is_suggested_searched_and_exported(upload, journalist):
+    one, other = media.TWO_VOICES
+    first, second = upload(
+        ("a.wav", cut(one, 0, 10)), ("b.wav", cut(other, 0, 9), cut(one, 10, 20))
+    )
+
+    journalist.post(f"/recordings/{first.pk}/speakers/", {"number": 1, "name": "Anna  <Brask>"})
+    drain(Job.Kind.VOICES)
+
+    assert [value.label for value in facets(search("speaker:brask"))["Speaker"]] == [
+        "Anna <Brask>",
+        "Anna <Brask> (suggested)",
+    ]
+    assert search(speaker="Anna <Brask>").total == 1
+    assert (
+        "Anna &lt;Brask&gt; (suggested)</button>" in journalist.get(second.get_absolute_url()).text
+    )
+    exported = journalist.get(f"/recordings/{second.pk}/export/?format=txt").text
+    assert "\nSpeaker 1: " in exported
+    assert "\nAnna <Brask> (suggested): " in exported
+
+    # The name belongs to its collection.
+    edit_recordings(
+        Recording.objects.filter(pk=second.pk), {}, Collection.objects.create(name="Other")
+    )
+    drain(Job.Kind.VOICES)
+    assert search("speaker:brask").total == 1
