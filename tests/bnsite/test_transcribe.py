@@ -96,7 +96,7 @@ def test_a_failure_is_explained_and_can_be_tried_again(post, admin, short):
     Collection.objects.update(model="")
     admin.post(f"/jobs/{Job.objects.first().pk}/", {"action": "retry"})
     drain(Job.Kind.TRANSCRIBE)
-    assert search("ferry").total
+    assert search("strike").total
 
 
 def test_rescoring_applies_new_text_without_the_acoustic_model(post, opening, monkeypatch):
@@ -161,10 +161,10 @@ def test_removing_a_recording_takes_its_files_and_stories(post, admin, short, se
     post("references", ("short.txt", b"Good morning."))
     accept(Draft.objects.get())
 
-    assert search("ferry").total
+    assert search("strike").total
 
     for step in ("discard", "purge"):
         admin.post(f"/bin/recordings/{Recording.everything.get().pk}/{step}/")
 
-    assert search("ferry").total == 0
+    assert search("strike").total == 0
     assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
