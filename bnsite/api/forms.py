@@ -18,23 +18,30 @@ BINARY = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 
 @cache
-def shape_of(form: type[forms.BaseForm], name: str = "") -> type[serializers.Serializer[Any]]:
-    """For the schema, and to refuse JSON of the wrong type before the form sees it."""
+def serializer_for(form: type[forms.BaseForm], name: str = "") -> type[serializers.Serializer[Any]]:
+    """Return a serializer class with a form's fields.
+
+    It describes the input in the schema, and refuses JSON of the wrong type before the form sees
+    it.
+    """
     fields = {key: _field(field) for key, field in form.base_fields.items()}  # type: ignore[attr-defined]
     return type(
         f"{name or form.__name__.removesuffix('Form')}Input", (serializers.Serializer,), fields
     )
 
 
-def filled(
-    form: type[Form], request: Request, over: dict[str, Any] | None = None, **options: Any
+def validated_form(
+    form: type[Form], request: Request, defaults: dict[str, Any] | None = None, **options: Any
 ) -> Form:
-    """The valid form. `over` is what stands where the request says nothing."""
-    shape = shape_of(form)(data=request.data, partial=True)  # type: ignore[arg-type]
-    shape.is_valid(raise_exception=True)
+    """Bind a form to a request's data, and return it. Raises ValidationError.
+
+    `defaults` stand where the request says nothing.
+    """
+    serializer = serializer_for(form)(data=request.data, partial=True)  # type: ignore[arg-type]
+    serializer.is_valid(raise_exception=True)
     data: MultiValueDict[str, Any] = MultiValueDict()
     files: MultiValueDict[str, Any] = MultiValueDict()
-    for key, value in ((over or {}) | shape.validated_data).items():
+    for key, value in ((defaults or {}) | serializer.validated_data).items():
         is_file = isinstance(form.base_fields.get(key), forms.FileField)  # type: ignore[attr-defined]
         (files if is_file else data).setlist(key, value if isinstance(value, list) else [value])
     return valid(form(data, files, **options))
@@ -48,8 +55,8 @@ def valid(form: Form) -> Form:
     return form
 
 
-def shape(name: str, /, **fields: Any) -> type[serializers.Serializer[Any]]:
-    """A serializer that only describes."""
+def make_serializer(name: str, /, **fields: Any) -> type[serializers.Serializer[Any]]:
+    """Return a serializer class with these fields, to describe an answer in the schema."""
     return type(name, (serializers.Serializer,), fields)
 
 

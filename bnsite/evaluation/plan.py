@@ -27,12 +27,12 @@ class Plan:
     tolerance: str = "5s"
     with_tuning_set: bool = False
     keywords: list[str] = field(default_factory=list)
-    # {"id", "text", "relevant": [[recording, time or null, grade], ...]} of each.
+    # {"id", "text", "relevant": [a `Judgement`, ...]} of each.
     queries: list[dict[str, Any]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
-class Entrant:
+class ComparedSystem:
     """One of the systems that are compared."""
 
     name: str
@@ -43,7 +43,7 @@ class Entrant:
 
 @dataclass(frozen=True)
 class Trial:
-    """One recording, with each entrant's raw output."""
+    """One recording, with each system's raw output."""
 
     recording: Recording
     language: Language

@@ -48,7 +48,10 @@ def draft_of(
     purpose: str,
     system: str = "",
 ) -> Draft:
-    """`content` is "words", or the unit of boundaries whose files state none."""
+    """Read uploaded files and match them to recordings, for their uploader to look over.
+
+    `content` is "words", or the unit of boundaries whose files state none.
+    """
     names = RecordingNames(collection)
     items: list[Item] = []
     for name, path in files:
@@ -105,13 +108,16 @@ def keep_reference(recording: Recording, script: Script, purpose: str, made_from
 
 
 def forget_positions(recording: Recording) -> None:
-    """They count the words of a reference that is going."""
+    """Delete the boundaries that are given as word positions, since their reference is going."""
     recording.boundary_lists.filter(unit=WORDS).delete()
 
 
 @transaction.atomic
 def mark_as_checked(recording: Recording, with_stories: bool) -> None:
-    """A copy of the words as they now stand, which later corrections leave alone."""
+    """Copy a recording's words, as they now stand, into a reference.
+
+    Later corrections leave the copy alone.
+    """
     assert recording.transcript
     keep_reference(
         recording,
@@ -136,7 +142,11 @@ def _words(
 ) -> Iterator[Item]:
     scripts = read_scripts(path, file, purpose == OUTPUT, language)
     # A TRN file's ids are recordings, or else the utterances of the one that it is named for.
-    if scripts and scripts[0].format == "trn" and not any(names.match(s.name)[0] for s in scripts):
+    if (
+        scripts
+        and scripts[0].format == "trn"
+        and not any(names.match(s.name).recording for s in scripts)
+    ):
         scripts = [replace(joined(scripts), name="")]
     for script in scripts or [Script("", "txt", [])]:
         item = Item(file, script.name, script=script.to_json(), word_count=len(script.text.split()))
@@ -147,15 +157,10 @@ def _words(
 
 def _boundaries(file: str, path: Path, usual: str) -> Iterator[Item]:
     for found in read_boundaries(path, file):
-        unit = (
-            usual
-            if UNSTATED in found.places
-            else SECONDS
-            if SECONDS in found.places
-            else WORDS
-            if found.places
-            else usual
-        )
+        if not found.places or UNSTATED in found.places:
+            unit = usual
+        else:
+            unit = SECONDS if SECONDS in found.places else WORDS
         places, _ = found.in_unit(unit) or ([], None)
         yield Item(file, found.name, unit=unit, boundaries=places)
 

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from bnsite.search.analysis import analyse
 from bnsite.search.queries import matching
 from bnsite.search.results import Hit, Results
-from bnsite.search.scope import only
+from bnsite.search.scope import filtered
 from bnsite.search.syntax import Words
 
 TOP_STORIES = 10
@@ -15,7 +15,10 @@ MOST_TERMS = 6
 
 
 def did_you_mean(results: Results) -> str | None:
-    """With each word that no story has changed for its commonest sound-alike."""
+    """Suggest another query for one that found nothing.
+
+    Each word that no story has is changed for its commonest sound-alike.
+    """
     if results.total:
         return None
     scope, query = results.scope, results.search.q
@@ -23,13 +26,13 @@ def did_you_mean(results: Results) -> str | None:
     for (typed, said), _ in pairs.most_common():
         pattern = rf"(?<![\w-]){re.escape(typed)}(?!\w)"
         words = matching(Words(tuple(typed.split())), scope)
-        if re.search(pattern, query) and not scope.count(only(words, *results.filters)):
+        if re.search(pattern, query) and not scope.count(filtered(words, *results.filters)):
             query = re.sub(pattern, said.replace("\\", "").replace('"', ""), query, count=1)
     return query if query != results.search.q else None
 
 
 def related_terms(results: Results, hits: Sequence[Hit]) -> list[str]:
-    """The names and keywords that the top stories share, each as it would be typed."""
+    """Return the names and keywords that the top stories share, each as it would be typed."""
     weights: dict[tuple[str, ...], float] = {}
     stories: Counter[tuple[str, ...]] = Counter()
     written: dict[tuple[str, ...], str] = {}

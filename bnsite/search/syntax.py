@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 LONGEST_QUERY = 500
 DEEPEST = 12
@@ -76,8 +77,15 @@ Node = Leaf | Not | All | Either
 EVERYTHING = All(())
 
 
+class SimilarQuery(NamedTuple):
+    # Phrases, exclusions and labels, which a similar story must match too.
+    required: Node
+    # The plain words, which it need only resemble.
+    words: list[str]
+
+
 def parse(typed: str) -> Node:
-    """NOT binds tightest, then AND (also where it is left out), then OR."""
+    """Parse a query. NOT binds tightest, then AND (also where it is left out), then OR."""
     tokens = list(_TOKEN.finditer(re.sub("[“”„«»]", '"', typed)))
     if all(token["word"] in ("AND", "OR", "NOT") or token["near"] for token in tokens):
         return Words(tuple(typed.split())) if tokens else EVERYTHING
@@ -85,37 +93,37 @@ def parse(typed: str) -> Node:
     return node or Words(tuple(typed.split()))
 
 
-def wanted(node: Node, is_negated: bool = False) -> Iterator[Leaf]:
-    """The parts whose words a matching story has, rather than lacks."""
+def positive_leaves(node: Node, is_negated: bool = False) -> Iterator[Leaf]:
+    """Yield the parts of a query whose words a matching story has, rather than lacks."""
     match node:
         case Not(part):
-            yield from wanted(part, not is_negated)
+            yield from positive_leaves(part, not is_negated)
         case All(parts) | Either(parts):
             for part in parts:
-                yield from wanted(part, is_negated)
+                yield from positive_leaves(part, is_negated)
         case _ if not is_negated and node.field in TEXT_FIELDS:
             yield node
 
 
-def names_field(node: Node, field: str) -> bool:
+def mentions_field(node: Node, field: str) -> bool:
     match node:
         case Not():
             return False
         case All(parts) | Either(parts):
-            return any(names_field(part, field) for part in parts)
+            return any(mentions_field(part, field) for part in parts)
     return node.field == field
 
 
-def loosened(node: Node) -> tuple[Node, list[str]]:
-    """What binds a similar story too, and the plain words that it need only resemble."""
+def split_for_similar(node: Node) -> SimilarQuery:
+    """Split a query into what a similar story must match and what it need only resemble."""
     match node:
         case Words(texts, "text"):
-            return EVERYTHING, list(texts)
+            return SimilarQuery(EVERYTHING, list(texts))
         case All(parts) | Either(parts):
-            pairs = list(map(loosened, parts))
-            words = [word for _, own in pairs for word in own]
-            return type(node)(tuple(binding for binding, _ in pairs)), words
-    return node, []
+            split = list(map(split_for_similar, parts))
+            words = [word for part in split for word in part.words]
+            return SimilarQuery(type(node)(tuple(part.required for part in split)), words)
+    return SimilarQuery(node, [])
 
 
 def _either(tokens: list[re.Match[str]], field: str, depth: int) -> Node | None:
