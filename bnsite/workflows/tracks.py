@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from bnsite.archive.models import AudioLabels, Peaks, Recording
+from bnsite.archive.revisions import locked, revise
 from bnsite.core.storage import Stored
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
@@ -39,8 +40,11 @@ def settle_track(recording: Recording) -> None:
         AudioLabels.objects.filter(recording=recording).update(voice_model="")
     with transaction.atomic():
         if track != recording.track:
+            locked(recording.pk)
             recording.track, recording.media_type, recording.is_levelled = track, "", False
             for made in (AudioLabels, Peaks):
                 made.objects.filter(recording=recording).delete()
             recording.spots.all().delete()
+            # So that no job saves repeats that it found in the old sound.
+            revise(Recording.objects.filter(pk=recording.pk))
         recording.save(update_fields=["audio_services", "track", "media_type", "is_levelled"])

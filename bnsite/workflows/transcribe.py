@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from bnsite.archive.media.playback import level_playback, prepare_playback
-from bnsite.archive.models import Captions, Recording, Segmentation, Transcript
+from bnsite.archive.models import Captions, Collection, Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words
 from bnsite.core.notices import unheard_languages
@@ -37,7 +37,7 @@ def transcribe(attempt: Attempt) -> None:
         attempt.report("Preparing for playback")
         settle_track(recording)
         if not recording.media_type and prepare_playback(recording):
-            enqueue(Job.Kind.TRANSCODE, collection, recording)
+            _queue_transcoding(recording)
 
     attempt.report("Loading the model")
     language, analyser = language_of(recording), analyser_for(recording, attempt)
@@ -59,7 +59,7 @@ def transcribe(attempt: Attempt) -> None:
         attempt.report("Telling the voices apart", 1)
         analysis = analyser.finish(recording.sound)
         if analysis.has_quiet_speech and not recording.is_levelled and level_playback(recording):
-            enqueue(Job.Kind.TRANSCODE, collection, recording)
+            _queue_transcoding(recording)
         save_analysis(recording, analysis)
 
     attempt.report("Finding stories", 1)
@@ -67,6 +67,11 @@ def transcribe(attempt: Attempt) -> None:
     with attempt.finishing():
         publish(found)
         _note_flaws(recording, flaws)
+
+
+def _queue_transcoding(recording: Recording) -> None:
+    # It may have been moved since this job began.
+    enqueue(Job.Kind.TRANSCODE, Collection.everything.get(recordings=recording), recording)
 
 
 def _note_flaws(recording: Recording, flaws: list[str]) -> None:

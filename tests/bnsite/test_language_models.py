@@ -7,7 +7,7 @@ from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text, TrainedModel
 from bnsite.language_models.store import trained_model
 from tests.support.jobs import drain
-from tests.transcription.test_language_models import ARPA
+from tests.transcription.lm.test_language_models import ARPA
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
