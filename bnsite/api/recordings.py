@@ -57,6 +57,15 @@ GapShape = shape("Gap", start=Number(), end=Number(), language=Text())
 EditShape = shape(
     "Edit", summary=Text(), author=Text(allow_null=True), created=serializers.DateTimeField()
 )
+QuotedTurn = shape(
+    "QuotedTurn",
+    text=Text(),
+    start=Number(),
+    end=Number(),
+    speaker=serializers.IntegerField(allow_null=True),
+    name=Text(allow_blank=True),
+    is_suggested=serializers.BooleanField(),
+)
 Quotation = shape(
     "Quotation",
     text=Text(),
@@ -64,6 +73,9 @@ Quotation = shape(
     link=Text(),
     citation=Text(),
     languages=strings(),
+    turns=QuotedTurn(many=True),
+    clip_start=Number(allow_null=True),
+    clip_end=Number(allow_null=True),
 )
 
 

@@ -24,6 +24,7 @@ def played_media(recording: Recording, byte_ranges: str) -> HttpResponseBase:
 
 
 def original_download(recording: Recording) -> HttpResponseBase:
+    """Return the file as it was uploaded."""
     if recording.is_text:
         raise Http404
     suffix = PurePath(str(recording.original)).suffix[1:] or "bin"
@@ -34,7 +35,7 @@ def original_download(recording: Recording) -> HttpResponseBase:
 def clip_download(
     recording: Recording, start: Seconds, end: Seconds, format: str
 ) -> HttpResponseBase:
-    """Return the sound between two times. Raises BadRequest."""
+    """Return the sound between two times, cut in the pauses. Raises BadRequest."""
     if not recording.media_type or start >= (recording.duration or 0):
         raise BadRequest("There is no sound at that time.")
     encoding = CLIP_FORMATS[format]

@@ -45,20 +45,34 @@ def test_subtitles_hold_every_word_in_two_short_lines_and_never_overlap(english,
     assert times == sorted(times)
 
 
-def test_a_story_or_a_recording_exports_in_every_format(journalist, transcribed):
+@pytest.fixture
+def export(journalist, transcribed):
     recording = transcribed("Puffins nest.", "AT&T said <b> is 3.5%.", title='News "4/3"')
 
-    def export(name, **story):
+    def get(name, **story):
         return journalist.get(f"/recordings/{recording.pk}/export/", {"format": name, **story})
 
+    return get
+
+
+def test_a_recording_exports_as_srt_and_ctm(export):
     assert pysubs2.SSAFile.from_string(export("srt").text)[0].plaintext == "Puffins nest."
+    assert export("ctm").text.splitlines()[1] == 'News_"4-3" 1 1.000 0.900 nest 0.900'
+
+
+def test_a_time_exports_just_its_story(export):
     assert [c.text for c in webvtt.from_string(export("vtt", t=3).text)] == [
         "AT&T said <b> is 3.5%."
     ]
-    assert export("ctm").text.splitlines()[1] == 'News_"4-3" 1 1.000 0.900 nest 0.900'
     assert json.loads(export("json", t=3).text)["stories"][0]["first_word"] == 0
     assert export("txt", t=0).text == "[0:00] Puffins nest\nPuffins nest.\n"
+
+
+def test_an_export_gets_a_safe_file_name(export):
     assert export("txt")["Content-Disposition"] == 'attachment; filename="News  4 3.txt"'
+
+
+def test_an_unknown_format_is_refused(export):
     assert export("docx").status_code == 400
 
 
@@ -81,10 +95,10 @@ def clip(journalist, transcribed, tmp_path):
     ("name", "codec"),
     [("a.mp3", "libmp3lame"), ("a.m4a", "aac"), ("a.ts", "mp2"), ("a.opus", "libopus")],
 )
-def test_a_clip_is_the_stretch_asked_for_with_a_moment_either_side(clip, tmp_path, name, codec):
+def test_a_clip_without_words_is_the_stretch_asked_for(clip, tmp_path, name, codec):
     source = media.write(tmp_path / name, media.audio("monday-morning")[: 30 * RATE], codec)
 
-    samples = media.samples_of(clip(source, 20.25, 22.75, "wav"))
+    samples = media.samples_of(clip(source, 20, 23, "wav"))
 
     expected = media.samples_of(source)[20 * RATE : 23 * RATE]
     assert len(samples) == len(expected)
@@ -94,7 +108,7 @@ def test_a_clip_is_the_stretch_asked_for_with_a_moment_either_side(clip, tmp_pat
 def test_a_video_clip_starts_on_the_right_picture(clip, tmp_path):
     film = media.write_film(tmp_path / "a.mp4", media.audio("monday-morning")[: 20 * RATE])
 
-    with av.open(str(clip(film, 12.25, 13.75, "mp4"))) as cut:
+    with av.open(str(clip(film, 12, 14, "mp4"))) as cut:
         assert cut.duration / av.time_base == pytest.approx(2, abs=0.15)
         assert media.second_shown(next(cut.decode(video=0))) == 12
 

@@ -1,3 +1,4 @@
+from bisect import bisect_right
 from html import escape
 
 from django import template
@@ -5,8 +6,9 @@ from django.utils.safestring import SafeString, mark_safe
 
 from bnsite.archive.models import Recording
 from bnsite.core import formats
-from transcription.languages import names
-from transcription.words import Hypothesis, Origin, Seconds
+from transcription.languages import get_language, names
+from transcription.languages.sentence_ends import sentence_starts
+from transcription.words import Hypothesis, Origin, Seconds, middle
 
 register = template.Library()
 
@@ -48,14 +50,14 @@ def source_line(recording: Recording) -> SafeString:
 
 @register.filter
 def curve_points(curve: list[tuple[Seconds, float]]) -> str:
-    """For an SVG that is one unit high, with the curve's peak near the top."""
+    """Write a curve's points for an SVG that is one unit high, with its peak near the top."""
     peak = max((value for _, value in curve), default=0) or 1
     return " ".join(f"{time:.1f},{0.95 - 0.9 * value / peak:.3f}" for time, value in curve)
 
 
 @register.filter
 def sound_bands(recording: Recording) -> SafeString:
-    """Along the top of the timeline. Clean speech is left blank."""
+    """Draw sounds along the top of the timeline, and gaps below. Clean speech is left blank."""
     bands = []
     for start, end, sound, condition in recording.stretches:
         if (look := condition or sound) != "clean":
@@ -75,18 +77,32 @@ def sound_bands(recording: Recording) -> SafeString:
 
 @register.filter
 def hit_marks(hits: list[tuple[Seconds, Seconds]]) -> SafeString:
-    """Along the bottom of the timeline."""
+    """Draw the hits along the bottom of the timeline."""
     marks = (f'<path class="hit" data-hit="{at:.3f}" d="M{at:.3f} 0.8V1"/>' for at, _ in hits)
     return mark_safe("".join(marks))
 
 
 @register.filter
-def timed_spans(words: Hypothesis) -> SafeString:
+def timed_spans(words: Hypothesis, recording: Recording) -> SafeString:
+    """Write a run of a recording's words as spans. Each that ends a sentence has `data-stop`."""
+    stops = _last_words(words, recording)
     # Not a template loop, which takes a second over three hours of words.
     spans = [
         f'<span data-start="{start:.3f}" data-end="{end:.3f}"'
+        + " data-stop" * (at in stops)
         + (LOOKS.get(origin) or ' class="doubtful"' * (confidence < DOUBTFUL))
         + f">{text if text.isalpha() else escape(text)}</span>"
-        for text, start, end, confidence, origin, _ in words
+        for at, (text, start, end, confidence, origin, _) in enumerate(words)
     ]
     return mark_safe(" ".join(spans))
+
+
+def _last_words(words: Hypothesis, recording: Recording) -> set[int]:
+    """Return the index of each word that ends a sentence."""
+    if not words:
+        return set()
+    # Whether "U.S." ends one depends on the next word, which may lie beyond these.
+    after = bisect_right(recording.words, middle(words[-1]), key=middle)
+    following = recording.words[after : after + 1]
+    starts = sentence_starts(words + following, get_language(recording.language))
+    return {at - 1 for at in starts} | (set() if following else {len(words) - 1})

@@ -25,11 +25,11 @@ def add_correction(request: HttpRequest, pk: int) -> HttpResponse:
     if not form.is_valid():
         return JsonResponse({"error": causes(form)}, status=400)
     try:
-        words = correct(found, request.user, **form.cleaned_data).words
+        found = correct(found, request.user, **form.cleaned_data)
     except ConflictError as conflict:
         return JsonResponse({"now": str(conflict)}, status=409)
-    stretch = within(words, form.cleaned_data["start"], form.cleaned_data["end"])
-    return JsonResponse({"html": timed_spans(words[stretch])})
+    stretch = within(found.words, form.cleaned_data["start"], form.cleaned_data["end"])
+    return JsonResponse({"html": timed_spans(found.words[stretch], found)})
 
 
 @require_POST
