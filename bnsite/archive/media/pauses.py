@@ -10,14 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from transcription.audio import RATE, Samples
-from transcription.words import Hypothesis, Seconds, middle
+from transcription.words import Hypothesis, Seconds, Word, middle
 
 # What is kept of a long pause.
 MARGIN: Seconds = 0.15
+# A word is often timed from a little after its first sound.
+LAG: Seconds = 0.06
 # How far a cut may move from where the word times put it.
 REACH: Seconds = 0.4
 # How many decibels quieter a place must be, for each second that it lies further off.
-DISTANCE_COST = 60
+DISTANCE_COST = 40
 # Whatever is this many decibels under the loudest sound nearby is equally quiet.
 QUIET = 35
 # Levels are taken over a window that outlasts the silence inside a "p" or a "t".
@@ -42,14 +44,18 @@ def cut_points(read: Reader, words: Hypothesis, span: slice) -> Cut:
     start, earliest = max(first.start - MARGIN, 0), 0.0
     if span.start:
         before = words[span.start - 1]
-        start, earliest = max(start, (before.end + first.start) / 2), middle(before)
+        start, earliest = max(start, _between(before, first)), middle(before)
     end, latest = last.end + MARGIN, inf
     if span.stop < len(words):
         after = words[span.stop]
-        end, latest = min(end, (last.end + after.start) / 2), middle(after)
+        end, latest = min(end, _between(last, after)), middle(after)
     return Cut(
         _quietest(read, start, earliest, middle(first)), _quietest(read, end, middle(last), latest)
     )
+
+
+def _between(word: Word, following: Word) -> Seconds:
+    return max(min((word.end + following.start) / 2, following.start - LAG), middle(word))
 
 
 def _quietest(read: Reader, expected: Seconds, earliest: Seconds, latest: Seconds) -> Seconds:
