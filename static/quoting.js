@@ -1,8 +1,9 @@
 // A quotation, a link or a clip of the chosen words.
 
 import { save } from "./corrections.js";
-import { ask } from "./requests.js";
-import { chosenWords, hear, indexAt, page, stretchOf, words } from "./transcript.js";
+import { boundsOf, quotationOf } from "./cuts.js";
+import { playFrom } from "./player.js";
+import { chosenWords, indexAt, page, stretchOf, words } from "./transcript.js";
 
 const dialog = document.querySelector("#quotation");
 const fields = dialog?.querySelector("form").elements;
@@ -12,7 +13,7 @@ let quotation = {};
 
 async function quote() {
   const stretch = new URLSearchParams(stretchOf(chosen));
-  quotation = await ask(`${page.dataset.recording}quotation/?${stretch}`);
+  quotation = await quotationOf(chosen);
   fields.citation.value = quotation.citation ?? "";
   fields.vouch.disabled = quotation.is_checked ?? true;
   for (const link of dialog.querySelectorAll("[data-clip]")) {
@@ -43,7 +44,10 @@ if (dialog) {
   });
   fields.copy.addEventListener("click", () => copy(quotation.citation));
   fields.link.addEventListener("click", () => copy(quotation.link));
-  fields.hear?.addEventListener("click", () => hear(chosen));
+  fields.hear?.addEventListener("click", () => {
+    const bounds = boundsOf(chosen, quotation);
+    playFrom(bounds.start, bounds);
+  });
   fields.vouch.addEventListener("click", async () => {
     const { start, end } = stretchOf(chosen);
     const answer = await save(chosen, { was: quotation.text, text: quotation.text, checked: true });

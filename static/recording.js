@@ -5,21 +5,23 @@ import "./gaps.js";
 import "./quoting.js";
 import "./shortcuts.js";
 import "./sounds.js";
+import { cueQuotation, keepToStory } from "./cuts.js";
 import { markHits } from "./hits.js";
+import { position } from "./player.js";
 import { offerStoryEdits } from "./story_edits.js";
 import * as transcript from "./transcript.js";
 
 const { page, player, goTo, show, startOf } = transcript;
 const timeline = document.querySelector(".timeline svg");
 const stories = [...document.querySelectorAll(".stories a")];
-const isFollowing = () => document.querySelector("#follow")?.checked;
 // Playing moves the current word on, so edits go by the word that was last clicked.
 let clicked = null;
+let frame = null;
 
 function followWhilePlaying() {
-  show(player.currentTime, isFollowing());
-  transcript.stopIfDue();
-  if (!player.paused) requestAnimationFrame(followWhilePlaying);
+  cancelAnimationFrame(frame);
+  show(position());
+  if (!player.paused) frame = requestAnimationFrame(followWhilePlaying);
 }
 
 function describeChoice() {
@@ -40,20 +42,23 @@ function openAtAddress() {
   const [start, end] = ["t", "end"].map((name) => Number(asked.get(name)) || 0);
   const time = Number.isFinite(start) && start > 0 ? start : startOf(transcript.words[0]);
   if (player && start) player.currentTime = time;
-  show(time);
+  show(time, start > 0);
   if (end <= start) return;
   const quoted = transcript.words.filter((word) => {
     const middle = (startOf(word) + transcript.endOf(word)) / 2;
     return start <= middle && middle <= end;
   });
-  if (quoted.length) transcript.select(quoted[0], quoted.at(-1));
+  if (!quoted.length) return;
+  transcript.select(quoted[0], quoted.at(-1));
+  if (player) cueQuotation(quoted);
 }
 
+if (player && page.dataset.storyEnd) page.addEventListener("wordsread", keepToStory);
 transcript.readWords();
 player?.addEventListener("play", followWhilePlaying);
 if (transcript.words.length) {
   page.addEventListener("moved", noteMove);
-  player?.addEventListener("seeking", () => show(player.currentTime, isFollowing()));
+  player?.addEventListener("seeking", () => show(position()));
   document.querySelector("#speed")?.addEventListener("change", ({ target }) => (player.playbackRate = target.value));
   document.addEventListener("selectionchange", describeChoice);
   // A press on the toolbar must not clear the selection that it acts on.

@@ -49,6 +49,7 @@ const KEYS = {
   "=": () => stepSpeed(1),
   i: () => select((inPoint = here()), inPoint),
   o: () => select(...[inPoint?.isConnected ? inPoint : here(), here()].sort((a, b) => startOf(a) - startOf(b))),
+  f: () => document.querySelector("#resume")?.click(),
   q: press("#quote"),
   c: press("#correct"),
   b: press("#bookmark"),

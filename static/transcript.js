@@ -1,7 +1,11 @@
 // The words on the page: which is current, which are selected, and playing from one of them.
 
+import { addressAt, noteTime } from "./address.js";
+import { follow, resumeFollowing } from "./following.js";
+import { player, playFrom, setStretch } from "./player.js";
+
+export { addressAt, player };
 export const page = document.querySelector("[data-recording]");
-export const player = document.querySelector("#player");
 export const startOf = (word) => Number(word.dataset.start);
 export const endOf = (word) => Number(word.dataset.end);
 export let words = [];
@@ -9,14 +13,14 @@ export let current = null;
 
 // Players round a seek, and may land just before the word.
 const SLACK = 0.03;
-const SENTENCE_END = /[.?!。]\W*$/;
+const MARGIN = 0.25;
 const LONGEST_SENTENCE = 100;
 let starts = [];
-let stopAt = Infinity;
 
 export function readWords() {
   words = [...page.querySelectorAll("[data-start]")];
   starts = words.map(startOf);
+  page.dispatchEvent(new Event("wordsread"));
 }
 
 export function indexAt(time) {
@@ -29,7 +33,7 @@ export function indexAt(time) {
   return Math.max(low - 1, 0);
 }
 
-export function show(time, isFollowing = true) {
+export function show(time, mayScroll = true) {
   document.querySelector(".playhead")?.setAttribute("transform", `translate(${time})`);
   const word = words[indexAt(time)];
   if (!word || word === current) return;
@@ -37,42 +41,29 @@ export function show(time, isFollowing = true) {
   current = word;
   word.classList.add("now");
   page.dispatchEvent(new Event("moved"));
-  const { top, bottom } = word.getBoundingClientRect();
-  const isOutOfSight = top < (player?.getBoundingClientRect().top ?? 0) + 40 || bottom > innerHeight * 0.85;
-  if (isFollowing && isOutOfSight && !page.querySelector(".editor")) word.scrollIntoView({ block: "center" });
-}
-
-export function addressAt(time) {
-  const address = new URL(location.href);
-  address.searchParams.set("t", time.toFixed(3));
-  address.searchParams.delete("end");
-  return address;
+  follow(word, mayScroll);
 }
 
 // On a story's page, a time in another story is another page.
-export function goTo(time, { play = true, leadIn = 0, until = Infinity } = {}) {
+export function goTo(time, { play = true, leadIn = 0 } = {}) {
   const { storyEnd } = page.dataset;
-  if (storyEnd && (time < starts[0] - SLACK || time >= Number(storyEnd))) return location.assign(addressAt(time));
-  history.replaceState(null, "", addressAt(time));
-  stopAt = until;
-  if (!player) return show(time);
-  player.currentTime = Math.max(time - leadIn, 0);
-  if (play) player.play().catch(() => {});
+  const isElsewhere = storyEnd && (time < starts[0] - SLACK || (time > starts.at(-1) && time >= Number(storyEnd)));
+  if (isElsewhere) return location.assign(addressAt(time));
+  show(time);
+  resumeFollowing();
+  if (!player) return noteTime(time);
+  if (play) return playFrom(time - leadIn);
+  player.currentTime = time;
+  setStretch(null);
 }
 
-export const hear = (chosen) => goTo(startOf(chosen[0]), { leadIn: 0.25, until: endOf(chosen.at(-1)) + 0.25 });
-
-export function playStretch(start, end) {
-  stopAt = end + 0.25;
-  player.currentTime = Math.max(start - 0.25, 0);
-  player.play().catch(() => {});
+// With a margin, since whoever types the words needs to hear what is around them.
+export function playStretch(first, last) {
+  const start = Math.max(first - MARGIN, 0);
+  playFrom(start, { start, end: last + MARGIN, first, last: last - 2 * SLACK });
 }
 
-export function stopIfDue() {
-  if (player.currentTime < stopAt) return;
-  stopAt = Infinity;
-  player.pause();
-}
+export const hear = (chosen) => playStretch(startOf(chosen[0]), endOf(chosen.at(-1)));
 
 export function select(first, last) {
   getSelection().setBaseAndExtent(first.firstChild, 0, last.firstChild, last.firstChild.length);
@@ -98,7 +89,7 @@ export function chosenWords() {
   const word = current ?? words[0];
   const story = [...word.closest("section").querySelectorAll("[data-start]")];
   const at = story.indexOf(word);
-  const endsSentence = (one) => SENTENCE_END.test(one.textContent);
+  const endsSentence = (one) => "stop" in one.dataset;
   const before = story.slice(Math.max(at - LONGEST_SENTENCE, 0), at);
   const after = story.slice(at, at + LONGEST_SENTENCE);
   return [
