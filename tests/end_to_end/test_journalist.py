@@ -23,41 +23,88 @@ def drag_over(page, first, last):
     page.mouse.up()
 
 
-def test_from_a_half_remembered_name_to_a_checked_quotation_and_a_clip(page):
+def quote_name(page, address):
+    """Select "Marta Okonsky" with the mouse, and return the quotation's box."""
+    page.goto(address)
+    drag_over(page, word(page, "Marta"), word(page, "Okonsky"))
+    page.get_by_role("button", name="Quote or clip").click()
+    expect(page.get_by_role("dialog")).to_be_visible()
+    return page.locator("#citation")
+
+
+@pytest.fixture
+def okonsky(page):
+    """The address of a story that names her."""
+    page.goto('/?q="Marta Okonsky"')
+    return page.locator(".results h2 a").first.get_attribute("href")
+
+
+def test_a_half_remembered_name_is_found_by_its_sound(page):
     page.goto("/")
     page.get_by_label("Words to find").fill("Marta Oconsky")
     page.get_by_label("From").fill("2024-03-01")
     page.get_by_label("To", exact=True).fill("2024-05-31")
+
     with page.expect_navigation():
         page.keyboard.press("Enter")
+
     expect(page.locator(".suggestion")).to_contain_text("Marta Okonsky")
     expect(page.locator(".why").first).to_contain_text("“Okonsky” sounds like “Oconsky”")
 
+
+def test_a_result_opens_on_the_words_that_it_played(page):
+    page.goto("/?q=Marta+Oconsky")
     page.locator(".snippet").first.click()
     heard_from = time_when_playing(page)
+
     page.locator(".results h2 a").first.click()
+
     name = page.locator("span.hit").first
     assert float(name.get_attribute("data-start")) == pytest.approx(heard_from + 0.4, abs=0.05)
 
-    drag_over(page, name, word(page, "Okonsky"))
-    page.get_by_role("button", name="Quote or clip").click()
-    citation = page.locator("#citation")
+
+def test_a_quotation_gives_its_speaker_and_source_and_is_unchecked_until_vouched_for(page, okonsky):
+    citation = quote_name(page, okonsky)
     expect(citation).to_have_value(
-        re.compile(r"“Marta Okonsky.*\n.*Radio Velmora, \d March 2024.*at 0:.*not checked")
+        re.compile(r".+: “Marta Okonsky.*\n.*Radio Velmora, \d March 2024.*at 0:.*not checked")
     )
-    page.get_by_role("button", name="Hear it").click()
-    page.wait_for_function("() => document.querySelector('audio').paused")
+
     page.get_by_role("button", name="I have checked every word").click()
+
     expect(citation).not_to_have_value(re.compile("not checked"))
+
+
+def test_a_copied_quotation_links_back_to_its_words(page, okonsky):
+    citation = quote_name(page, okonsky)
+
     page.get_by_role("button", name="Copy the quotation").click()
+
+    expect(page.get_by_text("Copied.")).to_be_visible()
+    copied = page.evaluate("() => navigator.clipboard.readText()")
+    assert copied == citation.input_value()
+    page.goto(copied.splitlines()[-1])
+    expect(page.locator("#selected")).to_have_text("2 words selected")
+
+
+def test_a_quotation_downloads_as_a_clip(page, okonsky):
+    quote_name(page, okonsky)
+
     with page.expect_download() as download:
         page.get_by_role("link", name="MP3").click()
 
-    copied = page.evaluate("() => navigator.clipboard.readText()")
-    assert copied == citation.input_value()
-    assert 1 < len(media.samples_of(download.value.path())) / RATE < 2.5
-    page.goto(copied.splitlines()[-1])
-    expect(page.locator("#selected")).to_have_text("2 words selected")
+    assert 0.6 < len(media.samples_of(download.value.path())) / RATE < 2
+
+
+def test_the_current_sentence_runs_to_the_end_that_the_server_marked(page):
+    page.goto("/recordings/1/")
+    words = page.locator("[data-start]")
+    words.nth(1).evaluate("word => (word.textContent = 'U.S.')")
+    words.evaluate_all("all => all.forEach((word, n) => word.toggleAttribute('data-stop', n == 4))")
+
+    with page.expect_response("**/quotation/*") as answer:
+        page.keyboard.press("q")
+
+    assert len(answer.value.json()["text"].split()) == 5
 
 
 def test_words_are_corrected_in_place_by_keyboard_and_reach_search(page):
