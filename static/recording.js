@@ -13,7 +13,6 @@ import * as transcript from "./transcript.js";
 
 const { page, player, goTo, show, startOf } = transcript;
 const timeline = document.querySelector(".timeline svg");
-const stories = [...document.querySelectorAll(".stories a")];
 // Playing moves the current word on, so edits go by the word that was last clicked.
 let clicked = null;
 let frame = null;
@@ -32,6 +31,7 @@ function describeChoice() {
 
 function noteMove() {
   const time = startOf(transcript.current);
+  const stories = [...document.querySelectorAll(".stories a")];
   const story = stories.findLast((link) => Number(link.dataset.time) <= time);
   for (const link of stories) link.ariaCurrent = link === story ? "true" : null;
   Object.assign(document.querySelector("#bookmark"), { textContent: "Bookmark" }).dataset.at = time;
