@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.support import media
 from tests.support.browser import time_when_playing
+from tests.support.services import eventually
 from transcription.audio import RATE
 
 TUESDAY_EVENING = "/recordings/3/"
@@ -52,6 +53,7 @@ def test_a_half_remembered_name_is_found_by_its_sound(page):
     expect(page.locator(".why").first).to_contain_text("“Okonsky” sounds like “Oconsky”")
 
 
+@pytest.mark.slow
 def test_a_result_opens_on_the_words_that_it_played(page):
     page.goto("/?q=Marta+Oconsky")
     page.locator(".snippet").first.click()
@@ -159,7 +161,7 @@ def test_a_bookmark_leads_back_to_its_story_and_on_to_related_ones(page):
     expect(page.locator(".results li")).to_contain_text(["5 March 2024"])
 
 
-def test_a_voice_is_named_in_one_bulletin_and_suggested_in_another(page, site):
+def test_a_voice_is_named_in_one_bulletin_and_suggested_in_another(page):
     page.goto("/recordings/2/")
 
     page.get_by_role("button", name="Speaker 2").click()
@@ -167,7 +169,7 @@ def test_a_voice_is_named_in_one_bulletin_and_suggested_in_another(page, site):
     page.get_by_role("button", name="Save the name").click()
 
     expect(page.get_by_role("button", name="Jon Aldane")).to_be_visible()
-    site.wait_for("Voices of .* is done")
-    page.goto("/?q=speaker:aldane")
-    page.get_by_role("link", name="Jon Aldane (suggested)").click()
+    suggested = page.get_by_role("link", name="Jon Aldane (suggested)")
+    eventually(lambda: page.goto("/?q=speaker:aldane") and suggested.count(), 240)
+    suggested.click()
     expect(page.get_by_role("heading", name="The central bank")).to_be_visible()

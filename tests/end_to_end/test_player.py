@@ -63,6 +63,7 @@ def test_a_story_stops_at_its_end(page, story):
     assert time_when_stopped(page) == pytest.approx(story["clip_end"], abs=LATE)
 
 
+@pytest.mark.slow
 def test_a_seek_past_a_story_stops_at_its_end(page, story):
     play(page)
 
@@ -71,6 +72,7 @@ def test_a_seek_past_a_story_stops_at_its_end(page, story):
     assert time_when_stopped(page) == pytest.approx(story["clip_end"], abs=LATE)
 
 
+@pytest.mark.slow
 def test_a_seek_before_a_story_goes_to_its_start(page, story):
     seek(page, 1)
 
@@ -90,6 +92,7 @@ def test_play_at_the_end_of_a_story_starts_it_again(page, story):
     )
 
 
+@pytest.mark.slow
 def test_a_reload_at_the_end_of_a_story_opens_the_same_story(page, story):
     headline, last = page.locator("h1").inner_text(), start_of(page.locator("[data-start]").last)
     seek(page, story["clip_end"] + 5)
@@ -123,6 +126,7 @@ def test_a_quotations_link_plays_its_clip_and_stays_in_the_address(page, linked)
     assert "end" in parse_qs(urlsplit(page.url).query)
 
 
+@pytest.mark.slow
 def test_play_after_a_quotation_goes_on(page, linked):
     play(page)
     time_when_stopped(page)
@@ -133,6 +137,7 @@ def test_play_after_a_quotation_goes_on(page, linked):
     expect(page).not_to_have_url(re.compile("end="))
 
 
+@pytest.mark.slow
 def test_the_address_follows_the_playing_and_keeps_the_query(page):
     page.goto(f"{RECORDING}?q=ferry")
 
@@ -152,6 +157,7 @@ def test_a_reload_comes_back_to_the_same_place(page):
     assert time_when_stopped(page) == pytest.approx(20, abs=0.01)
 
 
+@pytest.mark.slow
 def test_a_held_key_does_not_flood_the_address(page):
     page.goto(RECORDING)
     page.evaluate("""() => {
@@ -195,6 +201,7 @@ def test_a_button_resumes_following(page, resumer):
     expect(resumer).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_key_resumes_following(page, resumer):
     page.keyboard.press("f")
 
