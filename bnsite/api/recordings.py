@@ -57,6 +57,15 @@ GapShape = make_serializer("Gap", start=Number(), end=Number(), language=Text())
 EditShape = make_serializer(
     "Edit", summary=Text(), author=Text(allow_null=True), created=serializers.DateTimeField()
 )
+QuotedTurn = make_serializer(
+    "QuotedTurn",
+    text=Text(),
+    start=Number(),
+    end=Number(),
+    speaker=serializers.IntegerField(allow_null=True),
+    name=Text(allow_blank=True),
+    is_suggested=serializers.BooleanField(),
+)
 Quotation = make_serializer(
     "Quotation",
     text=Text(),
@@ -64,6 +73,9 @@ Quotation = make_serializer(
     link=Text(),
     citation=Text(),
     languages=strings(),
+    turns=QuotedTurn(many=True),
+    clip_start=Number(allow_null=True),
+    clip_end=Number(allow_null=True),
 )
 
 
