@@ -9,7 +9,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bnsite.api.forms import filled, shape, shape_of
+from bnsite.api.forms import make_serializer, serializer_for, validated_form
 from bnsite.archive.edits.errors import ConflictError, EditError, StoryGoneError
 from bnsite.archive.edits.history import history
 from bnsite.archive.forms import CorrectionForm, SpeakerForm, StoryEditForm, UndoForm
@@ -18,7 +18,7 @@ from bnsite.workflows import edit
 
 ANYONE = [permissions.IsAuthenticated]
 Number, Text = serializers.FloatField, serializers.CharField
-EditShape = shape(
+EditShape = make_serializer(
     "Edit",
     id=Text(source="key"),
     summary=Text(),
@@ -26,7 +26,7 @@ EditShape = shape(
     created=serializers.DateTimeField(),
     is_undone=serializers.BooleanField(),
 )
-Conflict = shape(
+Conflict = make_serializer(
     "Conflict",
     detail=Text(),
     now=Text(),
@@ -44,25 +44,25 @@ class EditActions(viewsets.GenericViewSet[Recording]):
         """Corrections, story edits, names of voices and undos, the latest first."""
         return Response(EditShape(history(self.get_object()), many=True).data)
 
-    @extend_schema(request=shape_of(CorrectionForm), responses=SAVED)
+    @extend_schema(request=serializer_for(CorrectionForm), responses=SAVED)
     @action(["POST"], True, permission_classes=ANYONE)
     def corrections(self, request: Request, pk: int) -> Response:
         """`was` is the text that you saw there, so that other people's changes can be kept."""
         return self._save(request, CorrectionForm, edit.correct)
 
-    @extend_schema(request=shape_of(StoryEditForm), responses=SAVED)
+    @extend_schema(request=serializer_for(StoryEditForm), responses=SAVED)
     @action(["POST"], True, "story-edits", permission_classes=ANYONE)
     def story_edits(self, request: Request, pk: int) -> Response:
         """Split, merge, move, rename or label a story."""
         return self._save(request, StoryEditForm, edit.edit_story)
 
-    @extend_schema(request=shape_of(SpeakerForm), responses=SAVED)
+    @extend_schema(request=serializer_for(SpeakerForm), responses=SAVED)
     @action(["POST"], True, permission_classes=ANYONE)
     def speakers(self, request: Request, pk: int) -> Response:
         """Name a voice."""
         return self._save(request, SpeakerForm, edit.name_speaker)
 
-    @extend_schema(request=shape_of(UndoForm), responses={204: None})
+    @extend_schema(request=serializer_for(UndoForm), responses={204: None})
     @action(["POST"], True, permission_classes=ANYONE)
     def undo(self, request: Request, pk: int) -> Response:
         """Undo an entry of the history. To undo an undo restores its edit."""
@@ -73,7 +73,7 @@ class EditActions(viewsets.GenericViewSet[Recording]):
     ) -> Response:
         found = self.get_object()
         try:
-            operation(found, request.user, **filled(form, request).cleaned_data)
+            operation(found, request.user, **validated_form(form, request).cleaned_data)
         except ConflictError as conflict:
             return Response(Conflict({"detail": str(conflict), **conflict.details}).data, 409)
         except StoryGoneError as error:

@@ -15,7 +15,7 @@ from rest_framework.response import Response
 from bnsite.api.access import AdminsChange
 from bnsite.api.collections import Count
 from bnsite.api.edits import EditActions
-from bnsite.api.forms import BINARY, filled, shape, shape_of, strings
+from bnsite.api.forms import BINARY, make_serializer, serializer_for, strings, validated_form
 from bnsite.archive.access import site_of
 from bnsite.archive.downloads import clip_download, export_download, original_download, played_media
 from bnsite.archive.forms import (
@@ -27,14 +27,14 @@ from bnsite.archive.forms import (
 from bnsite.archive.models import Recording
 from bnsite.archive.quotations import quote
 from bnsite.core.forms import cleaned
-from bnsite.ingest.captions import give_captions
+from bnsite.ingest.captions import set_captions
 from bnsite.ingest.forms import EditForm
 from bnsite.workflows.bin import discard
 from bnsite.workflows.recordings import edit_recordings
 from bnsite.workflows.tracks import choose_track
 
 Number, Text = serializers.FloatField, serializers.CharField
-WordShape = shape(
+WordShape = make_serializer(
     "Word",
     text=Text(),
     start=Number(),
@@ -44,14 +44,26 @@ WordShape = shape(
     language=Text(),
     speaker=Text(allow_null=True),
 )
-GapShape = shape("Gap", start=Number(), end=Number(), language=Text())
-Quotation = shape(
+GapShape = make_serializer("Gap", start=Number(), end=Number(), language=Text())
+QuotedTurn = make_serializer(
+    "QuotedTurn",
+    text=Text(),
+    start=Number(),
+    end=Number(),
+    speaker=serializers.IntegerField(allow_null=True),
+    name=Text(allow_blank=True),
+    is_suggested=serializers.BooleanField(),
+)
+Quotation = make_serializer(
     "Quotation",
     text=Text(),
     is_checked=serializers.BooleanField(),
     link=Text(),
     citation=Text(),
     languages=strings(),
+    turns=QuotedTurn(many=True),
+    clip_start=Number(allow_null=True),
+    clip_end=Number(allow_null=True),
 )
 
 
@@ -111,18 +123,18 @@ class Recordings(EditActions, viewsets.ReadOnlyModelViewSet[Recording]):
     def get_queryset(self) -> QuerySet[Recording]:
         return Recording.objects.visible_to(self.request.user).order_by("-pk")
 
-    @extend_schema(request=shape_of(EditForm, "RecordingEdit"))
+    @extend_schema(request=serializer_for(EditForm, "RecordingEdit"))
     def partial_update(self, request: Request, pk: int) -> Response:
         """Change its details, or move it. `clear` makes details unknown."""
         own = Recording.objects.filter(pk=self.get_object().pk)
-        self._edit(own, filled(EditForm, request))
+        self._edit(own, validated_form(EditForm, request))
         return self.retrieve(request)
 
-    @extend_schema(request=shape_of(ManyForm), responses=Count)
+    @extend_schema(request=serializer_for(ManyForm), responses=Count)
     @action(["POST"], False)
     def edit(self, request: Request) -> Response:
         """Change or move many at once."""
-        form = filled(ManyForm, request)
+        form = validated_form(ManyForm, request)
         return Response({"count": self._edit(form.cleaned_data["recordings"], form)})
 
     def destroy(self, request: Request, pk: int) -> Response:
@@ -159,11 +171,11 @@ class Recordings(EditActions, viewsets.ReadOnlyModelViewSet[Recording]):
         gaps = (gap._replace(language=gap.language or found.language) for gap in found.gaps)
         return Response([gap._asdict() for gap in gaps])
 
-    @extend_schema(request=shape_of(TrackForm), responses={204: None})
+    @extend_schema(request=serializer_for(TrackForm), responses={204: None})
     @action(["PUT"], True)
     def track(self, request: Request, pk: int) -> Response:
         """Transcribe and play other tracks or channels. `audio_services` lists the likely ones."""
-        choose_track(self.get_object(), filled(TrackForm, request).cleaned_data["track"])
+        choose_track(self.get_object(), validated_form(TrackForm, request).cleaned_data["track"])
         return Response(status=204)
 
     @extend_schema(responses=OpenApiTypes.OBJECT)
@@ -188,13 +200,16 @@ class Recordings(EditActions, viewsets.ReadOnlyModelViewSet[Recording]):
             }
         )
 
-    @extend_schema(request={"multipart/form-data": shape_of(CaptionsForm)}, responses={204: None})
+    @extend_schema(
+        request={"multipart/form-data": serializer_for(CaptionsForm)}, responses={204: None}
+    )
     @action(["PUT", "DELETE"], True)
     def captions(self, request: Request, pk: int) -> Response:
         """Give it captions or a script to follow, or take those away."""
         found = self.get_object()
-        give_captions(
-            found, request.method == "PUT" and filled(CaptionsForm, request).cleaned_data["file"]
+        set_captions(
+            found,
+            request.method == "PUT" and validated_form(CaptionsForm, request).cleaned_data["file"],
         )
         return Response(status=204)
 
@@ -209,18 +224,18 @@ class Recordings(EditActions, viewsets.ReadOnlyModelViewSet[Recording]):
     def original(self, request: Request, pk: int) -> HttpResponseBase:
         return original_download(self.get_object())
 
-    @extend_schema(parameters=[shape_of(StretchForm)], responses=Quotation)
+    @extend_schema(parameters=[serializer_for(StretchForm)], responses=Quotation)
     @action(["GET"], True)
     def quotation(self, request: Request, pk: int) -> HttpResponseBase:
         found, asked = self.get_object(), cleaned(StretchForm(request.query_params))
         return Response(asdict(quote(found, **asked, site=site_of(request))))
 
-    @extend_schema(parameters=[shape_of(ClipForm)], responses=BINARY)
+    @extend_schema(parameters=[serializer_for(ClipForm)], responses=BINARY)
     @action(["GET"], True)
     def clip(self, request: Request, pk: int) -> HttpResponseBase:
         return clip_download(self.get_object(), **cleaned(ClipForm(request.query_params)))
 
-    @extend_schema(parameters=[shape_of(ExportForm)], responses=BINARY)
+    @extend_schema(parameters=[serializer_for(ExportForm)], responses=BINARY)
     @action(["GET"], True)
     def export(self, request: Request, pk: int) -> HttpResponseBase:
         """The recording or, with `t`, the story at that time."""

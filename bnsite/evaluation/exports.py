@@ -13,6 +13,7 @@ from django.utils.safestring import mark_safe
 
 from bnsite.core.downloads import csv_download, text_download
 from bnsite.evaluation.models import Comparison
+from transcription.scoring.wer import WordErrors
 
 COUNTS = ("substitutions", "deletions", "insertions", "reference_words")
 # In the order in which they import one another.
@@ -20,7 +21,7 @@ MODULES = ("plots.js", "report/words.js", "report/boundaries.js", "report/page.j
 
 
 def report_rows(report: dict[str, Any]) -> Iterator[list[object]]:
-    """One figure a row, ready for a pivot table."""
+    """Yield a report's figures, one a row, ready for a pivot table."""
     yield ["part", "system", "on", "measure", "value"]
     yield ["summary", "", "", "verdict", report["verdict"]]
     yield from (["summary", "", "", "note", note] for note in report["notes"])
@@ -76,13 +77,13 @@ def _word_rows(report: dict[str, Any], number: int) -> Iterator[list[object]]:
         f"wer by {k}": v for k, v in system["weighted"].items()
     }
     yield from (["all", *pair] for pair in figures.items())
-    for rival, p in zip(report["systems"], report["tests"]["p"][number], strict=True):
+    for other, p in zip(report["systems"], report["tests"]["p"][number], strict=True):
         if p is not None:
-            yield [rival["name"], "p", p]
+            yield [other["name"], "p", p]
     for condition, (errors, words) in system["conditions"].items():
         yield [condition, "wer", errors / words if words else None]
     for recording, counts in zip(report["recordings"], system["by_recording"], strict=True):
-        yield [recording["title"], "wer", sum(counts[:3]) / counts[3] if counts[3] else None]
+        yield [recording["title"], "wer", WordErrors(*counts).rate]
         yield from ([recording["title"], *pair] for pair in zip(COUNTS, counts, strict=True))
 
 

@@ -43,10 +43,13 @@ def is_captions(name: str) -> bool:
     return PurePosixPath(name).suffix.lower() in SUFFIXES
 
 
-def take_captions(
+def ingest_captions(
     collection: Collection, name: str, path: Path, details: Details, priority: int
 ) -> tuple[Recording, bool]:
-    """The recording, and whether this changes it. Without one, timed captions become one."""
+    """Attach captions to the recording of their name. Return it, and whether it changed.
+
+    If there is no such recording, timed captions become one. Raises InputError.
+    """
     tag = language_code(PurePosixPath(PurePosixPath(name).stem).suffix[1:])
     script = script_in(path, name, tag or collection.language)
     if tag and collection.language not in ("", tag):
@@ -80,7 +83,7 @@ def attach(
         return False
     if not recording.original and not any(one.end for one in script.utterances):
         raise InputError("that recording has no sound, and a script has no times of its own")
-    placed(script, recording)
+    on_recording_clock(script, recording)
     # Their own times are stored, because a recording that comes later decides what they mean.
     Captions.objects.update_or_create(
         recording=recording, defaults={"name": name, "stored": script.to_json()}
@@ -89,8 +92,8 @@ def attach(
     return True
 
 
-def awaiting(collection: Collection, name: str) -> Recording | None:
-    """The captions that came before this media file, and stand alone."""
+def captions_only_recording(collection: Collection, name: str) -> Recording | None:
+    """Return the recording that was made from captions which came before this media file."""
     alone = collection.recordings.filter(original="", captions__isnull=False)
     found = (
         one
@@ -107,7 +110,7 @@ def script_in(path: Path, name: str, language: str | None = None) -> Script:
     return scripts[0]
 
 
-def placed(script: Script, recording: Recording) -> Script:
+def on_recording_clock(script: Script, recording: Recording) -> Script:
     duration = recording.duration if recording.original else None
     return on_media_clock(script, duration, recording.collection.trusts_captions)
 
@@ -140,12 +143,17 @@ def _fits(captions: str, media: str) -> bool:
     return any(is_same_path(str(way), str(bare)) for way in ways)
 
 
-def give_captions(recording: Recording, file: Any) -> None:
-    """Without a file, the recording goes back to recognised words. Raises InputError."""
+def set_captions(recording: Recording, file: Any) -> None:
+    """Attach an uploaded file of captions to a recording. Raises InputError.
+
+    Without a file, the recording goes back to recognised words.
+    """
     if not recording.has_times or not (file or recording.original):
         raise InputError("that recording has no sound")
     if file:
         path, language = Path(file.temporary_file_path()), recording.collection.language
         attach(recording, file.name, script_in(path, file.name, recording.language or language))
-    elif Captions.objects.filter(recording=recording).delete()[0]:
+        return
+    deleted, _ = Captions.objects.filter(recording=recording).delete()
+    if deleted:
         enqueue(Job.Kind.RESCORE, recording.collection, recording, Job.Priority.NEW)

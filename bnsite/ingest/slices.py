@@ -9,8 +9,8 @@ from django.db import transaction
 
 from bnsite.archive.models import Collection
 from bnsite.core.storage import Stored, check_room, scratch_file
-from bnsite.ingest.details import Hints
-from bnsite.ingest.files import Batch, Offer, check_size, take_file
+from bnsite.ingest.details import MetadataRules
+from bnsite.ingest.files import Batch, IncomingFile, check_size, ingest_file
 from bnsite.ingest.models import Slice, Upload
 from bnsite.jobs.attempt import Attempt
 from bnsite.jobs.models import Job
@@ -26,7 +26,7 @@ class OffsetError(Exception):
 def begin_upload(
     collection: Collection, name: str, size: int, stamp: str = "", is_backfill: bool = False
 ) -> Upload:
-    """The unfinished upload of the same file, if there is one. Raises InputError."""
+    """Start an upload, or return the unfinished one of the same file. Raises InputError."""
     check_size(size)
     same = {"name": name, "size": size, "stamp": stamp, "state": Upload.State.RECEIVING}
     if stamp and (unfinished := collection.uploads.filter(**same).first()):
@@ -38,7 +38,7 @@ def begin_upload(
 
 
 def add_slice(upload: Upload, offset: int, content: bytes) -> Upload:
-    """Raises OffsetError. A slice that is sent twice is stored once."""
+    """Store an upload's next slice. Raises OffsetError. One that is sent twice is stored once."""
     end = offset + len(content)
     if offset != upload.received or not offset < end <= upload.size:
         raise OffsetError
@@ -70,9 +70,9 @@ def unpack(attempt: Attempt) -> None:
                 attempt.report("Joining the slices", piece.offset / upload.size)
                 with Stored(piece.file).open("rb") as stored:
                     shutil.copyfileobj(stored, whole, 2**20)
-        batch = Batch(upload.collection, Hints.of(upload.collection), upload.is_backfill)
+        batch = Batch(upload.collection, MetadataRules.of(upload.collection), upload.is_backfill)
         outcomes = []
-        for outcome in take_file(batch, Offer(upload.name, path)):
+        for outcome in ingest_file(batch, IncomingFile(upload.name, path)):
             attempt.report(f"Taking in {outcome.name[-80:]}", 1)
             attempt.note_progress()
             outcomes.append(outcome)

@@ -50,7 +50,7 @@ def import_texts(collection: Collection, path: Path, order: Order | None = None)
     counts = Counter(dict.fromkeys(("added", "updated", "unchanged"), 0))
     rows = read_rows(path)
     while batch := list(islice(rows, BATCH)):
-        counts.update(_take(batch, collection, order, usual))
+        counts.update(_ingest(batch, collection, order, usual))
     return counts
 
 
@@ -86,7 +86,7 @@ def _texts(packed: bytes | memoryview) -> list[str]:
     return [word.text for word in unpack_words(packed)]
 
 
-def _take(
+def _ingest(
     rows: list[Row], collection: Collection, order: Order | None, usual: str
 ) -> Iterator[str]:
     drafts = {}
@@ -104,7 +104,8 @@ def _take(
     with transaction.atomic():
         known = collection.recordings.exclude(source_id="").filter(source_id__in=drafts)
         for old in known.select_related("transcript__segmentation"):
-            yield _update(old, drafts.pop(old.source_id)[0])
+            found, _ = drafts.pop(old.source_id)
+            yield _update(old, found)
         _add(list(drafts.values()), collection)
     yield from ["added"] * len(drafts)
 

@@ -11,7 +11,7 @@ from tantivy import Query
 from bnsite.core.dates import spell_airing
 from bnsite.search.documents import SCHEMA
 from bnsite.search.results import Results
-from bnsite.search.scope import only
+from bnsite.search.scope import filtered
 from transcription.languages.names import language_name
 
 TITLES = {
@@ -45,8 +45,8 @@ def facets(results: Results) -> dict[str, list[Value]]:
     for field, title in TITLES.items():
         counts = _exact_counts(results, field, found[field])
         values[title] = [
-            Value(_label(results, field, key), count, {field: str(key)})
-            for key, count in sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+            Value(_label(results, field, key), counts[key], {field: str(key)})
+            for key in sorted(counts, key=lambda key: (-counts[key], key))
         ]
     return {title: own for title, own in values.items() if own}
 
@@ -61,7 +61,7 @@ def _exact_counts(results: Results, field: str, found: dict[str, Any]) -> dict[A
     if not found.get("doc_count_error_upper_bound") or field == "collection":
         return counts
     terms = {key: Query.term_query(SCHEMA, field, key, "basic") for key in counts}
-    return {key: results.scope.count(only(results.query, term)) for key, term in terms.items()}
+    return {key: results.scope.count(filtered(results.query, term)) for key, term in terms.items()}
 
 
 def _label(results: Results, field: str, key: Any) -> str:

@@ -13,8 +13,19 @@ from tantivy import Occur, Query
 
 from bnsite.search.analysis import analyse, label_terms
 from bnsite.search.documents import SCHEMA
-from bnsite.search.scope import Scope, among, any_of, between, only, unscored
-from bnsite.search.syntax import LABELS, All, Either, Leaf, Near, Node, Not, Phrase, Words, wanted
+from bnsite.search.scope import Scope, among, any_of, between, filtered, unscored
+from bnsite.search.syntax import (
+    LABELS,
+    All,
+    Either,
+    Leaf,
+    Near,
+    Node,
+    Not,
+    Phrase,
+    Words,
+    positive_leaves,
+)
 from transcription.languages.names import language_code
 
 TITLE_BOOST, TOGETHER_BOOST = 0.5, 2.0
@@ -55,9 +66,12 @@ def matching(tree: Node, scope: Scope) -> Query:
 
 
 def ranked(tree: Node, scope: Scope) -> Query:
-    """The same stories. Words side by side, or in the headline, count for more."""
+    """Return a query for the same stories as `matching`, scored for ranking.
+
+    Words side by side, or in the headline, count for more.
+    """
     clauses = [(Occur.Must, matching(tree, scope))]
-    for leaf in wanted(tree):
+    for leaf in positive_leaves(tree):
         boosts = in_each_language(scope, partial(_stems, leaf.texts), partial(_boosts, leaf))
         clauses.append((Occur.Should, boosts))
     return Query.boolean_query(clauses)
@@ -73,21 +87,21 @@ def in_each_language(
     if len(codes) == 1:
         return build(*codes)
     queries = [
-        only(build(terms), Query.term_set_query(SCHEMA, "language", own))
+        filtered(build(terms), Query.term_set_query(SCHEMA, "language", own))
         for terms, own in codes.items()
     ]
     return Query.disjunction_max_query(queries)
 
 
 def word_terms(texts: Terms, language: str) -> list[Terms]:
-    """The stems of each word. One with a hyphen has several, which must stand together."""
+    """Return the stems of each word. One with a hyphen has several, which must stand together."""
     analysis = analyse(texts, language)
     pairs = zip(analysis.firsts, analysis.stems, strict=True)
     return [tuple(stem for _, stem in own) for _, own in groupby(pairs, itemgetter(0))]
 
 
 def phrase_terms(texts: Terms, language: str) -> Terms:
-    """The forms of a phrase, with a `*` after each prefix."""
+    """Return the unstemmed terms of a phrase, with a `*` after each prefix."""
     terms: list[str] = []
     for is_prefix, run in groupby(texts, lambda text: text.endswith("*")):
         if is_prefix:
@@ -165,7 +179,7 @@ def _label(leaf: Leaf, scope: Scope) -> Query | None:
             code = language_code(typed)
             return Query.term_query(SCHEMA, "language", code, "basic") if code else None
         case "collection":
-            sought = f" {' '.join(label_terms(typed))}" + " " * (not typed.endswith("*"))
+            sought = f" {' '.join(label_terms(typed))}" + ("" if typed.endswith("*") else " ")
             names = scope.collections.items()
             return among(
                 "collection", (k for k, v in names if sought in f" {' '.join(label_terms(v))} ")

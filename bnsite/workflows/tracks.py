@@ -3,6 +3,7 @@
 from django.db import transaction
 
 from bnsite.archive.models import AudioLabels, Peaks, Recording
+from bnsite.archive.revisions import locked, revise
 from bnsite.core.storage import Stored
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
@@ -12,7 +13,7 @@ from transcription.errors import InputError
 
 
 def choose_track(recording: Recording, typed: str) -> None:
-    """Have it transcribed from these channels or, if blank, the default ones. Raises InputError."""
+    """Transcribe a recording from these channels or, if blank, the default. Raises InputError."""
     if not recording.original:
         raise InputError("that recording has no sound")
     if typed:
@@ -39,8 +40,11 @@ def settle_track(recording: Recording) -> None:
         AudioLabels.objects.filter(recording=recording).update(voice_model="")
     with transaction.atomic():
         if track != recording.track:
+            locked(recording.pk)
             recording.track, recording.media_type, recording.is_levelled = track, "", False
             for made in (AudioLabels, Peaks):
                 made.objects.filter(recording=recording).delete()
             recording.spots.all().delete()
+            # So that no job saves repeats that it found in the old sound.
+            revise(Recording.objects.filter(pk=recording.pk))
         recording.save(update_fields=["audio_services", "track", "media_type", "is_levelled"])

@@ -9,7 +9,7 @@ from celery.signals import worker_ready
 from django.conf import settings
 from django.utils import timezone
 
-from bnsite.core.chores import repeating
+from bnsite.core.periodic import run_periodically
 from bnsite.jobs import queue
 from bnsite.jobs.models import Worker
 from bnsite.management.base import SiteCommand
@@ -24,7 +24,7 @@ class Command(SiteCommand):
 
     def handle(self, *, until_stdin_closes: bool, **options: Any) -> None:
         # From here, since importing it registers the task that takes jobs.
-        from bnsite.workflows.tasks import app
+        from bnsite.jobs.broker import app
 
         os.environ["C_FORCE_ROOT"] = "1"
         if until_stdin_closes:
@@ -47,8 +47,8 @@ def _begin(**event: Any) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: threading.Thread(target=_leave).start())
     never = threading.Event()
-    repeating(_be_seen, min(settings.STALE_SECONDS / 6, 5), never, at_once=True)
-    repeating(tidy_host, 3600, never, at_once=True)
+    run_periodically(_be_seen, min(settings.STALE_SECONDS / 6, 5), never, at_once=True)
+    run_periodically(tidy_host, 3600, never, at_once=True)
 
 
 def _be_seen() -> None:

@@ -13,7 +13,7 @@ from bnsite.core.dates import spell_airing
 from bnsite.search.analysis import analyse_words
 from bnsite.search.facets import Value
 from bnsite.search.forms import TrendForm
-from bnsite.search.matches import exact_matches, patterns_of
+from bnsite.search.matches import Span, exact_matches, patterns_of
 from bnsite.search.related import related_stories
 from bnsite.search.scope import Scope, Search
 from bnsite.search.snippets import Snippet
@@ -29,14 +29,14 @@ register = template.Library()
 def highlighted(snippet: Snippet) -> SafeString:
     runs = [
         (matched, escape(" ".join(text for text, _ in run)))
-        for matched, run in groupby(snippet.words, key=lambda word: word[1])
+        for matched, run in groupby(snippet.words, key=lambda word: word.is_match)
     ]
     return mark_safe(" ".join(f"<mark>{text}</mark>" if hit else text for hit, text in runs))
 
 
 @register.filter
 def narrowed(asked: QueryDict, change: Mapping[str, str]) -> str:
-    """The address of a search's first page with a filter put on or, if it is on, taken off."""
+    """Return the address of a search's first page, with a filter switched on or off."""
     parameters = {key: own for key, own in asked.lists() if any(own) and key != "page"}
     is_on = _is_on(asked, change)
     for key, value in change.items():
@@ -52,7 +52,7 @@ def widened(typed: str, terms: list[str]) -> str:
 
 @register.filter
 def topic_trend(asked: QueryDict, values: list[Value]) -> str:
-    """The parameters of a trend of the commonest topics among these results."""
+    """Return the parameters of a trend of the commonest topics among these results."""
     typed = f"({asked['q']}) " if asked.get("q") else ""
     kept = {key: own for key, own in asked.lists() if key in TrendForm.base_fields}
     queries = [f'{typed}topic:"{value.label}"' for value in values[:MOST_QUERIES]]
@@ -65,7 +65,7 @@ def facet_links(asked: QueryDict, values: list[Value]) -> SafeString:
     return mark_safe(
         "".join(
             f'<li><a href="{escape(narrowed(asked, value.filter))}"'
-            + ' aria-current="true"' * _is_on(asked, value.filter)
+            + (' aria-current="true"' if _is_on(asked, value.filter) else "")
             + f"><span>{escape(value.label)}</span> {value.count:,}</a></li>"
             for value in values
         )
@@ -74,7 +74,7 @@ def facet_links(asked: QueryDict, values: list[Value]) -> SafeString:
 
 @register.simple_tag
 def filters_in(asked: QueryDict, search: Search, scope: Scope) -> list[tuple[str, dict[str, Any]]]:
-    """Each filter's label, and the change that takes it off."""
+    """Return the label of each filter that is on, and the change that takes it off."""
     labels = {
         "collection": search.collection is not None
         and scope.collections.get(search.collection, "Unknown collection"),
@@ -92,18 +92,18 @@ def filters_in(asked: QueryDict, search: Search, scope: Scope) -> list[tuple[str
 
 @register.simple_tag
 def hits_in(recording: Recording, typed: str) -> list[tuple[Seconds, Seconds]]:
-    """The starts of the first and last word of each match. Matches that overlap are one."""
+    """Return when the first and the last word of each match start. Overlapping ones are joined."""
     if not typed or not (words := recording.words):
         return []
     said = analyse_words(words, recording.language)
-    spans: list[list[int]] = []
+    spans: list[Span] = []
     for first, last, _ in exact_matches(
         said, patterns_of(parse(typed[:LONGEST_QUERY]), *said.languages)
     ):
-        if spans and first <= spans[-1][1] + 1:
-            spans[-1][1] = max(spans[-1][1], last)
+        if spans and first <= spans[-1].last + 1:
+            spans[-1] = Span(spans[-1].first, max(spans[-1].last, last))
         else:
-            spans.append([first, last])
+            spans.append(Span(first, last))
     return [(words[first].start, words[last].start) for first, last in spans]
 
 

@@ -13,7 +13,7 @@ from bnsite.archive.access import recording_for
 from bnsite.archive.edits.errors import ConflictError, EditError, StoryGoneError
 from bnsite.archive.forms import PageCorrectionForm, PageStoryEditForm, SpeakerForm, UndoForm
 from bnsite.archive.models import Edit, Recording, Speaker, Undo
-from bnsite.core.forms import causes
+from bnsite.core.forms import error_text
 from bnsite.workflows import edit
 
 Operation = Callable[..., Sequence[Edit]]
@@ -62,7 +62,7 @@ def _attempt(
 ) -> tuple[dict[str, Any], int]:
     """Return what was saved and where, or else why nothing was, with an HTTP status."""
     if not form.is_valid():
-        return {"error": causes(form)}, 400
+        return {"error": error_text(form)}, 400
     try:
         saved = operation(recording, request.user, **form.cleaned_data)
     except ConflictError as conflict:
