@@ -1,6 +1,9 @@
 // Keep the page's [data-live] part in step with its jobs.
 // Progress is patched in place; when a job changes state, the server draws the part again.
 
+const FORBIDDEN = 4403;
+const [SHORTEST_WAIT, LONGEST_WAIT] = [2000, 60_000];
+
 const live = document.querySelector("[data-live]");
 let redrawing = Promise.resolve();
 let isRedrawQueued = false;
@@ -27,12 +30,12 @@ function apply(job, isNews) {
   if (shown?.dataset.state === job.state) {
     shown.querySelector("span").textContent = job.status;
     shown.querySelector("progress")?.setAttribute("value", job.progress);
-  } else if (shown || (isNews && !("reload" in live.dataset))) {
+  } else if (shown || (isNews && !job.is_quiet && !("reload" in live.dataset))) {
     redraw();
   }
 }
 
-function connect() {
+function connect(wait = SHORTEST_WAIT) {
   const socket = new WebSocket(location.origin.replace(/^http/, "ws") + live.dataset.live);
   const states = new Map();
   let isFirst = true;
@@ -43,7 +46,13 @@ function connect() {
     }
     isFirst = false;
   });
-  socket.addEventListener("close", () => setTimeout(connect, 3000));
+  socket.addEventListener("close", ({ code }) => {
+    // Even a socket that lost its right is worth one try: a new password gives the page a new session.
+    if (!isFirst) setTimeout(connect, SHORTEST_WAIT);
+    // Its reader may log in again in another tab.
+    else if (code === FORBIDDEN) addEventListener("focus", () => connect(), { once: true });
+    else setTimeout(connect, wait, Math.min(2 * wait, LONGEST_WAIT));
+  });
 }
 
 if (live) connect();

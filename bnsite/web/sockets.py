@@ -3,69 +3,49 @@
 import asyncio
 from typing import Any
 
-from channels.auth import get_user
-from channels.db import database_sync_to_async
 from channels.generic.websocket import AsyncJsonWebsocketConsumer
+from django.db.models import BigIntegerField
 from django.urls import path
 
-from bnsite.accounts.roles import Person
-from bnsite.archive.models import Collection
-from bnsite.jobs.models import Job
+from bnsite.web.progress import Scope, Viewer
+from bnsite.web.watcher import watcher
 
-INTERVAL = 0.4
-MOST_JOBS = 200
-Row = dict[str, Any]
+# A browser cannot tell a refused handshake from a site that is down, so a close code says it.
+FORBIDDEN = 4403
 
 
 class ProgressConsumer(AsyncJsonWebsocketConsumer):
-    """Sends {"type": "jobs", "jobs": [...]}: the newest rows on connect, then those that change.
+    """Sends {"type": "jobs", "jobs": [...]}: the newest rows at first, then those that change."""
 
-    It reads the rows on a timer, since a worker in another process has no way to call it.
-    """
-
-    _watch: "asyncio.Task[None] | None" = None
+    _sender: "asyncio.Task[None] | None" = None
 
     async def connect(self) -> None:
-        collection = self.scope["url_route"]["kwargs"].get("pk")
-        if await _may_watch(self.scope["user"], collection):
-            await self.accept()
-            self._watch = asyncio.create_task(self._send_changes(collection))
-        else:
-            await self.close()
+        await self.accept()
+        user, session = self.scope["user"], self.scope["session"]
+        scope = Scope(**self.scope["url_route"]["kwargs"])
+        # An id that overflows would spoil the query that all sockets share.
+        if not user.is_authenticated or (scope.collection or 0) > BigIntegerField.MAX_BIGINT:
+            await self.close(FORBIDDEN)
+            return
+        viewer = Viewer(scope, user.pk, session.session_key, user.get_session_auth_hash())
+        self._sender = asyncio.create_task(self._send_changes(viewer))
 
     async def disconnect(self, code: int) -> None:
-        if self._watch:
-            self._watch.cancel()
+        if self._sender:
+            self._sender.cancel()
 
     async def receive(self, text_data: Any = None, bytes_data: Any = None, **kwargs: Any) -> None:
-        """Pages only listen."""
+        """Ignore it, since pages only listen."""
 
-    async def _send_changes(self, collection: int | None) -> None:
-        sent: list[Row] | None = None
-        while await _may_watch(await get_user(self.scope), collection):
-            rows = await _rows(collection, "is_everything" in self.scope["url_route"]["kwargs"])
-            if rows != sent:
-                changed = [row for row in rows if row not in (sent or [])]
-                await self.send_json({"type": "jobs", "jobs": changed})
-            sent = rows
-            await asyncio.sleep(INTERVAL)
-        await self.close()
-
-
-@database_sync_to_async
-def _may_watch(user: Person, collection: int | None) -> bool:
-    if user.is_staff or not user.is_authenticated or collection is None:
-        return user.is_staff
-    return Collection.objects.visible_to(user).filter(pk=collection).exists()
-
-
-@database_sync_to_async
-def _rows(collection: int | None, is_everything: bool) -> list[Row]:
-    every = Job.objects.all() if is_everything else Job.objects.filter(collection=collection)
-    jobs = every.order_by("-changed")[:MOST_JOBS]
-    return [
-        {"id": j.pk, "state": j.state, "status": j.status, "progress": j.progress} for j in jobs
-    ]
+    async def _send_changes(self, viewer: Viewer) -> None:
+        sent: dict[int, object] | None = None
+        with watcher.subscription(viewer) as mailbox:
+            while (rows := await mailbox.get()) is not None:
+                changed = [row for row in rows if not sent or sent.get(row["id"]) != row]
+                if changed or sent is None:
+                    await self.send_json({"type": "jobs", "jobs": changed})
+                sent = {row["id"]: row for row in rows}
+        await self.close(FORBIDDEN)
 
 
 _progress: Any = ProgressConsumer.as_asgi()
@@ -74,5 +54,5 @@ _progress: Any = ProgressConsumer.as_asgi()
 socket_patterns = [
     path("progress/", _progress),
     path("progress/all/", _progress, {"is_everything": True}),
-    path("progress/<int:pk>/", _progress),
+    path("progress/<int:collection>/", _progress),
 ]

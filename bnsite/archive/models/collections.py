@@ -58,5 +58,11 @@ class Collection(Removable):
     def __str__(self) -> str:
         return self.name
 
+    def is_visible_to(self, user: Person) -> bool:
+        """Say what `visible_to` would, with no query if the members are prefetched."""
+        if user.is_staff or self.audience == self.Audience.EVERYONE:
+            return True
+        return self.audience == self.Audience.CHOSEN and user in self.members.all()
+
     def get_absolute_url(self) -> str:
         return reverse("collection", args=[self.pk])
