@@ -4,7 +4,8 @@ import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.browser import NOTE_SEEKS, PATIENCE
-from tests.support.site import Site
+from tests.support.services import eventually
+from tests.support.site import Api, Site
 
 
 def breaks_policy(line):
@@ -20,7 +21,12 @@ def site(tmp_path_factory):
 
 
 @pytest.fixture(scope="package")
-def _window(program, site):
+def api(site):
+    return Api(site, site.token())
+
+
+@pytest.fixture(scope="package")
+def _window(program, site, api):
     browser_path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=browser_path)
@@ -38,9 +44,20 @@ def _window(program, site):
         site.log_in(page)
 
         page.get_by_role("button", name="Load the demo").click()
+        # It takes longer than all the rest, and only tests that use `compared` need it.
+        (comparison,) = eventually(lambda: api.rows("jobs/?kind=compare"))
+        api.post(f"jobs/{comparison['id']}/steer/", action="cancel")
         expect(page.get_by_text("3 stories")).to_have_count(4, timeout=PATIENCE)
-        site.wait_for("(?s)(Transcription of .*){4}Search by meaning of .* is done")
+        api.drain()
         yield page
+
+
+@pytest.fixture(scope="package")
+def compared(_window, api):
+    """Have the demo's comparison of two models made."""
+    (comparison,) = api.rows("jobs/?kind=compare")
+    api.post(f"jobs/{comparison['id']}/steer/", action="retry")
+    api.drain()
 
 
 @pytest.fixture

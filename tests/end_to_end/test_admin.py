@@ -14,12 +14,20 @@ def new_collection(page, name):
         page.get_by_role("button", name="Create").click()
 
 
+@pytest.fixture
+def quiet_night(tmp_path):
+    return media.write(tmp_path / "quiet night.wav", media.silence(2))
+
+
+def send_folder(page, folder):
+    page.get_by_label("Or a folder").set_input_files(folder)
+    expect(page.get_by_text("No speech was found")).to_be_visible(timeout=PATIENCE)
+
+
 @pytest.mark.slow
-def test_a_folder_and_its_spreadsheet_arrive_in_spite_of_a_lost_connection(page, tmp_path):
+def test_a_file_arrives_in_spite_of_a_lost_connection(page, tmp_path):
     # Three slices.
-    media.write(tmp_path / "quiet night.wav", media.silence(100), rate=96000)
-    (tmp_path / "notes.dat").write_text("Not sound. " * 50)
-    (tmp_path / "list.csv").write_text("File;Date;Channel\nquiet night.wav;03/04/2024;ETV\n")
+    media.write(tmp_path / "long night.wav", media.silence(100), rate=96000)
     new_collection(page, "Tapes")
     offsets, turns = [], itertools.count()
 
@@ -31,28 +39,52 @@ def test_a_folder_and_its_spreadsheet_arrive_in_spite_of_a_lost_connection(page,
         return route.continue_()
 
     page.route("**/slice/*", lose_the_second)
-    page.get_by_label("Or a folder").set_input_files(tmp_path)
-
-    expect(page.get_by_text("No speech was found")).to_be_visible(timeout=PATIENCE)
-    expect(page.get_by_text("notes.dat: The file is not audio or video")).to_be_visible(
-        timeout=PATIENCE
-    )
+    send_folder(page, tmp_path)
     page.unroute("**/slice/*")
+
     assert offsets == ["8388608", "8388608", "16777216"]
 
+
+@pytest.mark.slow
+def test_a_file_that_is_not_sound_is_named(page, tmp_path):
+    (tmp_path / "notes.dat").write_text("Not sound. " * 50)
+    new_collection(page, "Notes")
+
+    page.get_by_label("Or a folder").set_input_files(tmp_path)
+
+    refusal = page.get_by_text("notes.dat: The file is not audio or video")
+    expect(refusal).to_be_visible(timeout=PATIENCE)
+
+
+@pytest.mark.slow
+def test_a_spreadsheet_in_a_folder_waits_to_be_told_how_its_dates_read(page, api, quiet_night):
+    sheet = "File;Date;Channel\nquiet night.wav;03/04/2024;ETV\n"
+    quiet_night.with_name("list.csv").write_text(sheet)
+    new_collection(page, "Listed")
+    send_folder(page, quiet_night.parent)
+    api.drain()
     page.goto("/jobs/")
     page.get_by_role("link", name="list.csv").first.click()
     expect(page.get_by_role("button", name="Apply")).to_be_disabled()
+
     page.get_by_label("Read 01/02/2024 as").select_option("day-first")
     page.get_by_role("button", name="Preview again").click()
     page.get_by_role("button", name="Apply").click()
+
     expect(page.get_by_text("3 April 2024 · ETV")).to_be_visible()
 
+
+@pytest.mark.slow
+def test_a_removed_recording_is_brought_back_from_the_bin(page, quiet_night):
+    new_collection(page, "Second thoughts")
+    send_folder(page, quiet_night.parent)
     page.get_by_label("Choose quiet night").check()
     for _ in range(2):
         page.get_by_role("button", name="Remove").click()
+
     page.goto("/bin/")
     page.get_by_role("button", name="Bring back").click()
+
     expect(page.get_by_text("quiet night is back")).to_be_visible()
 
 

@@ -1,5 +1,4 @@
 import json
-import time
 
 import pytest
 
@@ -48,33 +47,44 @@ def backed_up(tmp_path_factory):
     return folder
 
 
-def test_a_backup_restores_to_identical_search_results(backed_up, tmp_path):
-    target = new_archive() if is_newsroom() else {}
+@pytest.fixture(scope="module")
+def restored(backed_up, tmp_path_factory):
+    """The data folder and the settings of an archive that was filled from the backup."""
+    folder, settings = tmp_path_factory.mktemp("restored"), new_archive() if is_newsroom() else {}
+    bnsite(folder, "restore", backed_up / "copy", **settings)
+    return folder, settings
 
-    bnsite(tmp_path / "new", "restore", backed_up / "copy", **target)
+
+def test_a_backup_restores_to_identical_search_results(backed_up, restored, tmp_path):
+    folder, settings = restored
 
     before = results(backed_up / "data", tmp_path)
+
     assert "Close in meaning" in before
-    assert results(tmp_path / "new", tmp_path, **target) == before
-    assert (
-        "2 match their checksums"
-        in bnsite(tmp_path / "new", "doctor", "--checksums", **target).stdout
-    )
-    assert (
-        "1 added"
-        in bnsite(
-            tmp_path / "new",
-            "import",
-            MATERIAL / "monday-evening.opus",
-            "--collection",
-            "News",
-            **target,
-        ).stdout
-    )
-    assert (
-        "not empty"
-        in bnsite(tmp_path / "new", "restore", backed_up / "copy", check=False, **target).stderr
-    )
+    assert results(folder, tmp_path, **settings) == before
+
+
+def test_the_restored_originals_match_their_checksums(restored):
+    folder, settings = restored
+
+    assert "2 match their checksums" in bnsite(folder, "doctor", "--checksums", **settings).stdout
+
+
+def test_a_restored_archive_takes_more(restored, tmp_path):
+    folder, settings = restored
+    (tmp_path / "b.jsonl").write_text('{"id": 2, "text": "Snow is expected."}')
+
+    done = bnsite(folder, "import", tmp_path / "b.jsonl", "--collection", "News", **settings)
+
+    assert "1 added" in done.stdout
+
+
+def test_a_backup_is_not_restored_over_an_archive(backed_up, restored):
+    folder, settings = restored
+
+    refusal = bnsite(folder, "restore", backed_up / "copy", check=False, **settings)
+
+    assert "not empty" in refusal.stderr
 
 
 def test_a_damaged_backup_is_refused_and_the_next_backup_mends_it(backed_up, tmp_path):
@@ -92,17 +102,10 @@ def test_a_damaged_backup_is_refused_and_the_next_backup_mends_it(backed_up, tmp
     )
 
 
-def test_a_running_site_is_backed_up_with_its_reports_and_edits(site, page, tmp_path):
-    site.wait_for("Comparison of .* is done")
+def test_a_running_site_is_backed_up_with_its_reports_and_edits(site, api, compared, tmp_path):
     # A job that ends after the backup would change the live index alone.
-    token, deadline = site.token("archivist"), time.monotonic() + 120
-    while any(
-        job["state"] in ("waiting", "running")
-        for job in site.get("/api/v1/jobs/", token)["results"]
-    ):
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
-    site.get("/api/v1/search/?q=ferry", token)
+    api.drain()
+    api.get("search/?q=ferry")
 
     site.run("backup", tmp_path / "copy")
     bnsite(tmp_path / "new", "restore", tmp_path / "copy")

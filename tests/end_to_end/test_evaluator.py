@@ -3,17 +3,17 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import PATIENCE, time_when_playing
+from tests.support.browser import time_when_playing
 
 # These wait for the demo's comparison of two models.
 pytestmark = pytest.mark.slow
 
 
 @pytest.fixture
-def report(page):
+def report(page, compared):
     page.goto("/reports/")
     page.get_by_role("link", name="Two models").click()
-    expect(page.locator(".verdict")).to_contain_text("word error rate", timeout=PATIENCE)
+    expect(page.locator(".verdict")).to_contain_text("word error rate")
     return page
 
 

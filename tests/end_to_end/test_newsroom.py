@@ -11,7 +11,7 @@ import pytest
 
 from tests.support import media
 from tests.support.services import eventually
-from tests.support.site import Site
+from tests.support.site import Api, Site
 from transcription.audio import RATE
 
 pytestmark = pytest.mark.slow
@@ -31,7 +31,7 @@ def test_no_recording_is_lost_or_doubled_when_everything_is_killed(tmp_path):
             with psycopg.connect(site.settings["DATABASE_URL"]) as link:
                 return link.execute(query).fetchall()
 
-        token = site.token()
+        api = Api(site, site.token())
         site.run("import", tapes, "--collection", "Tapes", "--language", "en")
         for kill in range(KILLS):
             victim = site.workers[kill % 2]
@@ -47,12 +47,9 @@ def test_no_recording_is_lost_or_doubled_when_everything_is_killed(tmp_path):
                 site.start(urlsplit(site.address).port)
             if kill == 6:
                 site.redis.kill()
-                assert site.get("/health/")["status"] == "degraded"
+                assert site.health() == "degraded"
                 site.redis.start()
-        eventually(
-            lambda: not rows("select 1 from pipeline_job where state in ('waiting', 'running')"),
-            400,
-        )
+        api.drain()
 
         assert rows("select distinct state from pipeline_job") == [("done",)]
         assert rows("select sum(attempt - 1) from pipeline_job")[0][0] >= KILLS / 2
@@ -60,11 +57,11 @@ def test_no_recording_is_lost_or_doubled_when_everything_is_killed(tmp_path):
             rows("select count(*) from archive_transcript group by recording_id")
             == [(1,)] * RECORDINGS
         )
-        pages = (site.get(f"/api/v1/search/?page={n}", token)["results"] for n in range(1, 10))
+        pages = (api.get(f"search/?page={n}")["results"] for n in range(1, 10))
         indexed = sorted(hit["story"]["id"] for page in pages for hit in page)
         assert indexed == [pk for (pk,) in rows("select id from archive_story order by id")]
-        assert site.get("/api/v1/search/", token)["count"] == len(indexed) >= RECORDINGS
-        assert site.get("/health/")["status"] == "ok"
+        assert api.get("search/")["count"] == len(indexed) >= RECORDINGS
+        assert site.health() == "ok"
 
 
 def test_generated_requests_cause_no_server_error(tmp_path):
@@ -101,4 +98,4 @@ def test_generated_requests_cause_no_server_error(tmp_path):
             )
 
             assert done.returncode == 0, done.stdout[-6000:] + site.log.read_text()[-6000:]
-        assert site.get("/api/v1/users/me/", token)["role"] == "admin"
+        assert Api(site, token).get("users/me/")["role"] == "admin"

@@ -32,8 +32,7 @@ PAGES = [
 
 
 @pytest.mark.parametrize("address", PAGES)
-def test_pages_are_accessible_wide_in_light_and_on_a_phone_in_dark(page, site, address):
-    site.wait_for("Comparison of .* is done")
+def test_pages_are_accessible_wide_in_light_and_on_a_phone_in_dark(page, compared, address):
     for scheme, width in (("light", 1280), ("dark", 360)):
         page.emulate_media(color_scheme=scheme)
         page.set_viewport_size({"width": width, "height": 700})

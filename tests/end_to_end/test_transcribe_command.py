@@ -8,6 +8,7 @@ import pytest
 
 from tests.support import media
 from tests.support.media import MATERIAL, WAV2VEC2, WHISPER
+from transcription.audio import RATE
 from transcription.recognisers.catalogue import load_recogniser
 
 BULLETIN = str(MATERIAL / "monday-evening.opus")
@@ -33,37 +34,60 @@ def transcribe(*arguments, start=("-m", "bnsite"), name="transcribe"):
     return subprocess.run(command, capture_output=True, text=True, env=environment)
 
 
-def test_json_is_a_line_for_each_good_file_and_each_bad_one_gets_a_sentence(tmp_path):
-    (tmp_path / "empty.mp3").touch()
-    film = media.write_silent_film(tmp_path / "film.mp4")
-    quiet = media.write(tmp_path / "quiet.wav", media.silence(3))
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("files")
 
-    done = transcribe(
-        tmp_path / "empty.mp3", BULLETIN, film, quiet, "--model", WHISPER, "--format", "json"
-    )
 
-    bulletin, silent = map(json.loads, done.stdout.splitlines())
-    assert done.returncode == 1
-    assert done.stderr.splitlines() == [
-        f"{tmp_path}/empty.mp3: the file is empty.",
-        f"{film}: the file has no audio track.",
+@pytest.fixture(scope="module")
+def batch(folder):
+    """One run over an empty file, a bulletin, a film with no sound and a silent recording."""
+    (folder / "empty.mp3").touch()
+    film = media.write_silent_film(folder / "film.mp4")
+    quiet = media.write(folder / "quiet.wav", media.silence(3))
+    files = folder / "empty.mp3", BULLETIN, film, quiet
+    return transcribe(*files, "--model", WHISPER, "--format", "json")
+
+
+@pytest.fixture
+def bulletin(batch):
+    return json.loads(batch.stdout.splitlines()[0])
+
+
+def test_each_bad_file_gets_a_sentence(batch, folder):
+    assert batch.returncode == 1
+    assert batch.stderr.splitlines() == [
+        f"{folder}/empty.mp3: the file is empty.",
+        f"{folder}/film.mp4: the file has no audio track.",
     ]
-    assert (bulletin["file"], bulletin["model"], bulletin["system"]) == (
-        BULLETIN,
-        WHISPER,
-        "greedy",
-    )
+
+
+def test_json_says_how_its_words_were_made(bulletin):
+    assert bulletin["file"] == BULLETIN
+    assert bulletin["model"] == WHISPER
+    assert bulletin["system"] == "greedy"
     assert set(bulletin["words"][0]) == {"text", "start", "end", "confidence", "origin", "language"}
-    openings = [bulletin["words"][story["first_word"]] for story in bulletin["stories"]]
-    assert [word["text"] for word in openings] == ["Good", "Doctors", "A"]
-    assert [word["start"] for word in openings] == [story["start"] for story in bulletin["stories"]]
-    assert silent["words"] == silent["stories"] == []
 
 
-def test_whisper_runs_without_the_network_django_or_torch():
-    load_recogniser(WHISPER)
+def test_stories_point_at_their_first_words(bulletin):
+    firsts = [bulletin["words"][story["first_word"]] for story in bulletin["stories"]]
 
-    done = transcribe(BULLETIN, "--model", WHISPER, start=("-c", WATCHED))
+    assert [word["text"] for word in firsts] == ["Good", "Doctors", "A"]
+    assert [word["start"] for word in firsts] == [story["start"] for story in bulletin["stories"]]
+
+
+def test_a_silent_file_gets_a_line_with_nothing_in_it(batch):
+    _, silent = map(json.loads, batch.stdout.splitlines())
+
+    assert silent["words"] == []
+    assert silent["stories"] == []
+
+
+def test_whisper_runs_without_the_network_django_or_torch(batch, tmp_path):
+    # The batch has fetched and converted the model.
+    opening = media.write(tmp_path / "opening.wav", media.audio("monday-evening")[: 12 * RATE])
+
+    done = transcribe(opening, "--model", WHISPER, start=("-c", WATCHED))
 
     assert done.stdout.startswith("[0:00] ")
     assert done.stderr == "LOADED []\n"
@@ -112,6 +136,7 @@ def test_what_cannot_be_done_is_an_error_that_says_why(options, cause):
     assert cause in done.stderr.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_speakers_are_given_to_words():
     result = json.loads(
         transcribe(BULLETIN, "--model", WHISPER, "--speakers", "--format", "json").stdout
@@ -121,6 +146,7 @@ def test_speakers_are_given_to_words():
     assert [word["speaker"] for word in openings] == ["Speaker 1", "Speaker 2", "Speaker 1"]
 
 
+@pytest.mark.slow
 def test_align_gives_one_entry_for_each_word_of_the_script(tmp_path):
     first, _, third = media.stories_in("monday-evening")
     cut = "The minister declined to comment on the leaked memo."

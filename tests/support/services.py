@@ -77,11 +77,13 @@ class Redis:
         self._process.wait()
 
 
+def postgres_program(name):
+    initdb = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
+    return Path(initdb).resolve().with_name(name)
+
+
 @contextmanager
 def postgres(*settings):
-    programs = Path(
-        shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-    ).parent
     (port,) = free_ports(1)
     with tempfile.TemporaryDirectory() as folder:
         # It refuses to run as root.
@@ -89,7 +91,7 @@ def postgres(*settings):
         if "user" in options:
             shutil.chown(folder, "postgres")
         setup = [
-            programs / "initdb",
+            postgres_program("initdb"),
             "-D",
             "data",
             "-U",
@@ -103,7 +105,7 @@ def postgres(*settings):
         ]
         subprocess.run(setup, check=True, **QUIET, **options)
         with running(
-            programs / "postgres",
+            postgres_program("postgres"),
             "-D",
             "data",
             "-h",

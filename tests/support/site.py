@@ -7,8 +7,9 @@ import signal
 import subprocess
 import sys
 import time
-from urllib.request import Request, urlopen
+from urllib.request import urlopen
 
+import httpx
 import psutil
 
 from tests.support.services import Redis, is_newsroom, new_archive
@@ -23,15 +24,69 @@ def environment(folder, **settings):
     return inherited | {"BNSITE_DATA": str(folder)} | settings
 
 
-def bnsite(folder, *arguments, check=True, **settings):
+def bnsite(folder, *arguments, check=True, command=BNSITE, **settings):
     done = subprocess.run(
-        [*BNSITE, *map(str, arguments)],
+        [*command, *map(str, arguments)],
         env=environment(folder, **settings),
         capture_output=True,
         text=True,
     )
     assert not (check and done.returncode), done.stderr
     return done
+
+
+def bnsite_after(code):
+    """Return a command that runs some Python, and then `bnsite` in the same process."""
+    return sys.executable, "-P", "-c", f"{code}\nfrom bnsite.cli import main\nmain()"
+
+
+class Api:
+    """The site's API, as one person uses it. Any refusal fails the test."""
+
+    def __init__(self, site, token):
+        self._site, self._token = site, token
+
+    def send(self, method, path, **options):
+        answer = httpx.request(
+            method,
+            f"{self._site.address}/api/v1/{path}",
+            headers={"Authorization": f"Bearer {self._token}"},
+            timeout=120,
+            verify=False,  # Plain HTTP, and loading the certificates takes longer than a request.
+            trust_env=False,
+            **options,
+        )
+        assert answer.is_success, f"{method} {path}: {answer.status_code} {answer.text[:500]}"
+        return answer
+
+    def get(self, path):
+        return self.send("GET", path).json()
+
+    def rows(self, path):
+        return self.get(f"{path}{'&' if '?' in path else '?'}page_size=500")["results"]
+
+    def post(self, path, **fields):
+        answer = self.send("POST", path, json=fields)
+        return answer.json() if answer.content else None
+
+    def upload(self, path, files, **fields):
+        return self.send("POST", path, files=files, data=fields).json()
+
+    def drain(self, seconds=600):
+        """Wait until the queue is empty, with no wait for edits to pause."""
+        deadline, last = time.monotonic() + seconds, None
+        while True:
+            jobs = self.rows("jobs/")
+            unfinished = self.rows("jobs/?state=waiting") + self.rows("jobs/?state=running")
+            # Twice running, since a job's followers are queued just after it ends.
+            if not unfinished and jobs == last:
+                return
+            assert time.monotonic() < deadline, unfinished
+            for job in unfinished:
+                if job["status"] == "Waiting for edits to pause":
+                    self.post(f"jobs/{job['id']}/steer/", action="first")
+            last = jobs
+            time.sleep(1)
 
 
 class Site:
@@ -55,9 +110,7 @@ class Site:
 
     def __exit__(self, *error):
         self.interrupt()
-        for worker in self.workers:
-            worker.terminate()
-            worker.wait(10)
+        self.stop_workers()
         if self.redis:
             self.redis.kill()
 
@@ -66,19 +119,24 @@ class Site:
         self.process = self._spawn("data", "serve", "--port", str(port), *self._options)
         self.address = self.wait_for(rf"(?s)\A(?:.*?Address: +(\S+)/\n){{{earlier + 1}}}")[1]
 
-    def start_worker(self, number):
-        return self._spawn(f"worker-{number}", "worker")
+    def start_worker(self, number=0):
+        # Without Redis, the queue's messages go through the data folder.
+        return self._spawn(f"worker-{number}" if self.redis else "data", "worker")
+
+    def stop_workers(self):
+        while self.workers:
+            (worker := self.workers.pop()).terminate()
+            worker.wait(30)
 
     def run(self, *arguments, **options):
-        return bnsite(self.folder / "data", *arguments, **self.settings, **options)
+        options |= {"command": self._command, **self.settings}
+        return bnsite(self.folder / "data", *arguments, **options)
 
     def token(self, name="robot", role="admin"):
         return self.run("adduser", name, "--role", role, "--token").stdout.split()[-1]
 
-    def get(self, path, token=""):
-        return json.load(
-            urlopen(Request(self.address + path, headers={"Authorization": f"Bearer {token}"}))
-        )
+    def health(self):
+        return json.load(urlopen(f"{self.address}/health/"))["status"]
 
     def wait_for(self, pattern, seconds=240):
         deadline = time.monotonic() + seconds
