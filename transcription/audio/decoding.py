@@ -142,7 +142,7 @@ class _Decoder:
         self._context, self._may_change = context, may_change
 
     def decode(self, packet: av.Packet) -> list[av.AudioFrame]:
-        """A damaged packet gives no frames. It leaves a gap, and the rest is good."""
+        """Decode a packet. A damaged one gives no frames, and so leaves a gap."""
         with suppress(av.FFmpegError):
             return self._context.decode(packet)
         for codec, sync_word in SYNC_WORDS.items() if self._may_change else ():
@@ -157,7 +157,7 @@ class _Decoder:
 def _without_gaps(frames: Iterable[TimedFrame], reached: Seconds, rate: int) -> Iterator[Samples]:
     """Resample the frames, and fill their gaps. `reached` is the time at which to begin."""
     resampler: _Resampler | None = None
-    size, heard = round(BLOCK * rate), reached
+    size, decoded = round(BLOCK * rate), reached
     for time, frame in frames:
         # Small losses add up here until they are worth filling.
         gap = 0 if time is None else time - reached
@@ -165,8 +165,8 @@ def _without_gaps(frames: Iterable[TimedFrame], reached: Seconds, rate: int) -> 
             reached, gap = reached + gap, 0
         silence = round(gap * rate) if gap > SHORTEST_GAP else 0
         step = silence / rate + frame.samples / frame.sample_rate
-        reached, heard = reached + step, heard + step
-        check_length(heard)
+        reached, decoded = reached + step, decoded + step
+        check_length(decoded)
         # Broadcast streams change between stereo and 5.1 from one programme to the next.
         if resampler is None or silence or resampler.shape != _shape(frame):
             if resampler:
@@ -191,7 +191,7 @@ class _Resampler:
         self._inner = av.AudioResampler("flt", first.layout, rate, frame_size=round(BLOCK * rate))
 
     def add(self, frame: av.AudioFrame | None) -> Iterator[Samples]:
-        """None ends the frames."""
+        """Resample a frame or, given None, what is still held."""
         if frame is not None:
             frame.pts = None
         for block in self._inner.resample(frame):

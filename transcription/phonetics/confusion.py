@@ -32,62 +32,76 @@ _BROAD = {
     for phone in group
 }
 # The prior counts for as much as this many sightings of each phone.
-PRIOR_SIGHTINGS = 200
+PRIOR_COUNT = 200
 
 
 def broad(phones: str) -> str:
+    """Replace each phone by its broad class, so that easily confused phones are equal."""
     return "".join(_BROAD.get(phone, phone) for phone in phones)
 
 
 def count_confusions(pairs: Iterable[tuple[str, str]]) -> dict[str, int]:
-    """From (said, heard) pronunciations: how often each two phones met, keyed as two characters."""
+    """Count how often each phone was recognised as each other one.
+
+    `pairs` are (reference, hypothesis) pronunciations. A key is the two phones as two characters.
+    """
     counts: Counter[str] = Counter()
-    for said, heard in pairs:
-        for step in Levenshtein.opcodes(said, heard):
-            old, new = said[step.src_start : step.src_end], heard[step.dest_start : step.dest_end]
+    for reference, hypothesis in pairs:
+        for step in Levenshtein.opcodes(reference, hypothesis):
+            old, new = (
+                reference[step.src_start : step.src_end],
+                hypothesis[step.dest_start : step.dest_end],
+            )
             width = max(len(old), len(new))
             counts.update(map(str.__add__, old.ljust(width, NOTHING), new.ljust(width, NOTHING)))
     return dict(counts)
 
 
 class Confusions:
-    """Costs are log odds against hearing a phone rightly. Counts move them from the prior."""
+    """Costs are log odds against recognising a phone correctly. Counts move them from the prior."""
 
     def __init__(self, counts: Mapping[str, int]) -> None:
         self._counts = counts
         self._typical = max((n for pair, n in counts.items() if pair[0] == pair[1]), default=0) / 3
         self.cost = cache(self._cost)
 
-    def distance(self, said: str, heard: str) -> float:
+    def distance(self, reference: str, hypothesis: str) -> float:
+        """Return the edit distance between two pronunciations, at the matrix's costs.
+
+        >>> Confusions({}).distance("pat", "bat") < Confusions({}).distance("pat", "lat")
+        True
+        """
         cost = self.cost
-        insertions = [cost(NOTHING, phone) for phone in heard]
+        insertions = [cost(NOTHING, phone) for phone in hypothesis]
         row = [0.0]
         for insertion in insertions:
             row.append(row[-1] + insertion)
-        for phone in said:
+        for phone in reference:
             deletion = cost(phone, NOTHING)
             above, row = row, [row[0] + deletion]
-            for n, other in enumerate(heard):
+            for n, other in enumerate(hypothesis):
                 swap = above[n] + cost(phone, other)
                 row.append(min(swap, above[n + 1] + deletion, row[n] + insertions[n]))
         return row[-1]
 
-    def _cost(self, said: str, heard: str) -> float:
-        if said == heard:
+    def _cost(self, reference: str, hypothesis: str) -> float:
+        if reference == hypothesis:
             return 0
-        right = self._typical if said == NOTHING else self._counts.get(said * 2, 0)
-        wrong = self._counts.get(said + heard, 0) + PRIOR_SIGHTINGS * exp(-_prior(said, heard))
-        return max(1, log((right + PRIOR_SIGHTINGS) / wrong))
+        right = self._typical if reference == NOTHING else self._counts.get(reference * 2, 0)
+        wrong = self._counts.get(reference + hypothesis, 0) + PRIOR_COUNT * exp(
+            -_prior(reference, hypothesis)
+        )
+        return max(1, log((right + PRIOR_COUNT) / wrong))
 
 
-def _prior(said: str, heard: str) -> float:
-    pair = {said, heard}
+def _prior(reference: str, hypothesis: str) -> float:
+    pair = {reference, hypothesis}
     if NOTHING in pair:
         return 4 if pair & _WEAK else 5.5
     if pair <= _VOWELS.keys():
-        return 2 + 0.6 * _apart(_VOWELS[said], _VOWELS[heard], (1, 1, 0.5))
+        return 2 + 0.6 * _apart(_VOWELS[reference], _VOWELS[hypothesis], (1, 1, 0.5))
     if pair <= _CONSONANTS.keys():
-        return min(8, 3 + _apart(_CONSONANTS[said], _CONSONANTS[heard], (0.7, 1.5, 1)))
+        return min(8, 3 + _apart(_CONSONANTS[reference], _CONSONANTS[hypothesis], (0.7, 1.5, 1)))
     return 2.5 if pair in _GLIDES else 8
 
 
