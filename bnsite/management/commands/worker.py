@@ -23,7 +23,8 @@ class Command(SiteCommand):
         parser.add_argument("--until-stdin-closes", action="store_true", help=SUPPRESS)
 
     def handle(self, *, until_stdin_closes: bool, **options: Any) -> None:
-        from bnsite.jobs.broker import app
+        # From here, since importing it registers the task that takes jobs.
+        from bnsite.workflows.tasks import app
 
         os.environ["C_FORCE_ROOT"] = "1"
         if until_stdin_closes:
