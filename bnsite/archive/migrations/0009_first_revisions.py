@@ -28,7 +28,9 @@ def date_binned_jobs(apps, schema_editor):  # type: ignore[no-untyped-def]
     """Jobs were cancelled a moment before their recording was binned, so restoring missed them."""
     own = apps.get_model("archive", "Recording")._base_manager.filter(pk=OuterRef("recording"))
     apps.get_model("pipeline", "Job").objects.filter(
-        state="cancelled", changed__gte=F("recording__removed") - timedelta(minutes=1)
+        state="cancelled",
+        changed__gte=F("recording__removed") - timedelta(minutes=1),
+        changed__lt=F("recording__removed"),
     ).update(changed=Subquery(own.values("removed")))
 
 
