@@ -92,7 +92,7 @@ class Api:
 class Site:
     def __init__(self, folder, *options, command=BNSITE, alone=False, **settings):
         folder.mkdir(exist_ok=True)
-        self.folder, self._command, self._options = folder, command, options
+        self.folder, self.command, self._options = folder, command, options
         self.log = folder / "serve.log"
         self.log.write_text("")
         self.settings, self.redis, self.workers = settings, None, []
@@ -129,7 +129,7 @@ class Site:
             worker.wait(30)
 
     def run(self, *arguments, **options):
-        options |= {"command": self._command, **self.settings}
+        options |= {"command": self.command, **self.settings}
         return bnsite(self.folder / "data", *arguments, **options)
 
     def token(self, name="robot", role="admin"):
@@ -163,5 +163,5 @@ class Site:
         settings = environment(self.folder / data, **self.settings)
         with self.log.open("a") as log:
             return subprocess.Popen(
-                [*self._command, *arguments], cwd=self.folder, env=settings, stdout=log, stderr=log
+                [*self.command, *arguments], cwd=self.folder, env=settings, stdout=log, stderr=log
             )
