@@ -49,7 +49,8 @@ def _allowed(viewers: Sequence[Viewer]) -> list[Viewer]:
     logged_in = set(sessions.values_list("pk", flat=True))
     users = User.objects.filter(is_active=True, pk__in={viewer.user for viewer in viewers})
     user_by_login = {(user.pk, user.get_session_auth_hash()): user for user in users}
-    watched = Collection.objects.filter(pk__in={viewer.scope.collection for viewer in viewers})
+    ids = {pk for viewer in viewers if (pk := viewer.scope.collection)}
+    watched = Collection.objects.filter(pk__in=ids)
     collections = {one.pk: one for one in watched.only("audience").prefetch_related("members")}
 
     def may_watch(viewer: Viewer) -> bool:
