@@ -51,7 +51,7 @@ def test_no_recording_is_lost_or_doubled_when_everything_is_killed(tmp_path):
                 site.redis.start()
         api.drain()
 
-        assert rows("select distinct state from pipeline_job") == [("done",)]
+        assert rows("select kind, state, error from pipeline_job where state <> 'done'") == []
         assert rows("select sum(attempt - 1) from pipeline_job")[0][0] >= KILLS / 2
         assert (
             rows("select count(*) from archive_transcript group by recording_id")
