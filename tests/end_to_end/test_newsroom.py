@@ -32,7 +32,9 @@ def test_no_recording_is_lost_or_doubled_when_everything_is_killed(tmp_path):
                 return link.execute(query).fetchall()
 
         api = Api(site, site.token())
-        site.run("import", tapes, "--collection", "Tapes", "--language", "en")
+        # With a fallback model, a check for a better one would go first and take every kill.
+        api.post("collections/", name="Tapes", language="en", model=media.WHISPER)
+        site.run("import", tapes, "--collection", "Tapes")
         for kill in range(KILLS):
             victim = site.workers[kill % 2]
             # In the middle of a job, each time.
