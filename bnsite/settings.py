@@ -215,6 +215,8 @@ if _url := os.environ.get("REDIS_URL"):
     CELERY_BROKER_URL = _url
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "max_retries": 0}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+# Only a worker imports this.
+CELERY_IMPORTS = ["bnsite.workflows.tasks"]
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
