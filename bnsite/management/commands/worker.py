@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from bnsite.core.periodic import run_periodically
 from bnsite.jobs import queue
+from bnsite.jobs.broker import app
 from bnsite.jobs.models import Worker
 from bnsite.management.base import SiteCommand
 from bnsite.upkeep.housekeeping import tidy_host
@@ -23,9 +24,6 @@ class Command(SiteCommand):
         parser.add_argument("--until-stdin-closes", action="store_true", help=SUPPRESS)
 
     def handle(self, *, until_stdin_closes: bool, **options: Any) -> None:
-        # From here, since importing it registers the task that takes jobs.
-        from bnsite.jobs.broker import app
-
         os.environ["C_FORCE_ROOT"] = "1"
         if until_stdin_closes:
             threading.Thread(target=_exit_with_parent, daemon=True).start()
