@@ -4,6 +4,7 @@ import re
 import shutil
 from copy import deepcopy
 from datetime import UTC, datetime
+from itertools import pairwise
 from typing import NamedTuple
 
 import httpx
@@ -23,6 +24,7 @@ ROUTES = [
     pytest.param("PostgreSQL in place", marks=pytest.mark.newsroom),
     pytest.param("backup into PostgreSQL", marks=pytest.mark.newsroom),
 ]
+BRIEF = 0.05
 DEMO, MONDAY_EVENING = 1, 1
 JOBS = "root jobs/?page_size=500"
 GIVEN_TITLES = {
@@ -64,6 +66,16 @@ def comparable(answers):
     return answers | {JOBS: jobs}
 
 
+def released_answers(facts):
+    """Leave out the times that are meant to change: a typed word that had none now borrows some."""
+    answers = deepcopy(comparable(facts["answers"]))
+    for words in (answer for question, answer in answers.items() if question.endswith("/words/")):
+        for before, word in pairwise(words):
+            if word["origin"] == "corrected" and word["end"] - word["start"] < BRIEF:
+                del before["end"], word["start"]
+    return answers
+
+
 def lasting(answers):
     """Leave out what the queue is meant to change."""
     answers = deepcopy(answers)
@@ -77,6 +89,11 @@ def lasting(answers):
         if "search/" in question:
             # The new story may be among these.
             del answer["similar"], answer["related_terms"]
+        elif " stories/?" in question:
+            # A start that an edit only lay beside is the machine's again, with its confidence.
+            for row in answer["results"]:
+                if row["confidence"] is None:
+                    del row["confidence"]
         elif question == "root recordings/?page_size=500":
             answer["results"] = [{} if row["id"] == pk else row for row in answer["results"]]
         elif re.search(r" collections/(\?|$)", question):
@@ -117,11 +134,18 @@ def upgraded(request, tmp_path_factory):
 
 
 def test_the_api_answers_as_it_did(upgraded):
-    assert_same(comparable(upgraded.facts["answers"]), upgraded.before_jobs)
+    assert_same(released_answers(upgraded.facts), upgraded.before_jobs)
 
 
 def test_it_still_does_when_the_queue_has_drained(upgraded):
-    assert_same(lasting(comparable(upgraded.facts["answers"])), upgraded.after_jobs)
+    assert_same(lasting(released_answers(upgraded.facts)), upgraded.after_jobs)
+
+
+def test_each_typed_word_now_has_time_to_be_read(upgraded):
+    every = (own for question, own in upgraded.before_jobs.items() if question.endswith("/words/"))
+    typed = [word for words in every for word in words if word["origin"] == "corrected"]
+
+    assert min(word["end"] - word["start"] for word in typed) >= BRIEF
 
 
 @pytest.fixture
