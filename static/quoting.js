@@ -50,9 +50,12 @@ if (dialog) {
   });
   fields.vouch.addEventListener("click", async () => {
     const { start, end } = stretchOf(chosen);
-    const answer = await save(chosen, { was: quotation.text, text: quotation.text, checked: true });
+    const { text } = quotation;
+    const answer = await save(chosen, { was: text, text, checked: true });
     if (answer.status === 200) chosen = words.slice(indexAt(start), indexAt(end - 0.04) + 1);
     await quote();
     if (answer.status !== 200) say(answer.error ?? "Meanwhile these words were changed. Check them again.");
+    else if (!quotation.is_checked) say("Meanwhile some of these words were changed. Check them too.");
+    else if (quotation.text !== text) say("Meanwhile someone corrected these words. This is how they read now.");
   });
 }

@@ -63,8 +63,6 @@ export function playStretch(first, last) {
   playFrom(start, { start, end: last + MARGIN, first, last: last - 2 * SLACK });
 }
 
-export const hear = (chosen) => playStretch(startOf(chosen[0]), endOf(chosen.at(-1)));
-
 export function select(first, last) {
   getSelection().setBaseAndExtent(first.firstChild, 0, last.firstChild, last.firstChild.length);
 }

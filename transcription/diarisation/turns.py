@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from transcription.languages import Language
 from transcription.languages.sentence_ends import starts_sentence
-from transcription.words import Seconds, Word
+from transcription.words import Seconds, Word, middle
 
 # A change of speaker that is this near to a sentence's end is taken to be there.
 SLACK: Seconds = 0.7
@@ -50,12 +50,15 @@ def speakers_of(
 
 
 def _first_word_after(time: Seconds, words: Sequence[Word], language: Language) -> int:
-    at = bisect_left(words, time, key=lambda word: (word.start + word.end) / 2)
+    at = bisect_left(words, time, key=middle)
     for n in (at, at - 1, at + 1, at - 2, at + 2):
-        is_near = 0 < n < len(words) and words[n - 1].end - SLACK <= time <= words[n].start + SLACK
+        # From the last word's middle, since its end is often timed into the pause after it.
+        is_near = (
+            0 < n < len(words) and middle(words[n - 1]) - SLACK <= time <= words[n].start + SLACK
+        )
         if is_near and starts_sentence(words, n, language):
             return n
     # So that a story's words, taken alone, get the speakers that they have in the whole.
     if 0 < at <= 2 and time <= words[0].start + SLACK:
         return 0
-    return len(words) if at >= len(words) - 2 and time >= words[-1].end - SLACK else at
+    return len(words) if at >= len(words) - 2 and time >= middle(words[-1]) - SLACK else at

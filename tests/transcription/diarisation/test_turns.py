@@ -18,3 +18,12 @@ def test_each_word_has_one_speaker_and_turns_keep_their_order(texts, starts):
 
     assert len(speakers) == len(words)
     assert speakers == sorted(speakers)
+
+
+def test_a_sentences_last_word_keeps_its_speaker_though_it_is_timed_into_the_pause():
+    timed = [("steal", 0, 0.3), ("any", 0.3, 0.7), ("funds.", 0.7, 1.5), ("Reuters", 1.7, 2.1)]
+    words = [Word(text, start, end, 1) for text, start, end in timed]
+
+    speakers = speakers_of(words, [(0, 0.67, 1), (0.67, 9, 2)], get_language("en"))
+
+    assert speakers == [1, 1, 1, 2]
