@@ -25,6 +25,7 @@ function place(form, { start, end }) {
 function openEditor() {
   const open = page.querySelector("p .editor");
   if (open) return open.elements.text.focus();
+  const opener = document.activeElement;
   const chosen = chosenWords();
   const form = document.querySelector("#correction").content.firstElementChild.cloneNode(true);
   const { text, checked } = form.elements;
@@ -35,7 +36,8 @@ function openEditor() {
   const close = () => {
     form.remove();
     for (const word of words) word.hidden &&= false;
-    document.querySelector("#correct").focus();
+    // On a button, Space and the arrows would stop being the player's keys.
+    (opener.id === "correct" ? opener : page.querySelector(".transcript")).focus({ preventScroll: true });
   };
   form.addEventListener("reset", close);
   form.addEventListener("displaced", () => place(form, seen));

@@ -40,6 +40,9 @@ export async function saveEdit(address, fields, whenSaved = () => {}) {
 // Resolves to whether it worked. One at a time, so that an older page never replaces a newer.
 export const redraw = () => (drawing = drawing.then(draw).then(() => true, () => false));
 
+// Back can bring up the page as it was left, from before an edit on another.
+addEventListener("pageshow", (event) => event.persisted && redraw());
+
 async function draw() {
   const time = current ? startOf(current) : 0;
   // A story's page shows the story that has the current word.

@@ -87,13 +87,19 @@ class StretchForm(forms.Form):
 
 
 class CorrectionForm(StretchForm):
-    text = forms.CharField(required=False, max_length=LONGEST_CORRECTION)
+    text = forms.CharField(
+        required=False,
+        max_length=LONGEST_CORRECTION,
+        help_text="Always give it. A blank one deletes the words.",
+    )
     was = forms.CharField(required=False, max_length=LONGEST_CORRECTION, empty_value=None)
     checked = forms.BooleanField(required=False)
     is_gap = forms.BooleanField(required=False, help_text="You saw no words there.")
 
     def clean(self) -> None:
         super().clean()
+        if "text" not in self.data:
+            self.add_error("text", "Give the new words, or a blank text to delete the old ones.")
         if self.cleaned_data.pop("is_gap"):
             self.cleaned_data["was"] = ""
 

@@ -1,7 +1,7 @@
 """Some of a recording's words, with all that a reader needs to find and trust them."""
 
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from django.core.exceptions import BadRequest
@@ -16,6 +16,8 @@ from transcription.transcripts.passages import Passage, passages
 from transcription.words import Hypothesis, Origin, Seconds, Stretch, text_of, within
 
 OMITTED = "[…]"
+# As captions mark one.
+NEW_SPEAKER = ">>"
 
 
 @dataclass(frozen=True)
@@ -85,7 +87,8 @@ def quote(recording: Recording, start: Seconds, end: Seconds, site: str) -> Quot
 def _runs(words: Hypothesis, speakers: list[Speaker]) -> list[_Run]:
     """Split words at each change of speaker. Voices that a person named alike are one speaker."""
     if not speakers:
-        return [_Run(None, words)]
+        firsts = [n for n, word in enumerate(words) if n == 0 or word.text.startswith(NEW_SPEAKER)]
+        return [_Run(None, words[a:b]) for a, b in pairwise([*firsts, len(words)])]
 
     def identity(at: int) -> str | int:
         speaker = speakers[at]
@@ -118,6 +121,7 @@ def _quoted_lines(runs: list[_Run], gaps: list[Stretch]) -> list[str]:
         own = [gap for gap in gaps if words[0].start <= gap.start < reached]
         parts: list[Passage[None]] = passages(words, (), own)
         said = " ".join(OMITTED if part.gap else text_of(part.words) for part in parts)
+        said = said.removeprefix(NEW_SPEAKER).lstrip("> ")
         lines.append(f"{_label(speaker, len(unnamed) > 1)}: “{said}”" if speaker else f"“{said}”")
     return lines
 
@@ -149,9 +153,10 @@ def _notes(
     if recording.collection.is_invented:
         notes.append("Invented news, from the demo.")
     if not _is_checked(words):
-        is_script = all(word.origin == Origin.SCRIPT for word in words) and recording.has_times
+        unchecked = {word.origin for word in words} - {Origin.CORRECTED}
         origin = "Machine transcript" if recording.original else "Imported text"
-        origin = "From captions or a script" if is_script else origin
+        if unchecked == {Origin.SCRIPT} and recording.has_times:
+            origin = "From captions or a script"
         notes.append(f"{origin}, not checked by a person.")
     if any(turn.is_suggested for turn in turns):
         notes.append("A suggested name is a machine’s guess from the voice.")

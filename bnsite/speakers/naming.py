@@ -22,7 +22,9 @@ def name_speaker(
     if given and was not in (None, given):
         message = f"Meanwhile someone named this voice “{given}”."
         raise ConflictError(message, now=given, field="was")
-    summary = f"Named {speaker} “{name}”" if name else f"Took the name from {speaker}"
+    # Never a suggested name: that is the collection's, and the history moves with the recording.
+    voice = given or f"Speaker {number}"
+    summary = f"Named {voice} “{name}”" if name else f"Took the name from {voice}"
     speaker.name, speaker.is_confirmed = name, True
     speaker.save(update_fields=["name", "is_confirmed"])
     log_changes([pk])

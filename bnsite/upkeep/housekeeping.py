@@ -48,8 +48,11 @@ def _prune_jobs(now: datetime) -> None:
     stopped = Job.objects.filter(state__in=STOPPED, changed__lt=now - ABANDONED)
     Checkpoint.objects.filter(job__in=stopped).delete()
     old = Job.objects.filter(changed__lt=now - JOBS_KEPT)
-    # Failures first: one that a deleted job had made good would stand again.
+    # Stopped jobs first: one that a deleted job had made good would stand again.
     old.filter(state=Job.State.FAILED).exclude(pk__in=standing_failures()).delete()
+    cancelled = old.filter(state=Job.State.CANCELLED)
+    cancelled.filter(kind=Job.Kind.RESCORE).delete()
+    cancelled.exclude(pk__in=newest_of_each_subject(Job.objects.all())).delete()
     # The newest that has a basis is what says that a model or its weights are up to date.
     telling = newest_of_each_subject(Job.objects.exclude(basis=""))
     old.filter(state=Job.State.DONE).exclude(pk__in=telling).delete()

@@ -442,3 +442,83 @@ def test_a_quotation_is_checked_once_someone_vouches_for_it(correct, journalist,
     correct("ring banished", 1, 3, checked=True)
 
     assert quoted(journalist, recording)["is_checked"]
+
+
+LONG_PAUSE = [*spoken(SAID, start=1), *spoken(OTHER, start=6.5)]
+SIGN_OFF = "That report was from our correspondent."
+
+
+@pytest.fixture
+def two_speakers(recording):
+    """Each story has a voice of its own, and a long pause lies between them."""
+    rescore(recording, LONG_PAUSE, [0, 9])
+    AudioLabels.objects.create(recording=recording, stretches=[], turns=[[1, 3.7, 1], [6.5, 8, 2]])
+    for number in (1, 2):
+        recording.speakers.create(number=number)
+    return recording
+
+
+@pytest.mark.parametrize(
+    ("typed", "first", "last", "expected"),
+    [
+        (f"nights. {SIGN_OFF}", 8, 9, [1] * 15 + [2] * 3),
+        ("In other news from the coast, Puffins", 9, 10, [1] * 9 + [2] * 9),
+    ],
+)
+def test_words_typed_into_a_pause_have_the_speaker_of_the_word_they_were_added_to(
+    correct, two_speakers, typed, first, last, expected
+):
+    correct(typed, first, last, LONG_PAUSE)
+
+    now = fresh(two_speakers)
+    assert [speaker.number for speaker in now.speakers_of(now.words)] == expected
+
+
+@pytest.mark.parametrize("is_split_by_hand", [False, True])
+def test_words_typed_at_a_storys_end_stay_there_when_the_next_has_lost_its_first_word(
+    correct, recording, journalist, is_split_by_hand
+):
+    if is_split_by_hand:
+        rescore(recording, WORDS)
+        asked = {"story": recording.stories.get().pk, "action": "split", "at": WORDS[9].start}
+        journalist.post(f"/api/v1/recordings/{recording.pk}/story-edits/", asked)
+    correct("", 9, 10)
+
+    correct(f"nights. {SIGN_OFF}", 8, 9, fresh(recording).words)
+
+    assert reads(recording) == f"{SAID} {SIGN_OFF} | nest here."
+
+
+def test_a_correction_takes_in_a_word_that_a_new_model_writes_as_two(correct, recording):
+    rescore(recording, words := spoken("the worst frauds in US history.", start=1))
+    correct("U.S.", 4, 5, words)
+    us = words[4]
+    halves = [
+        us._replace(text="U", end=us.start + 0.15),
+        us._replace(text="S", start=us.start + 0.15),
+    ]
+
+    rescore(recording, [*words[:4], *halves, words[5]])
+
+    assert reads(recording) == "the worst frauds in U.S. history."
+
+
+def test_a_correction_with_no_text_at_all_deletes_nothing(journalist, recording):
+    asked = {"start": 1, "end": 3, "txt": "A typing slip"}
+
+    refusal = journalist.post(f"/api/v1/recordings/{recording.pk}/corrections/", asked)
+
+    assert "Give the new words" in refusal.text
+    assert first_story(recording) == SAID
+
+
+def test_the_history_holds_no_name_that_was_only_suggested(two_speakers, journalist):
+    two_speakers.speakers.update(name="Secret Source")
+
+    journalist.post(f"/api/v1/recordings/{two_speakers.pk}/speakers/", {"number": 1, "name": ""})
+
+    assert history(journalist, two_speakers)[0]["summary"] == "Took the name from Speaker 1"
+
+
+def test_a_browser_keeps_no_copy_of_a_page_that_edits_outdate(journalist, recording):
+    assert "no-store" in journalist.get(recording.get_absolute_url())["Cache-Control"]

@@ -59,3 +59,14 @@ def test_pruning_old_jobs_makes_nothing_stale(transcribed, journalist):
     derived.sweep()
 
     assert not queue.waiting().exists()
+
+
+@pytest.mark.parametrize(("later", "left"), [("done", []), ("cancelled", ["transcribe"])])
+def test_a_cancelled_transcription_goes_with_the_rescore_that_made_it_good(collection, later, left):
+    recording = collection.recordings.create(title="Bulletin")
+    for kind, state in (("transcribe", "cancelled"), ("rescore", later)):
+        recording.jobs.create(kind=kind, state=state, priority=1, changed=ago(31))
+
+    tidy_archive()
+
+    assert [job.kind for job in recording.jobs.all()] == left

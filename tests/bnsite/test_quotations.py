@@ -9,6 +9,7 @@ from django.core.files import File
 from bnsite.archive.media.pauses import cut_points
 from bnsite.archive.models import AudioLabels, Recording, Speaker, Transcript
 from bnsite.archive.packing import pack_words
+from bnsite.archive.quotations import quote
 from bnsite.archive.templatetags.archive import timed_spans
 from tests.support import media
 from tests.support.responses import body
@@ -234,3 +235,11 @@ def test_the_last_of_a_few_words_is_marked_by_what_follows_it(transcribed, follo
     recording = Recording.objects.get(pk=transcribed(f"Frauds in U.S. {following}").pk)
 
     assert stops_in(timed_spans(recording.words[:3], recording)) == stops
+
+
+def test_speakers_that_captions_mark_get_their_own_quotation_marks(transcribed):
+    recording = transcribed(">> Why now? >> Money.")
+
+    citation = quote(Recording.objects.get(pk=recording.pk), 0, 5, "").citation
+
+    assert citation.startswith("“Why now?”\n“Money.”\n")

@@ -174,6 +174,14 @@ def test_a_merge_holds_when_the_boundary_is_found_a_word_away(edit, recording):
     assert stories(recording) == ["f0", "c0"]
 
 
+def test_a_headline_typed_before_a_merge_heads_the_merged_story(edit, recording):
+    edit(0, "rename", title="First")
+
+    edit(1, "merge", title="Both")
+
+    assert stories(recording) == ["f0 Both", "c0"]
+
+
 def test_news_that_is_merged_into_an_advert_is_not_hidden(edit, recording):
     edit(0, "label", kind="advert")
 

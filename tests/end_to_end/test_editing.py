@@ -135,3 +135,24 @@ def test_an_edit_is_undone_from_the_history(mine):
 
     expect(passages(mine).first).to_have_text(FIRST)
     expect(mine.locator("#history tr").first).to_contain_text("Undid: Corrected “banished”")
+
+
+def test_the_keys_still_move_through_the_words_after_a_correction(mine):
+    mine.keyboard.press("c")
+    mine.get_by_label("What was said").fill(FIRST.replace("banished", "vanished"))
+    mine.keyboard.press("Enter")
+    expect(word(mine, "vanished")).to_be_visible()
+
+    mine.keyboard.press("ArrowRight")
+
+    expect(mine.locator(".now")).to_have_text("ring")
+
+
+def test_going_back_shows_an_edit_that_was_made_on_the_storys_page(theirs):
+    theirs.get_by_role("heading", name="Puffins nest").get_by_role("link").click()
+    expect(theirs.get_by_role("heading", name="Related stories")).to_be_visible()
+    correct(theirs, "Puffins", "Puffins", "Gannets")
+
+    theirs.go_back()
+
+    expect(passages(theirs)).to_contain_text(["The ring", "Gannets nest"])

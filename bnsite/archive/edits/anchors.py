@@ -16,6 +16,8 @@ CONTEXT = 3
 DRIFT: Seconds = 1.5
 # Words with less than this share of their letters in common are different words.
 ALIKE = 0.5
+# Several words are taken for one if, joined, they have more than this share of its letters.
+JOINED = 0.8
 # What a pair of words scores. A neighbour scores most, so that an edit never takes it for its own.
 SAME_NEIGHBOUR, SAME, SIMILAR, COST_A_SECOND = 1.3, 1.0, 0.7, 0.2
 
@@ -100,6 +102,17 @@ def locate(words: Hypothesis, anchor: Anchor, typed: Sequence[Word] = ()) -> Pla
         first -= 1
     while last in loose and _plain(words[last].text) in others:
         last += 1
+
+    # Another model may write one word as several, as "U S" for "US".
+    def fit(start: int, end: int) -> float:
+        joined = "".join(word.text for word in words[start:end])
+        return max(likeness(joined, "".join(w.text for w in one)) for one in readings if one)
+
+    if first < last and anchor.words:
+        while first - 1 in loose and max(fit(first, last), JOINED) < fit(first - 1, last):
+            first -= 1
+        while last in loose and max(fit(first, last), JOINED) < fit(first, last + 1):
+            last += 1
     return Place(first, last, shift)
 
 

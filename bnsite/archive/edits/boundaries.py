@@ -243,7 +243,7 @@ class EditedBoundaries:
         index = locate(self._words, anchor).first
         if index == len(self._words):
             return index
-        time = self._corrected.with_lead_ins(self._words[index].start, since=created)
+        time = self._corrected.past_typed_words(self._words[index].start, since=created)
         return index if time == self._words[index].start else self._index(time)
 
     def _index(self, time: Seconds) -> int:

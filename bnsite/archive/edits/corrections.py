@@ -23,14 +23,37 @@ class LeadIn(NamedTuple):
     end: Seconds
     created: datetime
 
+    def moved(self, time: Seconds) -> Seconds:
+        return self.start if self.start < time <= self.end else time
+
+
+class Tail(NamedTuple):
+    """Words typed after another. A story that started among them now starts after them."""
+
+    start: Seconds
+    end: Seconds
+    created: datetime
+
+    def moved(self, time: Seconds) -> Seconds:
+        return self.end if self.start < time < self.end else time
+
+
+class Addition(NamedTuple):
+    """Words typed where there were none. They go with the word after if they lead, else before."""
+
+    start: Seconds
+    end: Seconds
+    leads: bool
+
 
 class CorrectedWords:
     """A machine's words with corrections over them, of which the later ones win."""
 
     def __init__(self, words: Hypothesis, corrections: "Iterable[Correction]" = ()) -> None:
         self.words = list(words)
-        # In order: each lead-in, and the new starts of each run of words that lent time.
-        self._retimings: list[LeadIn | dict[Seconds, Seconds]] = []
+        self.additions: list[Addition] = []
+        # In order: each lead-in and tail, and the new starts of each run of words that lent time.
+        self._retimings: list[LeadIn | Tail | dict[Seconds, Seconds]] = []
         # The corrections so far that change a word, undone or not, and the undone deletions.
         self._changes: list[Correction] = []
         self._restored: list[Correction] = []
@@ -51,17 +74,14 @@ class CorrectedWords:
     def start_now(self, time: Seconds) -> Seconds:
         """Return where a story starts that started at this time among the machine's words."""
         for retiming in self._retimings:
-            if isinstance(retiming, dict):
-                time = retiming.get(time, time)
-            elif retiming.start < time <= retiming.end:
-                time = retiming.start
+            time = retiming.get(time, time) if isinstance(retiming, dict) else retiming.moved(time)
         return time
 
-    def with_lead_ins(self, time: Seconds, since: datetime) -> Seconds:
-        """Return the start of any words typed since then in front of the word at this time."""
+    def past_typed_words(self, time: Seconds, since: datetime) -> Seconds:
+        """Move a story's start to the proper side of any words typed there since then."""
         for one in self._retimings:
-            if isinstance(one, LeadIn) and one.created > since and one.start < time <= one.end:
-                time = one.start
+            if not isinstance(one, dict) and one.created > since:
+                time = one.moved(time)
         return time
 
     def _anchor_of(self, correction: "Correction") -> Anchor:
@@ -105,6 +125,13 @@ class CorrectedWords:
                 led = last if is_inserted and last < len(words) else last - 1
                 end = max([words[led].start, *(word.start for word in old[:1])])
                 self._retimings.append(LeadIn(words[first].start, end, correction.created))
+            elif not leads and correction.may_borrow:
+                tail = Tail(words[first].start, words[last - 1].end, correction.created)
+                self._retimings.append(tail)
+            # Of words that take the place of fewer, one still stands where those were said.
+            own = words[first:last]
+            own = own if is_inserted else own[:-1] if leads else own[1:]
+            self.additions.append(Addition(own[0].start, own[-1].end, leads))
 
     def _room(self, correction: "Correction", anchor: Anchor, place: Place) -> Stretch:
         """Return the time that the typed words may take without disturbing their neighbours."""

@@ -47,6 +47,9 @@ def edit_story(
     edits = []
     if action == Action.RENAME or title not in ("", seen.title, story.title):
         edits += _rename(story, seen, title)
+        if action == Action.MERGE and (previous := _previous(story)).is_renamed:
+            # A merged story keeps the first headline, so that is the one to replace.
+            edits = _rename(previous, SeenStory(previous.pk), title)
     if action == Action.LABEL:
         edits += _label(story, seen, kind)
     elif action == Action.SPLIT:

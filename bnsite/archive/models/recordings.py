@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from bnsite.accounts.roles import Person
+from bnsite.archive.edits.attribution import speaker_numbers
 from bnsite.archive.edits.corrections import CorrectedWords
 from bnsite.archive.models.collections import Collection
 from bnsite.archive.packing import unpack_words
@@ -18,7 +19,6 @@ from bnsite.core.soft_deletion import NotDeleted, Removable
 from bnsite.core.storage import Stored, owns_files, stored_name
 from segmentation.kinds import Kind
 from transcription.audio.channels import parse_channels, share_sound
-from transcription.diarisation.turns import speakers_of
 from transcription.languages import get_language
 from transcription.transcripts.passages import gaps_by_story, open_gaps
 from transcription.words import Hypothesis, Seconds, Stretch, in_languages
@@ -161,7 +161,7 @@ class Recording(Removable):
         return open_gaps((Stretch(*gap) for gap in stored), self.words)
 
     def gaps_in(self, shown: "list[Story]") -> list[list[Stretch]]:
-        """Those of each of these stories."""
+        """Return the gaps in each of these stories."""
         starts = [story.start for story in self.stories.all()] if self.gaps else []
         own = dict(zip(starts, gaps_by_story(self.gaps, starts), strict=True))
         return [own.get(story.start, []) for story in shown]
@@ -175,8 +175,10 @@ class Recording(Removable):
         return self.audio_labels.turns if hasattr(self, "audio_labels") else []
 
     def speakers_of(self, words: Hypothesis) -> "list[Speaker]":
-        """One for each word, or none if the recording has no turns."""
-        numbers = speakers_of(words, self.turns, get_language(self.language))
+        """Return one for each word, or none if the recording has no turns."""
+        numbers = speaker_numbers(
+            words, self.turns, self.corrected.additions, get_language(self.language)
+        )
         return [self._speakers[number] for number in numbers]
 
     @cached_property
@@ -184,7 +186,7 @@ class Recording(Removable):
         return {speaker.number: speaker for speaker in self.speakers.all()}
 
     def story_at(self, time: Seconds) -> tuple["Story", Hypothesis] | None:
-        """The story that is on at this time or, in a gap between two, the next."""
+        """Return the story that is on at this time or, in a gap between two, the next."""
         stories = self.stories_with_words()
         return next(
             (pair for pair in stories if time < pair[0].end), stories[-1] if stories else None

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from bnsite.archive.access import recording_for
@@ -17,12 +18,15 @@ from transcription.transcripts.passages import passages
 from transcription.words import Hypothesis
 
 
+# Or Back would show these pages as they were before an edit.
+@never_cache
 @require_safe
 def recording(request: HttpRequest, pk: int) -> HttpResponse:
     found = recording_for(request, pk)
     return _page(request, found, found.stories_with_words(), None)
 
 
+@never_cache
 @require_safe
 def story(request: HttpRequest, pk: int) -> HttpResponse:
     found = recording_for(request, pk)
