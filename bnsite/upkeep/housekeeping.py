@@ -37,7 +37,7 @@ def tidy_archive() -> None:
 
 
 def tidy_host() -> None:
-    """What a killed process left in this machine's data folder."""
+    """Delete what a killed process left in this machine's data folder."""
     sweep_scratch()
     for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
         if time.time() - path.stat().st_mtime > ABANDONED.total_seconds():

@@ -45,7 +45,7 @@ def verify(folder: Path) -> int:
 
 
 def restore(folder: Path) -> None:
-    """Nothing is written until every checksum has been verified."""
+    """Fill this archive from a backup. Nothing is written until every checksum is verified."""
     manifest, executor = read_manifest(folder), MigrationExecutor(connection)
     _check_empty()
     verify(folder)

@@ -11,7 +11,7 @@ from filelock import FileLock
 
 
 def migrate() -> None:
-    """One process at a time, since a newsroom's machines may all start together."""
+    """Apply any migrations, one process at a time, since several machines may start together."""
     with FileLock(settings.DATA / "migration.lock"), _database_lock():
         if is_behind():
             call_command("migrate", verbosity=0)

@@ -37,7 +37,7 @@ def models_in(apps: Apps) -> list[type[Model]]:
 
 @contextmanager
 def snapshot() -> Iterator[None]:
-    """Every query sees one moment, and no writer waits. `atomic` would take SQLite's write lock."""
+    """Have every query see one moment. Unlike `atomic`, this takes no write lock on SQLite."""
     is_postgres = connection.vendor == "postgresql"
     with connection.cursor() as cursor:
         cursor.execute(
@@ -50,7 +50,7 @@ def snapshot() -> Iterator[None]:
 
 
 def dump(model: type[Model], path: Path) -> None:
-    """The first line names the columns."""
+    """Write a table as JSON Lines, of which the first names the columns."""
     names = [field.attname for field in model._meta.concrete_fields]
     rows, key = (
         model._base_manager.order_by("pk").values_list(*names),
@@ -66,7 +66,7 @@ def dump(model: type[Model], path: Path) -> None:
 
 @transaction.atomic
 def load(models: list[type[Model]], folder: Path) -> None:
-    """Not through the models, which would stamp the rows with the present time."""
+    """Insert the dumped rows by SQL, since the models would stamp them with the present time."""
     quote = connection.ops.quote_name
     with connection.cursor() as cursor:
         for model in models:

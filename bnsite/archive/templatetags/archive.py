@@ -63,7 +63,7 @@ def sound_bands(recording: Recording) -> SafeString:
         if (look := condition or sound) != "clean":
             title = f"{formats.timecode(start)} {CONDITIONS.get(condition, sound)}"
             shape = (
-                f'class="band {look}{" behind" * bool(condition)}" x="{start}" '
+                f'class="band {look}{" behind" if condition else ""}" x="{start}" '
                 f'width="{end - start:.2f}" height="0.16"'
             )
             bands.append(f"<rect {shape}><title>{title}</title></rect>")
@@ -89,7 +89,7 @@ def timed_spans(words: Hypothesis, recording: Recording) -> SafeString:
     # Not a template loop, which takes a second over three hours of words.
     spans = [
         f'<span data-start="{start:.3f}" data-end="{end:.3f}"'
-        + " data-stop" * (at in stops)
+        + (" data-stop" if at in stops else "")
         + (LOOKS.get(origin) or ' class="doubtful"' * (confidence < DOUBTFUL))
         + f">{text if text.isalpha() else escape(text)}</span>"
         for at, (text, start, end, confidence, origin, _) in enumerate(words)
