@@ -10,8 +10,9 @@ CHECK_PYTHON = @$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) 
 run: $(INSTALLED)
 	exec $(BIN)/bnsite serve $(ARGS)
 
+# Two processes and no more, since each holds its own models in memory.
 test: $(INSTALLED)
-	$(BIN)/pytest -q $(ARGS)
+	$(BIN)/pytest -q -n 2 --dist loadgroup $(ARGS)
 
 # The site's tests again, with PostgreSQL, Redis, S3 and two workers that share no folder.
 test-newsroom: $(INSTALLED)

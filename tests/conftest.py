@@ -12,6 +12,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """Keep tests that share models or a site in one process, when several run at once."""
+    for item in items:
+        shares_site = item.path.parent.name == "end_to_end"
+        item.add_marker(pytest.mark.xdist_group("site" if shares_site else item.path.stem))
+
+
 @pytest.fixture(scope="session")
 def english():
     return get_language("en")

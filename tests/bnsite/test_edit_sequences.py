@@ -9,10 +9,13 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 
 from tests.support.editing import fresh
+from tests.support.services import on_sqlite_only
 from tests.support.two_editors import EDITS, Newsroom
 
 
-@pytest.mark.parametrize("examples", [8, pytest.param(150, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "examples", [8, pytest.param(150, marks=[pytest.mark.slow, on_sqlite_only])]
+)
 def test_each_edit_that_is_not_undone_still_stands(transcribed, examples):
     people = [User.objects.create_user(name) for name in ("anna", "jon")]
     recording = transcribed("Soon replaced.")

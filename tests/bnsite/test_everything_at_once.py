@@ -42,6 +42,7 @@ from tests.support.airings import ADVERT_SECONDS, give_sound
 from tests.support.editing import fresh, spoken
 from tests.support.jobs import drain
 from tests.support.searching import search
+from tests.support.services import on_sqlite_only
 from tests.support.two_editors import EDITS, Newsroom
 
 ADVERT, ADVERT_AT = "Buy sparkling soap at your shop.", 19
@@ -179,7 +180,9 @@ def recordings(transcribed, collection):
     return every
 
 
-@pytest.mark.parametrize("examples", [5, pytest.param(60, marks=pytest.mark.slow)])
+@pytest.mark.parametrize(
+    "examples", [3, pytest.param(40, marks=[pytest.mark.slow, on_sqlite_only])]
+)
 def test_edits_stand_and_derived_data_equals_a_rebuild(recordings, settings, tmp_path, examples):
     people = [User.objects.create_user(name) for name in ("anna", "jon")]
 

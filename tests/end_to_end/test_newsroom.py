@@ -66,6 +66,7 @@ def test_no_recording_is_lost_or_doubled_when_everything_is_killed(tmp_path):
         assert site.health() == "ok"
 
 
+@pytest.mark.newsroom
 def test_generated_requests_cause_no_server_error(tmp_path):
     with Site(tmp_path, HF_HUB_OFFLINE="1") as site:
         site.wait_for("Comparison of .* is done")

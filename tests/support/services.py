@@ -19,6 +19,7 @@ from pathlib import Path
 
 import boto3
 import psycopg
+import pytest
 import redis
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
@@ -191,3 +192,7 @@ if __name__ == "__main__":
         }
         status = subprocess.run(sys.argv[1:], env=os.environ | added).returncode
     sys.exit(status)
+
+
+# For a long test that the kind of database makes no difference to.
+on_sqlite_only = pytest.mark.skipif(is_newsroom(), reason="it runs on SQLite")

@@ -115,7 +115,7 @@ def test_text_reads_the_same_however_it_was_saved(tmp_path, write):
     [
         (b"", "holds no words"),
         (bytes(range(256)), "not text"),
-        (gzip.compress(TEXT.encode())[:-9], "cannot be read"),
+        (gzip.compress(TEXT.encode(), mtime=0)[:-9], "cannot be read"),
         (b'{"text": "a"}\n{"text": ', "Line 2 of .* not a JSON object"),
         (b'{"title": "a"}', 'Line 1 of .* has no "text"'),
         (ARPA[:-7].encode(), "cut short"),
