@@ -58,6 +58,7 @@ def two_languages(tmp_path):
     return media.write(tmp_path / "sides.wav", sides, layout="stereo")
 
 
+@pytest.mark.slow
 def test_an_admin_turns_to_the_other_channel_and_back_and_no_edit_is_lost(
     admin, journalist, collection, two_languages
 ):

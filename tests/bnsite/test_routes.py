@@ -182,6 +182,7 @@ def test_nobody_gets_past_the_login(secrets):
 
 
 @pytest.mark.parametrize("role", ["journalist", "evaluator", "admin"])
+@pytest.mark.slow
 def test_a_member_may_do_what_the_role_allows_and_no_more(secrets, role):
     shown = set()
     for name, method, route, status, text in answers(
@@ -209,6 +210,7 @@ def test_a_member_may_do_what_the_role_allows_and_no_more(secrets, role):
 
 
 @pytest.mark.parametrize("role", ["journalist", "evaluator"])
+@pytest.mark.slow
 def test_an_outsider_learns_nothing_and_changes_nothing(secrets, role):
     for _, method, route, status, text in answers(logged_in(role), secrets):
         assert SECRET.lower() not in text.lower(), (method, route)
@@ -216,6 +218,7 @@ def test_an_outsider_learns_nothing_and_changes_nothing(secrets, role):
             assert status in (403, 404, 405), (method, route, status)
 
 
+@pytest.mark.slow
 def test_no_page_makes_more_queries_when_there_is_more_of_everything(secrets, transcribed, admin):
     def counts():
         index.catch_up()

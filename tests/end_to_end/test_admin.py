@@ -88,6 +88,7 @@ def test_a_removed_recording_is_brought_back_from_the_bin(page, quiet_night):
     expect(page.get_by_text("quiet night is back")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_the_api_page_lists_the_routes_and_tries_one(page):
     page.goto("/api/v1/")
 

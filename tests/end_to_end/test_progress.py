@@ -44,6 +44,7 @@ def hear(page, **job):
     page.evaluate("data => socket.dispatchEvent(new MessageEvent('message', {data}))", message)
 
 
+@pytest.mark.slow
 def test_a_page_stops_reconnecting_after_a_logout_in_another_tab(live):
     other = live.context.new_page()
     other.goto("/")
@@ -59,6 +60,7 @@ def test_a_page_stops_reconnecting_after_a_logout_in_another_tab(live):
     assert live.evaluate("() => counts.opened") == 2
 
 
+@pytest.mark.slow
 def test_a_new_job_redraws_the_page_unless_it_only_follows_edits(live):
     hear(live, is_quiet=True)
     assert live.evaluate("() => counts.fetched") == 0

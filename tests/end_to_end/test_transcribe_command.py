@@ -128,6 +128,7 @@ def test_the_nemo_route_runs_without_the_network_and_prints_only_its_result(tmp_
         (["--language", "et", "--model", WHISPER, "--system", "generic"], "needs generic text"),
     ],
 )
+@pytest.mark.slow
 def test_what_cannot_be_done_is_an_error_that_says_why(options, cause):
     done = transcribe(BULLETIN, *options)
 

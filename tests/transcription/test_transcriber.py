@@ -17,6 +17,7 @@ each_model = pytest.mark.parametrize("model", [WHISPER, WAV2VEC2])
 
 
 @each_model
+@pytest.mark.slow
 def test_words_start_where_the_silences_end(model):
     words = plain_words(model, "greedy")
 

@@ -102,6 +102,7 @@ def test_a_clip_that_begins_at_the_end_of_a_batch_is_whole(tmp_path, monkeypatch
     assert end - start == pytest.approx(len(media.spanish()) / RATE, abs=1)
 
 
+@pytest.mark.slow
 def test_a_clip_whose_model_does_not_load_is_marked_and_has_no_words(bilingual, monkeypatch):
     monkeypatch.setitem(catalogue.MODELS, "es", ["missing.nemo"])
     path, start, end = bilingual

@@ -15,7 +15,9 @@ from transcription.lm.training import model_from_file
 from transcription.systems.table import SYSTEMS
 from transcription.words import Origin, text_of
 
-each_model = pytest.mark.parametrize("model", [WHISPER, WAV2VEC2])
+each_model = pytest.mark.parametrize(
+    "model", [WHISPER, pytest.param(WAV2VEC2, marks=pytest.mark.slow)]
+)
 
 
 @each_model
