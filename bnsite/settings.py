@@ -102,7 +102,8 @@ DATABASES: dict[str, Any] = {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": DATA / "bnsite.sqlite3",
         "OPTIONS": {
-            "init_command": "PRAGMA journal_mode=WAL",
+            # What is deleted is overwritten. Only some builds of SQLite do that unasked.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
             # A transaction that starts by reading cannot wait for the write lock later.
             "transaction_mode": "IMMEDIATE",
             "timeout": 30,

@@ -1,6 +1,8 @@
 """The Tantivy index, and the vectors beside it. Both can always be rebuilt from the database."""
 
+import logging
 from collections import defaultdict
+from contextlib import suppress
 from functools import cache
 from itertools import islice
 from pathlib import Path
@@ -11,22 +13,31 @@ from django.conf import settings
 from django.db.models import Max, QuerySet
 from filelock import FileLock, Timeout
 
-from bnsite.archive.models import LoggedChange, Recording
+from bnsite.archive.models import LoggedChange, Recording, Story
+from bnsite.search import index_files as files
 from bnsite.search.documents import GRAMS, SCHEMA, documents
 from bnsite.search.models import Embedding
 from bnsite.search.vectors import StoryVector, Vectors
 from segmentation.embeddings import EMBEDDERS, family_of
 
+logger = logging.getLogger(__name__)
+
 # Raise when the schema or the analysis changes. The new folder is then built afresh.
-VERSION = 5
+VERSION = 6
 WRITER_BYTES = 256_000_000
 BATCH = 200
+# Stories. New changes wait for one such step, which takes about a second.
+SCRUBBED_AT_ONCE = 500
 
 
 def searcher() -> tantivy.Searcher:
-    index = _open(folder())
-    index.reload()
-    return index.searcher()
+    """Return the index as it is now. One that is damaged is built again first."""
+    if not files.is_cut_short(folder()):
+        with suppress(ValueError):
+            return _reloaded()
+    with writer_lock():
+        _apply()
+    return _reloaded()
 
 
 def vectors(family: str) -> Vectors:
@@ -35,20 +46,36 @@ def vectors(family: str) -> Vectors:
 
 def catch_up(patience: float = -1) -> None:
     """Apply the log. Give up after `patience` seconds if another thread or process is doing so."""
-    newest = LoggedChange.objects.aggregate(newest=Max("pk"))["newest"] or 0
-    if _position() == newest:
-        return
-    try:
-        with writer_lock().acquire(patience):
-            _apply(newest)
-    except Timeout:
-        pass
+    if files.read_state(folder()).position != _newest() or files.is_cut_short(folder()):
+        with suppress(Timeout), writer_lock().acquire(patience):
+            _apply()
+
+
+def scrub(patience: float = -1) -> bool:
+    """Catch up, and take one step in ridding the files of what was purged. Return if more remain.
+
+    Tantivy only marks a document as deleted, and its words stay for as long as its segment does.
+    So every story is written again, a few at a time, until the old segments are empty and go.
+    """
+    catch_up(patience)
+    if is_scrubbing():
+        with suppress(Timeout), writer_lock().acquire(patience):
+            _apply()
+            _write_next_stories_again()
+    return is_scrubbing()
+
+
+def is_scrubbing() -> bool:
+    return files.read_state(folder()).scrubbed_to is not None
+
+
+def is_built() -> bool:
+    return files.read_state(folder()).position is not None
 
 
 def rebuild() -> None:
     with writer_lock():
-        (folder() / "position").unlink(missing_ok=True)
-    catch_up()
+        _apply(afresh=True)
 
 
 def folder() -> Path:
@@ -61,25 +88,47 @@ def writer_lock() -> FileLock:
     return FileLock(folder() / "writer.lock")
 
 
-def _apply(newest: int) -> None:
-    position, recordings = _position(), Recording.objects.exclude(transcript=None)
-    # The log has been pruned past the position, or the database was put back from a backup.
-    if not position or not LoggedChange.objects.filter(pk=position).exists():
-        changed = None
-    elif position >= newest:
+def _apply(afresh: bool = False) -> None:
+    """Mend the index and apply the log. The caller holds the writer's lock."""
+    if _is_damaged():
+        logger.warning("The search index is damaged, and is being built again.")
+        files.clear(folder())
+    state, newest, recordings = files.read_state(folder()), _newest(), _indexed()
+    if state.position == newest and not afresh:
         return
+    # The log has been pruned past the position, or the database was put back from a backup.
+    if afresh or not LoggedChange.objects.filter(pk=state.position or 0).exists():
+        changed = scrubbed_to = None
+        files.forget_position(folder())
+        files.remove_other_versions(folder())
     else:
-        log = LoggedChange.objects.filter(pk__gt=position, pk__lte=newest).values_list("recording")
-        changed, recordings = {pk for (pk,) in log}, recordings.filter(pk__in=log)
+        log = LoggedChange.objects.filter(pk__gt=state.position, pk__lte=newest)
+        ids = log.values_list("recording", flat=True)
+        changed, recordings = set(ids), recordings.filter(pk__in=ids)
+        is_purge = Recording.everything.filter(pk__in=ids).count() < len(changed)
+        scrubbed_to = 0 if is_purge else state.scrubbed_to
     _replace_documents(changed, recordings)
     _replace_vectors(changed, recordings)
     # Last: if this is never reached, the same changes are harmlessly applied again.
-    draft = folder() / "position.draft"
-    draft.write_text(str(newest))
-    draft.replace(folder() / "position")
+    files.save_state(folder(), newest, scrubbed_to)
+
+
+def _write_next_stories_again() -> None:
+    state = files.read_state(folder())
+    if state.scrubbed_to is None:
+        return
+    stories = Story.objects.filter(recording__gt=state.scrubbed_to).order_by("recording_id")
+    last = next(iter(stories.values_list("recording", flat=True)[SCRUBBED_AT_ONCE:][:1]), None)
+    some = _indexed().filter(pk__gt=state.scrubbed_to)
+    some = some.filter(pk__lte=last) if last else some
+    ids = set(some.values_list("pk", flat=True))
+    _replace_documents(ids, _indexed().filter(pk__in=ids))
+    files.save_state(folder(), state.position, last)
 
 
 def _replace_documents(changed: set[int] | None, recordings: QuerySet[Recording]) -> None:
+    # Opened anew: an open index does not learn of the files that other processes add, and would
+    # never delete them.
     writer = _open(folder()).writer(WRITER_BYTES, num_threads=1)
     try:
         if changed is None:
@@ -117,15 +166,36 @@ def _replace_vectors(changed: set[int] | None, recordings: QuerySet[Recording]) 
         vectors(family).flush()
 
 
-def _position() -> int | None:
-    path = folder() / "position"
-    return int(path.read_text()) if path.exists() else None
+def _indexed() -> QuerySet[Recording]:
+    return Recording.objects.exclude(transcript=None)
 
 
-@cache
+def _newest() -> int:
+    return LoggedChange.objects.aggregate(newest=Max("pk"))["newest"] or 0
+
+
+def _is_damaged() -> bool:
+    if files.is_cut_short(folder()):
+        return True
+    try:
+        _open(folder())
+    except ValueError:
+        return True
+    return False
+
+
+def _reloaded() -> tantivy.Searcher:
+    index = _reader(folder())
+    index.reload()
+    return index.searcher()
+
+
 def _open(path: Path) -> tantivy.Index:
     with FileLock(path / "open.lock"):
         index = tantivy.Index(SCHEMA, str(path))
     index.register_tokenizer("grams", GRAMS)
     index.config_reader("manual")
     return index
+
+
+_reader = cache(_open)

@@ -44,7 +44,9 @@ class Vectors:
         """Free the rows of these recordings' stories or, given None, every row."""
         owners, vectors = self._maps()
         gone = slice(None) if recordings is None else np.isin(owners["recording"], list(recordings))
-        owners[gone], vectors[gone] = (FREE, FREE), 0
+        # A vector is never without its owner, so no kill can leave one that a purge would miss.
+        vectors[gone] = 0
+        owners[gone] = FREE, FREE
 
     def add(self, rows: list[StoryVector]) -> None:
         taken = self._maps().owners["story"] != FREE
@@ -54,8 +56,8 @@ class Vectors:
                 file.truncate(size * record.itemsize)
         owners, vectors = self._maps()
         free = np.flatnonzero(owners["story"] == FREE)[: len(rows)]
-        vectors[free] = [row.vector for row in rows]
         owners[free] = [(row.story, row.recording) for row in rows]
+        vectors[free] = [row.vector for row in rows]
 
     def flush(self) -> None:
         for array in self._maps():

@@ -85,8 +85,9 @@ def _snapshot(folder: Path) -> tuple[dict[str, Any], dict[str, str]]:
     (folder / name / "tables").mkdir(parents=True)
     # A rebuilt index can order equal stories otherwise. This one is copied first, so it is never
     # ahead of the tables, and catches up from their log.
-    if (index.folder() / "position").exists():
-        index.catch_up()
+    if index.is_built():
+        while index.scrub():
+            pass
         with index.writer_lock():
             shutil.copytree(
                 index.folder(),

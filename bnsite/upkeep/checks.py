@@ -68,7 +68,7 @@ def workers() -> str:
 
 
 def search_index() -> str:
-    if not (index.folder() / "position").exists():
+    if not index.is_built():
         return "none on this machine yet; the site builds it"
     # A story that is published meanwhile is in one count and not in the other.
     for _ in range(3):

@@ -61,7 +61,7 @@ class _OwnWorker:
 def supervising(with_worker: bool) -> Iterator[None]:
     worker, over = _OwnWorker() if with_worker else None, threading.Event()
     threading.Thread(target=_warm_up, daemon=True).start()
-    run_periodically(index.catch_up, 0.3, over)
+    run_periodically(index.scrub, 0.3, over)
     run_periodically(queue.recover_stale, 5, over)
     run_periodically(derived.sweep, SWEEP_SECONDS, over, at_once=True)
     for chore in (tidy_archive, tidy_host, ask_for_retry):

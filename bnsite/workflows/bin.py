@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from bnsite.archive.models import Collection, Recording
-from bnsite.archive.revisions import revise
+from bnsite.archive.revisions import log_changes, revise
 from bnsite.core.soft_deletion import KEPT_FOR
 from bnsite.evaluation.models import Comparison
 from bnsite.jobs import queue
@@ -85,7 +85,10 @@ def binned(kind: str) -> QuerySet[Any]:
 def purge(things: Iterable[Thing]) -> None:
     """Delete things for good, with their files and all that was made from them."""
     for thing in things:
-        thing.delete()
+        with transaction.atomic():
+            recordings = _recordings_of(thing)
+            thing.delete()
+            log_changes(recordings)
     sweep_scratch()
 
 
@@ -108,6 +111,12 @@ def _restore_recordings(recordings: QuerySet[Recording], collection: Collection)
     if clash := recordings.filter(source_id__in=taken).first():
         raise RestoreError(f"Another text has been imported with the id “{clash.source_id}” since.")
     revise(recordings, removed=None)
+
+
+def _recordings_of(thing: Thing) -> list[int]:
+    if isinstance(thing, Collection):
+        return list(Recording.everything.filter(collection=thing).values_list("pk", flat=True))
+    return [thing.pk] if isinstance(thing, Recording) else []
 
 
 def _collection_of(thing: Thing) -> Collection | None:
