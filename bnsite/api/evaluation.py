@@ -21,7 +21,7 @@ from bnsite.evaluation.exports import report_download
 from bnsite.evaluation.forms import ComparisonForm, UploadForm
 from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
 from bnsite.workflows.bin import discard
-from bnsite.workflows.references import accept, mark_as_checked, remove_reference, set_purpose
+from bnsite.workflows.references import accept, mark_as_checked, remove, set_purpose
 
 
 class InCollectionForm(forms.Form):
@@ -117,7 +117,7 @@ class References(mixins.UpdateModelMixin, _OfRecordings):
         set_purpose(reference, serializer.validated_data.get("purpose", reference.purpose))
 
     def perform_destroy(self, instance: Reference) -> None:
-        remove_reference(instance.recording)
+        remove(instance.recording, "", boundaries=False)
 
 
 class Outputs(_OfRecordings):
@@ -125,11 +125,17 @@ class Outputs(_OfRecordings):
 
     queryset, serializer_class = Output.objects.all(), OutputSerializer
 
+    def perform_destroy(self, instance: Output) -> None:
+        remove(instance.recording, instance.system, boundaries=False)
+
 
 class Boundaries(_OfRecordings):
     """Those with no system are references."""
 
     queryset, serializer_class = BoundaryList.objects.all(), BoundariesSerializer
+
+    def perform_destroy(self, instance: BoundaryList) -> None:
+        remove(instance.recording, instance.system, words=False)
 
 
 class Drafts(viewsets.ReadOnlyModelViewSet[Draft]):

@@ -7,9 +7,9 @@ from pathlib import Path
 from bnsite.archive.file_matching import RecordingNames
 from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.judgements import NamedFile, read_judged
-from bnsite.evaluation.models import BoundaryList, Reference
+from bnsite.evaluation.models import Reference
 from bnsite.evaluation.plan import Plan, request_comparison
-from bnsite.evaluation.uploads import keep_reference
+from bnsite.evaluation.references import Marks, keep, word_fields
 from segmentation.methods import METHODS
 from transcription.formats.scripts import Script, Utterance
 
@@ -21,9 +21,9 @@ SYSTEMS = ["greedy", "generic", "domain", "rover", "time-rescoring", "trigram-oo
 def add_comparison(demo: Collection, recordings: dict[str, Recording], material: Path) -> None:
     for name, stories in json.loads((material / "bulletins.json").read_text("utf-8")).items():
         script = Script(name, "txt", [Utterance([story["text"]]) for story in stories])
-        keep_reference(recordings[name], script, Reference.Purpose.EVALUATION)
-        places = list(accumulate(len(story["text"].split()) for story in stories[:-1]))
-        BoundaryList.objects.create(recording=recordings[name], unit="w", places=places)
+        words = word_fields(script, "", Reference.Purpose.EVALUATION)
+        places: list[float] = list(accumulate(len(story["text"].split()) for story in stories[:-1]))
+        keep(recordings[name], "", words, [Marks("", "w", places)])
     file = NamedFile(material / "queries.jsonl", "queries.jsonl")
     queries = read_judged(file, None, RecordingNames(demo))
     # The stories last only twenty seconds.

@@ -55,3 +55,8 @@ def boundary_rows(report: dict[str, Any], key: str) -> list[BoundaryRow]:
 def timelines(report: dict[str, Any]) -> list[dict[str, Any]]:
     """Return the true and the found boundaries of each recording that was segmented."""
     return list((report["segmentation"] or {}).get("recordings", ()))
+
+
+def every_recording(report: dict[str, Any]) -> list[dict[str, Any]]:
+    """Return a report's entries for recordings. One may have two: for words and for boundaries."""
+    return [*report["recordings"], *timelines(report)]

@@ -46,13 +46,18 @@ def pack_pairs(pairs: list[Pair]) -> bytes:
     return zlib.compress(json.dumps(columns, separators=(",", ":")).encode(), 1)
 
 
+def unpack_pairs(packed: bytes | memoryview) -> list[Pair]:
+    """Return the pairs, without the written forms and conditions, which are not stored."""
+    rows = zip(*json.loads(zlib.decompress(packed)), strict=True)
+    return [Pair(kind, said, heard, place, "", time, "") for kind, said, heard, place, time in rows]
+
+
 def side_by_side(alignments: list[bytes]) -> list[Column]:
     """Line up several systems' packed alignments by the reference's words."""
     # (place in the reference, whether after it) -> each system's steps there.
     places: dict[tuple[int, bool], list[list[Step]]] = defaultdict(lambda: [[] for _ in alignments])
     for system, packed in enumerate(alignments):
-        rows = zip(*json.loads(zlib.decompress(packed)), strict=True)
-        for kind, reference, hypothesis, place, time in rows:
+        for kind, reference, hypothesis, place, _, time, _ in unpack_pairs(packed):
             places[place, not reference][system].append(Step(kind, reference, hypothesis, time))
     columns: list[Column] = []
     for key in sorted(places):

@@ -3,6 +3,8 @@ from typing import Self
 
 from django.conf import settings
 from django.db import models
+from django.db.models import Q
+from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from bnsite.accounts.roles import Person
@@ -75,6 +77,37 @@ class BoundaryList(models.Model):
         return f"{self.recording} by {self.system or 'the reference'}"
 
 
+class RemovedReference(Removable):
+    """A reference or an outside system's output that was removed or replaced, in the bin."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="+")
+    # Blank for the reference.
+    system = models.CharField(max_length=60, blank=True)
+    # See `references.WordFields` and `references.Marks`.
+    words = models.JSONField(null=True)
+    boundary_lists = models.JSONField(default=list)
+    # The text that word positions count, where that is not `words`.
+    counted_in = models.TextField(blank=True)
+
+    everything = models.Manager["RemovedReference"]()
+
+    def __str__(self) -> str:
+        whose = f"{self.system}'s output" if self.system else "The reference"
+        holds = [
+            f"{len(own['places'])} boundar{pluralize(own['places'], 'y,ies')}"
+            for own in self.boundary_lists
+            if own["system"] == self.system
+        ]
+        if self.words:
+            count = len(Script.from_json(self.words["stored"]).text.split())
+            holds.insert(0, f"{count:,} word{pluralize(count)}")
+        return f"{whose} for {self.recording} ({', '.join(holds) or 'boundaries'})"
+
+    @property
+    def collection(self) -> Collection:
+        return self.recording.collection
+
+
 class Draft(models.Model):
     """Files that were read and matched to recordings, until their uploader accepts them."""
 
@@ -115,7 +148,9 @@ class ComparisonSet(models.QuerySet["Comparison"]):
         A report names its recordings, so one that was moved out of sight takes the report along.
         """
         collections = Collection.objects.visible_to(user)
-        hidden = Alignment.objects.filter(system=0).exclude(recording__collection__in=collections)
+        hidden = Coverage.objects.exclude(
+            Q(recording__collection__in=collections) | Q(deleted_from__in=collections)
+        )
         own = self.filter(collection__in=collections)
         return own if user.is_staff else own.exclude(pk__in=hidden.values("comparison"))
 
@@ -144,6 +179,19 @@ class Comparison(Removable):
 
     def get_absolute_url(self) -> str:
         return reverse("report", args=[self.pk])
+
+
+class Coverage(models.Model):
+    """That a comparison scored a recording. Only those who may see that may see its report."""
+
+    comparison = models.ForeignKey(Comparison, models.CASCADE, related_name="coverage")
+    recording = models.ForeignKey(Recording, models.CASCADE, null=True, related_name="+")
+    # In the place of a recording that was deleted from another, closed collection. When that
+    # collection goes too, only admins see the report.
+    deleted_from = models.ForeignKey(Collection, models.SET_NULL, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"{self.recording or 'A deleted recording'} in {self.comparison}"
 
 
 class Alignment(models.Model):

@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from bnsite.archive.models import Collection, Recording
-from bnsite.evaluation.models import BoundaryList, Comparison, Reference
+from bnsite.evaluation.models import BoundaryList, Comparison, Coverage, Reference
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
 from transcription.formats.scripts import Script
@@ -69,3 +69,11 @@ def request_comparison(
     comparison = collection.comparisons.create(title=title, plan=asdict(plan), author_id=author)
     enqueue(Job.Kind.COMPARE, collection, comparison=comparison)
     return comparison
+
+
+@transaction.atomic
+def begin_scoring(comparison: Comparison, recordings: list[Recording]) -> None:
+    """Note which recordings a comparison scores, and drop what an earlier attempt left."""
+    comparison.alignments.all().delete()
+    comparison.coverage.all().delete()
+    Coverage.objects.bulk_create(Coverage(comparison=comparison, recording=r) for r in recordings)

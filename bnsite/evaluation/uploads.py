@@ -13,6 +13,7 @@ from django.utils import timezone
 from bnsite.archive.file_matching import RecordingNames
 from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.models import BoundaryList, Draft, Output, Reference
+from bnsite.evaluation.references import Marks, keep, word_fields
 from segmentation.boundary_files import SECONDS, UNSTATED, WORDS, read_boundaries
 from transcription.errors import InputError
 from transcription.formats.clock import on_media_clock
@@ -69,6 +70,8 @@ def draft_of(
         ways = [item.file, item.name] if counts[item.file] == 1 else [item.name]
         item.recording, item.fault = names.match(*ways)
     _check(items, system if purpose == OUTPUT else "")
+    for item in (item for item in items if item.fault):
+        item.script = None
     Draft.objects.filter(created__lt=timezone.now() - DRAFTS_LAST).delete()
     return Draft.objects.create(
         collection=collection,
@@ -81,60 +84,22 @@ def draft_of(
 @transaction.atomic
 def accept(draft: Draft) -> int:
     """Return how many recordings got something."""
+    # Of two requests at once, only one finds it.
+    if not Draft.objects.filter(pk=draft.pk).delete()[0]:
+        return 0
     present = draft.collection.recordings.in_bulk(
         [item["recording"] for item in draft.items if item["recording"]]
     )
     items = [Item(**own) for own in draft.items if not own["fault"] and own["recording"] in present]
-    for item in items:
-        recording = present[item.recording]
-        if item.script and draft.purpose == OUTPUT:
-            Output.objects.update_or_create(
-                recording=recording, system=draft.system, defaults={"stored": item.script}
-            )
-        elif item.script:
-            keep_reference(recording, Script.from_json(item.script), draft.purpose)
-        if item.boundaries is not None:
-            _keep_boundaries(recording, draft.system, item.unit, item.boundaries)
-    draft.delete()
-    return len({item.recording for item in items})
-
-
-def keep_reference(recording: Recording, script: Script, purpose: str, made_from: str = "") -> None:
-    old = Reference.objects.filter(recording=recording).first()
-    if old and len(old.script.text.split()) != len(script.text.split()):
-        forget_positions(recording)
-    fields = {"stored": script.to_json(), "purpose": purpose, "made_from": made_from}
-    Reference.objects.update_or_create(recording=recording, defaults=fields)
-
-
-def forget_positions(recording: Recording) -> None:
-    """Delete the boundaries that are given as word positions, since their reference is going."""
-    recording.boundary_lists.filter(unit=WORDS).delete()
-
-
-@transaction.atomic
-def mark_as_checked(recording: Recording, with_stories: bool) -> None:
-    """Copy a recording's words, as they now stand, into a reference.
-
-    Later corrections leave the copy alone.
-    """
-    assert recording.transcript
-    keep_reference(
-        recording,
-        Script.of_words(recording.words),
-        Reference.Purpose.EVALUATION,
-        str(recording.transcript),
-    )
-    if with_stories:
-        starts = [story.start for story in recording.stories.all()[1:]]
-        _keep_boundaries(recording, "", SECONDS, starts, str(recording.transcript.segmentation))
-
-
-def _keep_boundaries(
-    recording: Recording, system: str, unit: str, places: list[float], made_from: str = ""
-) -> None:
-    fields = {"unit": unit, "places": places, "made_from": made_from}
-    BoundaryList.objects.update_or_create(recording=recording, system=system, defaults=fields)
+    for item in sorted(items, key=lambda item: item.recording or 0):
+        script = Script.from_json(item.script) if item.script else None
+        keep(
+            present[item.recording],
+            draft.system,
+            word_fields(script, draft.system, draft.purpose) if script else None,
+            [] if item.boundaries is None else [Marks(draft.system, item.unit, item.boundaries)],
+        )
+    return len(items)
 
 
 def _words(

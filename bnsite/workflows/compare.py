@@ -12,7 +12,7 @@ from bnsite.archive.packing import pack_words, unpack_words
 from bnsite.evaluation.computed import computed
 from bnsite.evaluation.fairness import fairness_notes
 from bnsite.evaluation.models import Comparison, Output
-from bnsite.evaluation.plan import ComparedSystem, Plan, Trial, scored_recordings
+from bnsite.evaluation.plan import ComparedSystem, Plan, Trial, begin_scoring, scored_recordings
 from bnsite.evaluation.report import Scorer
 from bnsite.jobs.attempt import Attempt
 from bnsite.language_models.store import generic_model, trained_model
@@ -39,6 +39,7 @@ def compare(attempt: Attempt) -> None:
     assert comparison
     attempt.report("Loading the models")
     runner = _SystemRunner(comparison)
+    begin_scoring(comparison, runner.recordings)
     scorer = Scorer(comparison, runner.systems)
     # Model by model, so that each is loaded once. The results are kept, so a restart is cheap.
     steps = [

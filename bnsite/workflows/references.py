@@ -1,10 +1,8 @@
 """Change references. Language models must then forget their text, and weights be tuned again."""
 
-from django.db import transaction
-
 from bnsite.archive.models import Recording
-from bnsite.evaluation import uploads
-from bnsite.evaluation.models import Draft, Reference
+from bnsite.evaluation import references, uploads
+from bnsite.evaluation.models import Draft, Reference, RemovedReference
 from bnsite.workflows.derived import schedule
 
 
@@ -16,7 +14,7 @@ def accept(draft: Draft) -> int:
 
 
 def mark_as_checked(recording: Recording, with_stories: bool) -> None:
-    uploads.mark_as_checked(recording, with_stories)
+    references.mark_as_checked(recording, with_stories)
     schedule(recording.collection)
 
 
@@ -26,8 +24,13 @@ def set_purpose(reference: Reference, purpose: str) -> None:
     schedule(reference.recording.collection)
 
 
-def remove_reference(recording: Recording) -> None:
-    with transaction.atomic():
-        uploads.forget_positions(recording)
-        Reference.objects.filter(recording=recording).delete()
+def remove(recording: Recording, system: str, words: bool = True, boundaries: bool = True) -> None:
+    """Put in the bin a recording's reference or, given a `system`, that system's output."""
+    references.remove(recording, system, words, boundaries)
     schedule(recording.collection)
+
+
+def restore(removed: RemovedReference) -> None:
+    """Bring a reference or an output back from the bin. Raises TextError."""
+    references.restore(removed)
+    schedule(removed.collection)

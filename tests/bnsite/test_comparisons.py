@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.breakdown import boundary_rows
@@ -11,6 +10,7 @@ from bnsite.evaluation.models import Comparison, Reference
 from bnsite.jobs.models import Job
 from bnsite.language_models.store import trained_model
 from tests.support import media
+from tests.support.evaluating import Evaluating
 from tests.support.jobs import drain
 from tests.support.media import MATERIAL, WHISPER
 from transcription.transcriber import Transcriber
@@ -19,54 +19,24 @@ NAME = "monday-morning"
 
 
 @pytest.fixture
-def post(evaluator, collection):
-    def send(page, client=evaluator, **fields):
-        for key, files in fields.items():
-            if isinstance(files, dict):
-                fields[key] = [
-                    SimpleUploadedFile(n, t.encode() if isinstance(t, str) else t)
-                    for n, t in files.items()
-                ]
-        return client.post(f"/collections/{collection.pk}/{page}/", fields, follow=True)
-
-    return send
+def site(evaluator, collection):
+    return Evaluating(evaluator, collection)
 
 
 @pytest.fixture
-def keep(post, evaluator):
-    def accept(uploads, **fields):
-        preview = post("references", uploads=uploads, **fields)
-        evaluator.post(preview.request["PATH_INFO"])
-        return preview.text
-
-    return accept
-
-
-@pytest.fixture
-def compare(post):
-    def run(**fields):
-        post("compare", **fields)
-        drain(Job.Kind.TRAIN, Job.Kind.COMPARE)
-        assert not list(Job.objects.exclude(error="").values_list("error"))
-        return Comparison.objects.first().report
-
-    return run
-
-
-@pytest.fixture
-def recording(post, admin):
+def recording(site, admin):
     Collection.objects.update(model=WHISPER)
-    post("upload", admin, uploads={f"{NAME}.opus": (MATERIAL / f"{NAME}.opus").read_bytes()})
+    site.post("upload", admin, uploads={f"{NAME}.opus": (MATERIAL / f"{NAME}.opus").read_bytes()})
     drain(Job.Kind.TRANSCRIBE)
     return Recording.objects.get()
 
 
-def test_the_preview_says_what_matched_and_saves_nothing(post, transcribed):
+def test_the_preview_says_what_matched_and_saves_nothing(site, transcribed):
     for title in ("Evening news", "late", "twin", "twin"):
         transcribed("Words.", title=title)
     stm = "late 1 s 0 1 Good night\nabsent 1 s 0 1 Hello\n"
 
-    page = post(
+    page = site.post(
         "references",
         uploads={"evening_NEWS.ref.txt": "Hello.", "all.stm": stm, "twin.txt": "a", "b.srt": "x"},
     ).text
@@ -78,11 +48,11 @@ def test_the_preview_says_what_matched_and_saves_nothing(post, transcribed):
 
 
 @pytest.fixture
-def outside_report(keep, compare, transcribed):
+def outside_report(site, transcribed):
     said = "Helena Brask opened the line in Saltmere today"
     for n in range(12):
         transcribed(said, title=f"r{n}")
-    keep(
+    site.keep(
         {
             "all.stm": "".join(
                 f"r{n} 1 s 0 4 <f0> {said[:23]}\nr{n} 1 s 4 9 <f2> {said[23:]}\n" for n in range(12)
@@ -93,8 +63,8 @@ def outside_report(keep, compare, transcribed):
         ("<b>Good", said.replace("today", "")),
         ("Poor", said.replace("Brask", "brass key")),
     ):
-        keep({f"r{n}.txt": text for n in range(12)}, purpose="output", system=system)
-    return compare(outside=["<b>Good", "Poor"], keywords="Brask")
+        site.keep({f"r{n}.txt": text for n in range(12)}, purpose="output", system=system)
+    return site.compare(outside=["<b>Good", "Poor"], keywords="Brask")
 
 
 def test_outside_systems_are_ranked_and_tested(outside_report):
@@ -134,23 +104,23 @@ def test_a_reports_pages_and_exports_escape_names_and_hold_its_figures(outside_r
     assert evaluator.get(f"{address[:-1]}.json").json() == outside_report
 
 
-def test_an_empty_reference_or_output_gives_a_report(keep, compare, transcribed, evaluator):
+def test_an_empty_reference_or_output_gives_a_report(site, transcribed, evaluator):
     transcribed("Words.", title="a")
-    keep({"a.txt": ""})
-    keep({"a.txt": ""}, purpose="output", system="Mute")
+    site.keep({"a.txt": ""})
+    site.keep({"a.txt": ""}, purpose="output", system="Mute")
 
-    assert "no error rate" in compare(outside=["Mute"])["verdict"]
+    assert "no error rate" in site.compare(outside=["Mute"])["verdict"]
     assert evaluator.get(Comparison.objects.get().get_absolute_url()).status_code == 200
 
 
 def test_corrections_change_no_hypothesis_and_nothing_is_computed_twice(
-    recording, keep, compare, evaluator, monkeypatch
+    recording, site, evaluator, monkeypatch
 ):
-    keep({f"{NAME}.txt": media.script(NAME)})
-    keep({f"{NAME}.json": json.dumps({"segments": media.stories_in(NAME)})}, content="w")
+    site.keep({f"{NAME}.txt": media.script(NAME)})
+    site.keep({f"{NAME}.json": json.dumps({"segments": media.stories_in(NAME)})}, content="w")
     queries = {"q.jsonl": json.dumps({"id": 1, "text": "puffins", "relevant": [f"{NAME}@35"]})}
     plan = {"models": "own", "systems": ["greedy", "domain"], "segmenters": ["fusion"]}
-    first = compare(**plan, queries=queries)
+    first = site.compare(**plan, queries=queries)
     assert 0 < first["systems"][0]["wer"] < 0.15
     assert [
         row["recall"][first["segmentation"]["chosen"]]
@@ -170,42 +140,44 @@ def test_corrections_change_no_hypothesis_and_nothing_is_computed_twice(
         {"start": 0, "end": 99, "text": media.script(NAME)},
     )
     monkeypatch.delattr(Transcriber, "decode")
-    second = compare(**plan, queries=queries)
+    second = site.compare(**plan, queries=queries)
 
     assert recording.corrections.exists()
     assert second["systems"] == first["systems"]
     assert second["segmentation"] == first["segmentation"]
 
 
-def test_a_reference_that_was_edited_or_tuned_on_is_labelled(recording, compare, post, evaluator):
+def test_a_reference_that_was_edited_or_tuned_on_is_labelled(recording, site, evaluator):
     evaluator.post(f"/recordings/{recording.pk}/reference/", {"stories": "on"})
     evaluator.post(f"/recordings/{recording.pk}/reference/purpose/")
     assert (
         "No recording here has a reference for evaluation"
-        in post("compare", models="own", systems="greedy").text
+        in site.post("compare", models="own", systems="greedy").text
     )
 
-    notes = " ".join(compare(models="own", systems="greedy", with_tuning_set="on")["notes"])
+    notes = " ".join(site.compare(models="own", systems="greedy", with_tuning_set="on")["notes"])
 
     assert f"The tuning set includes {NAME}" in notes
     assert f"words of one recording were made by editing the output of {WHISPER}, greedy" in notes
 
 
 def test_a_model_whose_text_becomes_a_reference_is_trained_again_without_it(
-    recording, keep, compare, post, admin, collection
+    recording, site, admin, collection
 ):
-    post("texts", admin, uploads={"a.txt": f"{media.script(NAME)}\nZebras graze."}, language="en")
+    site.post(
+        "texts", admin, uploads={"a.txt": f"{media.script(NAME)}\nZebras graze."}, language="en"
+    )
     drain(Job.Kind.TRAIN)
-    keep({f"{NAME}.txt": media.script(NAME).upper()})
+    site.keep({f"{NAME}.txt": media.script(NAME).upper()})
     Job.objects.filter(kind="train").update(priority=99)
 
-    notes = compare(models="own", systems="greedy")["notes"]
+    notes = site.compare(models="own", systems="greedy")["notes"]
 
     assert notes == [
         f"The domain language model's text holds the reference for {NAME}, which flatters the systems that use it."
     ]
     assert sorted(trained_model(collection, "en").words.vocabulary) == ["graze", "zebras"]
-    assert compare(models="own", systems="greedy")["notes"] == []
+    assert site.compare(models="own", systems="greedy")["notes"] == []
 
 
 def test_a_segmenters_recordings_are_listed_with_the_most_errors_first():

@@ -1,6 +1,5 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db import transaction
 from django.db.models import Prefetch, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,10 +9,11 @@ from django.views.decorators.http import require_POST
 from bnsite.accounts.roles import evaluator_only
 from bnsite.archive.access import collection_for, recording_for
 from bnsite.archive.models import Collection
+from bnsite.core.soft_deletion import KEPT_FOR
 from bnsite.evaluation.forms import UploadForm
 from bnsite.evaluation.models import BoundaryList, Draft, Output, Reference
 from bnsite.web.paging import steps_from
-from bnsite.workflows.references import accept, mark_as_checked, remove_reference, set_purpose
+from bnsite.workflows import references as workflow
 
 PAGE = 50
 
@@ -52,7 +52,7 @@ def draft(request: HttpRequest, pk: int) -> HttpResponse:
         Draft, pk=pk, collection__in=Collection.objects.visible_to(request.user)
     )
     if request.method == "POST":
-        count = accept(found)
+        count = workflow.accept(found)
         messages.success(request, f"Saved for {count} recording{pluralize(count)}.")
         return redirect("references", found.collection_id)
     usable = sum(not item["fault"] for item in found.items)
@@ -67,7 +67,7 @@ def check(request: HttpRequest, pk: int) -> HttpResponse:
     recording = recording_for(request, pk)
     if not recording.transcript or recording.is_text:
         raise Http404
-    mark_as_checked(recording, "stories" in request.POST)
+    workflow.mark_as_checked(recording, "stories" in request.POST)
     messages.success(request, f"The words as they now stand are the reference for {recording}.")
     return redirect("references", recording.collection_id)
 
@@ -76,26 +76,25 @@ def check(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def change_purpose(request: HttpRequest, pk: int) -> HttpResponse:
     reference = get_object_or_404(Reference, recording=recording_for(request, pk))
-    set_purpose(reference, next(one for one in Reference.Purpose if one != reference.purpose))
+    workflow.set_purpose(
+        reference, next(one for one in Reference.Purpose if one != reference.purpose)
+    )
     return redirect("references", reference.recording.collection_id)
 
 
 @evaluator_only
 def remove(request: HttpRequest, pk: int) -> HttpResponse:
-    """Delete a recording's reference or, given a `system`, that system's output."""
+    """Put in the bin a recording's reference or, given a `system`, that system's output."""
     recording, system = recording_for(request, pk), request.GET.get("system", "").replace("\0", "")
     back = redirect("references", recording.collection_id)
     if request.method != "POST":
         thing = f"{f'the output of {system}' if system else 'the reference'} for {recording}"
         context = {
             "thing": thing,
-            "effect": "Its words and boundaries go for good. Finished reports stay as they are.",
+            "effect": f"Its words and boundaries go to the bin, and an admin can bring them "
+            f"back for {KEPT_FOR.days} days. Finished reports stay as they are.",
             "back": back.url,
         }
         return render(request, "confirm_removal.html", context)
-    with transaction.atomic():
-        recording.boundary_lists.filter(system=system).delete()
-        recording.outputs.filter(system=system).delete()
-        if not system:
-            remove_reference(recording)
+    workflow.remove(recording, system)
     return back
