@@ -13,13 +13,16 @@ from django.utils import timezone
 from bnsite.archive.models import Collection, Recording
 from bnsite.archive.revisions import log_changes, revise
 from bnsite.core.soft_deletion import KEPT_FOR
-from bnsite.evaluation.models import Comparison
+from bnsite.evaluation.erasure import forget
+from bnsite.evaluation.models import Comparison, RemovedReference
 from bnsite.jobs import queue
 from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text
 from bnsite.language_models.store import sweep_scratch
+from bnsite.workflows import references
 from bnsite.workflows.derived import schedule
 from bnsite.workflows.jobs import retry
+from transcription.errors import TextError
 
 Thing = Collection | Recording | Text | Comparison
 KINDS: dict[str, Any] = {
@@ -27,6 +30,7 @@ KINDS: dict[str, Any] = {
     "recordings": Recording,
     "texts": Text,
     "reports": Comparison,
+    "references": RemovedReference,
 }
 
 
@@ -59,10 +63,15 @@ def discard_recordings(collection: Collection, recordings: QuerySet[Recording]) 
     schedule(collection)
 
 
-def restore(thing: Thing) -> None:
+def restore(thing: Thing | RemovedReference) -> None:
     """Bring something back, with the jobs that binning it cancelled. Raises RestoreError."""
     if not isinstance(thing, Collection) and thing.collection and thing.collection.removed:
         raise RestoreError(f"Bring back its collection, {thing.collection}, first.")
+    if isinstance(thing, RemovedReference):
+        try:
+            return references.restore(thing)
+        except TextError as error:
+            raise RestoreError(str(error)) from error
     moment, thing.removed = thing.removed, None
     with transaction.atomic():
         if isinstance(thing, Recording):
@@ -79,6 +88,8 @@ def restore(thing: Thing) -> None:
 def binned(kind: str) -> QuerySet[Any]:
     """Return what the bin holds of one kind. What went with its collection is listed as that."""
     removed: QuerySet[Any] = KINDS[kind].everything.exclude(removed=None).order_by("-removed", "pk")
+    if kind == "references":
+        return removed.filter(recording__removed=None).select_related("recording__collection")
     return removed if kind == "collections" else removed.filter(collection__removed=None)
 
 
@@ -87,6 +98,7 @@ def purge(things: Iterable[Thing]) -> None:
     for thing in things:
         with transaction.atomic():
             recordings = _recordings_of(thing)
+            forget(Recording.everything.filter(pk__in=recordings))
             thing.delete()
             log_changes(recordings)
     sweep_scratch()

@@ -34,7 +34,7 @@ def contents(request: HttpRequest) -> HttpResponse:
 
 @admin_only
 def discard(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
-    thing = get_object_or_404(bin.model_of(kind), pk=pk)
+    thing = get_object_or_404(bin.model_of(kind), pk=pk, removed=None)
     home = getattr(thing, "collection_id", None)
     back = reverse(
         "texts" if kind == "texts" else "collection" if home else "collections",
