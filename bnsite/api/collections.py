@@ -73,16 +73,15 @@ class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
 
     @extend_schema(request=serializer_for(CollectionForm), responses={201: CollectionSerializer})
     def create(self, request: Request) -> Response:
-        """Without an audience, it is for admins only."""
-        return Response(
-            self.get_serializer(validated_form(CollectionForm, request).save()).data, 201
-        )
+        """Without an audience, it is for admins and any `members`."""
+        return Response(self.get_serializer(_save(request)).data, 201)
 
     @extend_schema(request=serializer_for(CollectionForm))
     def partial_update(self, request: Request, pk: int) -> Response:
+        """New `members` with no `audience` make it for admins and chosen people."""
         found = self.get_object()
         now = model_to_dict(found) | {"members": [user.pk for user in found.members.all()]}
-        validated_form(CollectionForm, request, now, instance=found).save()
+        _save(request, now, instance=found)
         return self.retrieve(request)
 
     def destroy(self, request: Request, pk: int) -> Response:
@@ -145,3 +144,9 @@ class Collections(viewsets.ReadOnlyModelViewSet[Collection]):
         elif is_on_offer():
             load_demo()
         return Response(status=204)
+
+
+def _save(request: Request, now: dict[str, Any] | None = None, **options: Any) -> Collection:
+    given = request.data if isinstance(request.data, dict) else {}
+    follows = "members" in given and "audience" not in given
+    return validated_form(CollectionForm, request, now, follows_members=follows, **options).save()

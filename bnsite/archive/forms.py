@@ -2,6 +2,7 @@ from typing import Any
 
 from django import forms
 from django.contrib.auth.models import User
+from django.db.models import Q
 
 from bnsite.archive.edits.anchors import Anchor
 from bnsite.archive.edits.boundaries import Action
@@ -25,22 +26,41 @@ class NewCollectionForm(forms.ModelForm):
         model = Collection
         fields = ["name", "language", "audience", "members"]
         labels = {"audience": "Who sees it", "members": "Chosen people"}
+        help_texts = {"members": "Ticking someone makes it for admins and chosen people."}
         widgets = {"members": forms.CheckboxSelectMultiple}
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, *args: Any, follows_members: bool = True, **kwargs: Any) -> None:
+        """With `follows_members`, choosing someone new sets the audience to chosen people."""
         super().__init__(*args, **kwargs)
+        self._follows_members = follows_members
         self.fields["audience"].required = False
-        people = User.objects.filter(is_staff=False).order_by("username")
+        # A member who has become an admin stays one, for when they no longer are.
+        members = [user.pk for user in self.initial.get("members", [])]
+        people = User.objects.filter(Q(is_staff=False) | Q(pk__in=members)).order_by("username")
         self.fields["members"].queryset = people  # type: ignore[attr-defined]
+        # A tick must mean that the person is chosen now.
+        if self.instance.audience != Collection.Audience.CHOSEN:
+            self.initial["members"] = []
 
     def clean_name(self) -> str:
         others = Collection.objects.exclude(pk=self.instance.pk)
-        if others.filter(name__iexact=self.cleaned_data["name"]).exists():
+        is_taken = others.filter(name__iexact=self.cleaned_data["name"]).exists()
+        if is_taken and "name" in self.changed_data:
             raise forms.ValidationError("Another collection has that name.")
         return str(self.cleaned_data["name"])
 
     def clean_audience(self) -> str:
         return self.cleaned_data["audience"] or self.instance.audience
+
+    def clean(self) -> None:
+        super().clean()
+        added = set(self.cleaned_data.get("members", [])) - set(self.initial["members"])
+        if not (added and self._follows_members) or self.errors:
+            return
+        if self.cleaned_data["audience"] in (self.instance.audience, Collection.Audience.CHOSEN):
+            self.cleaned_data["audience"] = Collection.Audience.CHOSEN
+        else:
+            self.add_error("audience", "Choose “Admins and chosen people”, or untick the people.")
 
 
 class CollectionForm(NewCollectionForm):
@@ -65,7 +85,7 @@ class CollectionForm(NewCollectionForm):
             "model": "Acoustic model",
             "trusts_captions": "Index timed captions as they are, with no recognition",
         }
-        help_texts = {
+        help_texts = NewCollectionForm.Meta.help_texts | {
             "model": "A hub id, or the path of a .nemo file or Transformers folder on the server. "
             "Leave it empty for the best that loads."
         }

@@ -19,7 +19,10 @@ def collections(request: HttpRequest) -> HttpResponse:
 @require_POST
 def add_collection(request: HttpRequest) -> HttpResponse:
     form = NewCollectionForm(request.POST)
-    return redirect(form.save()) if form.is_valid() else _collections_page(request, form)
+    if not form.is_valid():
+        return _collections_page(request, form)
+    messages.success(request, _who_sees(form.save()))
+    return redirect(form.instance)
 
 
 @admin_only
@@ -28,9 +31,14 @@ def collection_settings(request: HttpRequest, pk: int) -> HttpResponse:
     form = CollectionForm(request.POST or None, instance=collection)
     if form.is_valid():
         form.save()
-        messages.success(request, "Saved. Rescore applies a new model or system to what is here.")
+        rescore = "Rescore applies a new model or system to what is here."
+        messages.success(request, f"Saved. {_who_sees(collection)} {rescore}")
         return redirect(collection)
     return render(request, "archive/settings.html", {"collection": collection, "form": form})
+
+
+def _who_sees(collection: Collection) -> str:
+    return f"Who sees it: {collection.get_audience_display().lower()}."
 
 
 def _collections_page(request: HttpRequest, form: NewCollectionForm) -> HttpResponse:
