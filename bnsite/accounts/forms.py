@@ -1,4 +1,5 @@
 from django import forms
+from django.contrib.auth.forms import PasswordChangeForm
 
 from bnsite.accounts.roles import Role
 
@@ -10,3 +11,11 @@ class PersonForm(forms.Form):
 
 class TokenForm(forms.Form):
     name = forms.CharField(max_length=100, label="What it is for")
+
+
+class OwnPasswordForm(PasswordChangeForm):
+    keeps_tokens = forms.BooleanField(
+        required=False,
+        label="Keep my tokens and feed addresses",
+        help_text="Otherwise they stop working. This cannot be undone.",
+    )

@@ -1,5 +1,6 @@
 """Checks that must come before Django sees a request."""
 
+import asyncio
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from math import inf
@@ -17,6 +18,10 @@ from bnsite.accounts.roles import Role, role_of
 # For the rest of a form, beside its file.
 FORM_ROOM = 10**6
 ALLOWANCES = {Role.JOURNALIST: 0, Role.EVALUATOR: 200 * 10**6, Role.ADMIN: inf}
+TOO_MUCH = (
+    "Only an admin who is logged in may send this much. Nothing was saved. "
+    "If your login has ended, log in again in another tab, and then reload this one."
+)
 Scope = dict[str, Any]
 Channel = Callable[..., Awaitable[Any]]
 
@@ -37,9 +42,33 @@ class BodyLimit:
                 send, 413, f"An upload may be at most {settings.LARGEST_UPLOAD / 1e9:g} GB."
             )
         elif size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and size > await _allowance(scope):
-            await _refuse(send, 413, "Only an admin who is logged in may send this much.")
+            await _refuse(send, 413, TOO_MUCH)
         else:
             await self.app(scope, receive, send)
+
+
+@dataclass
+class FinishPosts:
+    """Keep from Django that a client has left after sending a whole POST.
+
+    A double click drops the first request. Django would let its view run on, but lose the answer
+    that the second is waiting for.
+    """
+
+    app: Channel
+
+    async def __call__(self, scope: Scope, receive: Channel, send: Channel) -> None:
+        is_whole = False
+
+        async def receive_body() -> Any:
+            nonlocal is_whole
+            if is_whole:
+                await asyncio.Future()
+            message = await receive()
+            is_whole = not message.get("more_body")
+            return message
+
+        await self.app(scope, receive_body if scope["method"] == "POST" else receive, send)
 
 
 @dataclass

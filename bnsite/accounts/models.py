@@ -22,6 +22,19 @@ class Token(models.Model):
         return self.name
 
 
+class Submission(models.Model):
+    """A form that is being carried out, or just was. Its repeats get the same answer."""
+
+    fingerprint = models.CharField(max_length=64, primary_key=True)
+    browser = models.CharField(max_length=64)
+    # Encrypted, and null until there is one.
+    answer = models.BinaryField(null=True)
+    expires = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.fingerprint
+
+
 def issue_token(owner: Any, name: str) -> tuple[Token, str]:
     secret = secrets.token_urlsafe(32)
     return Token.objects.create(owner_id=owner, name=name, digest=_digest(secret)), secret

@@ -10,9 +10,9 @@ from rest_framework.response import Response
 from bnsite.accounts.forms import PersonForm, TokenForm
 from bnsite.accounts.models import Token, issue_token
 from bnsite.accounts.roles import Role, role_of
-from bnsite.accounts.users import add_user, new_password
+from bnsite.accounts.users import add_user
 from bnsite.api.forms import make_serializer, serializer_for, validated_form
-from bnsite.workflows.people import change_user
+from bnsite.workflows.people import change_user, reset_password
 
 Secret = make_serializer(
     "Secret",
@@ -69,9 +69,9 @@ class Users(viewsets.ReadOnlyModelViewSet[User]):
     @extend_schema(request=None, responses=Secret)
     @action(["POST"], True)
     def password(self, request: Request, pk: int) -> Response:
-        """Generate a new one."""
+        """Generate a new one. It ends the person's lockout, logins, tokens and feed addresses."""
         user = self.get_object()
-        return Response({"id": user.pk, "secret": new_password(user)})
+        return Response({"id": user.pk, "secret": reset_password(user)})
 
     @action(["GET"], False, permission_classes=[permissions.IsAuthenticated])
     def me(self, request: Request) -> Response:

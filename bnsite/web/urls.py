@@ -3,6 +3,7 @@
 from django.contrib.auth import views as auth
 from django.urls import path
 
+from bnsite.web.submissions.logins import LoginView
 from bnsite.web.views import (
     accounts,
     articles,
@@ -30,7 +31,7 @@ from bnsite.web.views import (
 )
 
 urlpatterns = [
-    path("login/", auth.LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("login/", LoginView.as_view(), name="login"),
     path("logout/", auth.LogoutView.as_view(), name="logout"),
     path("password/", accounts.PasswordView.as_view(), name="password"),
     path("account/", accounts.account, name="account"),

@@ -1,5 +1,6 @@
 """Change what a person may do."""
 
+from axes.utils import reset as forget_failures
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
 from django.core.exceptions import ValidationError
@@ -7,6 +8,7 @@ from django.db import transaction
 
 from bnsite.accounts.models import Token
 from bnsite.accounts.roles import Role, role_of, set_role
+from bnsite.accounts.users import generate_password
 from bnsite.desk.models import SavedSearch, new_secret
 
 
@@ -20,12 +22,34 @@ def change_user(user: User, role: str | None = None, is_active: bool | None = No
         raise ValidationError("This is the only admin. Make another first.")
     set_role(user, role)
     if not user.is_active:
-        Token.objects.filter(owner=user).delete()
+        _revoke_tokens_and_feeds(user)
         own = (
             s.pk
             for s in Session.objects.all()
             if s.get_decoded().get("_auth_user_id") == str(user.pk)
         )
         Session.objects.filter(pk__in=list(own)).delete()
-        for saved in SavedSearch.objects.filter(owner=user):
-            SavedSearch.objects.filter(pk=saved.pk).update(secret=new_secret())
+
+
+@transaction.atomic
+def reset_password(user: User) -> str:
+    """Generate a new password, and return it."""
+    follow_new_password(user)
+    return generate_password(user)
+
+
+@transaction.atomic
+def follow_new_password(user: User, keeps_tokens: bool = False) -> None:
+    """End a lockout, and whatever the old password could have been used to get.
+
+    Django itself ends the logins.
+    """
+    forget_failures(username=user.username)
+    if not keeps_tokens:
+        _revoke_tokens_and_feeds(user)
+
+
+def _revoke_tokens_and_feeds(user: User) -> None:
+    Token.objects.filter(owner=user).delete()
+    for saved in SavedSearch.objects.filter(owner=user):
+        SavedSearch.objects.filter(pk=saved.pk).update(secret=new_secret())

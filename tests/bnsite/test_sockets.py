@@ -18,13 +18,13 @@ from django.utils import timezone
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from bnsite.accounts.users import new_password
 from bnsite.archive.models import Collection
 from bnsite.asgi import application
 from bnsite.jobs import queue
 from bnsite.jobs.models import Job
 from bnsite.web import progress, watcher
 from bnsite.web.sockets import FORBIDDEN
+from bnsite.workflows.people import reset_password
 from tests.support.services import eventually
 from tests.support.threads import database_for_threads
 
@@ -142,7 +142,7 @@ ENDINGS = {
         expire_date=timezone.now()
     ),
     "deactivation": lambda client, user: User.objects.filter(pk=user.pk).update(is_active=False),
-    "new password": lambda client, user: new_password(user),
+    "new password": lambda client, user: reset_password(user),
     "no longer a member": lambda client, user: Collection.objects.get().members.remove(user),
     "for admins only": lambda client, user: Collection.objects.update(audience="admins"),
 }

@@ -1,24 +1,24 @@
-from typing import Any
-
 from django import forms
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth import views as auth
+from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.models import User
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from bnsite.accounts.forms import PersonForm, TokenForm
+from bnsite.accounts.forms import OwnPasswordForm, PersonForm, TokenForm
 from bnsite.accounts.models import Token, issue_token
 from bnsite.accounts.roles import Role, admin_only, role_of
-from bnsite.accounts.users import add_user, new_password
+from bnsite.accounts.users import add_user
 from bnsite.core.forms import cleaned
-from bnsite.workflows.people import change_user
+from bnsite.web.shown_once import redirect_with_secret, render_with_secret
+from bnsite.workflows.people import change_user, follow_new_password, reset_password
 
 
 class ChangeForm(forms.Form):
@@ -35,10 +35,16 @@ def people(request: HttpRequest) -> HttpResponse:
     try:
         if form.is_valid():
             user, password = add_user(form.cleaned_data["username"], form.cleaned_data["role"])
-            return _people_page(request, PersonForm(), named=user, password=password)
+            return _show_password(request, user, password)
     except ValidationError as error:
         form.add_error("username", error.messages)
-    return _people_page(request, form)
+    users = User.objects.prefetch_related("groups").order_by("-is_active", "username")
+    context = {
+        "form": form,
+        "roles": Role.choices,
+        "people": [(user, role_of(user)) for user in users],
+    }
+    return render_with_secret(request, "accounts/people.html", context)
 
 
 @admin_only
@@ -47,10 +53,10 @@ def people(request: HttpRequest) -> HttpResponse:
 def change_person(request: HttpRequest, pk: int) -> HttpResponse:
     user, asked = get_object_or_404(User, pk=pk), cleaned(ChangeForm(request.POST))
     if asked["action"] == "password":
-        password = new_password(user)
+        password = reset_password(user)
         if user == request.user:
             update_session_auth_hash(request, user)
-        return _people_page(request, PersonForm(), named=user, password=password)
+        return _show_password(request, user, password)
     try:
         if asked["action"] == "role":
             change_user(user, role=asked["role"])
@@ -67,16 +73,17 @@ def change_person(request: HttpRequest, pk: int) -> HttpResponse:
 
 @never_cache
 def account(request: HttpRequest) -> HttpResponse:
-    form, secret = TokenForm(request.POST or None), None
+    form = TokenForm(request.POST or None)
     if form.is_valid():
-        form, (_, secret) = TokenForm(), issue_token(request.user.pk, form.cleaned_data["name"])
+        _, secret = issue_token(request.user.pk, form.cleaned_data["name"])
+        label = "Copy it now, since it is not shown again:"
+        return redirect_with_secret(request, "account", label, secret)
     context = {
         "form": form,
-        "secret": secret,
         "role": role_of(request.user),
         "tokens": Token.objects.filter(owner=request.user.pk),
     }
-    return render(request, "accounts/account.html", context)
+    return render_with_secret(request, "accounts/account.html", context)
 
 
 @require_POST
@@ -85,17 +92,17 @@ def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("account")
 
 
-def _people_page(request: HttpRequest, form: PersonForm, **shown_once: Any) -> HttpResponse:
-    users = User.objects.prefetch_related("groups").order_by("-is_active", "username")
-    context = {
-        "form": form,
-        "roles": Role.choices,
-        "people": [(user, role_of(user)) for user in users],
-    }
-    return render(request, "accounts/people.html", context | shown_once)
+def _show_password(request: HttpRequest, user: User, password: str) -> HttpResponse:
+    label = f"Give {user} this password, which is not shown again:"
+    return redirect_with_secret(request, "people", label, password)
 
 
 class PasswordView(SuccessMessageMixin, auth.PasswordChangeView):
     template_name = "accounts/password.html"
+    form_class = OwnPasswordForm
     success_url = reverse_lazy("search")
     success_message = "Your password is changed."
+
+    def form_valid(self, form: PasswordChangeForm) -> HttpResponse:
+        follow_new_password(form.user, form.cleaned_data["keeps_tokens"])
+        return super().form_valid(form)

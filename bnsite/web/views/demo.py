@@ -21,7 +21,7 @@ def remove(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         context = {
             "thing": "the demo",
-            "effect": "It is deleted, and is not offered again.",
+            "effect": "It is deleted, and is not offered again. This cannot be undone.",
             "back": reverse("collections"),
         }
         return render(request, "confirm_removal.html", context)
