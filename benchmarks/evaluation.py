@@ -110,11 +110,13 @@ def _compare(data):
 
     django.setup()
     from bnsite.archive.models import Collection, Recording
+    from bnsite.archive.packing import pack_words
     from bnsite.evaluation.models import Comparison, Output, Reference
     from bnsite.evaluation.plan import Plan
     from bnsite.upkeep.schema import migrate
     from bnsite.workflows.tasks import work
     from transcription.formats.scripts import Script, Utterance
+    from transcription.words import Word
 
     def stored(words):
         return Script("", "txt", [Utterance([" ".join(words)])]).to_json()
@@ -127,6 +129,13 @@ def _compare(data):
         recording = Recording.objects.create(
             collection=collection, title=f"Bulletin {first}", original="absent.mp3", duration=1800
         )
+        heard = misheard(own, 0.1, draw)
+        step = 1800 / len(heard)
+        timed = [Word(text, n * step, (n + 1) * step, 1) for n, text in enumerate(heard)]
+        recording.transcript = recording.transcripts.create(
+            words=pack_words(timed), language="en", settings={}
+        )
+        recording.save()
         Reference.objects.create(recording=recording, stored=stored(own))
         for n, name in enumerate(names):
             Output.objects.create(

@@ -63,6 +63,10 @@ class Boundaries:
     origins: dict[str, float] = field(default_factory=dict)
     lengths: dict[str, float] = field(default_factory=dict)
 
+    def origin_in(self, unit: str) -> float:
+        """Return where the first story starts, or 0 if the file does not say."""
+        return self.origins.get(unit if unit in self.places else UNSTATED, 0)
+
     def in_unit(self, unit: str) -> Positions | None:
         """Return the boundaries in this unit, or None if the file gives only the other one."""
         own = unit if unit in self.places else UNSTATED
@@ -70,9 +74,7 @@ class Boundaries:
             return None
         length = self.lengths.get(unit, self.lengths.get(UNSTATED))
         inner = {
-            p
-            for p in self.places.get(own, ())
-            if self.origins.get(own, 0) < p < (length or FURTHEST)
+            p for p in self.places.get(own, ()) if self.origin_in(unit) < p < (length or FURTHEST)
         }
         return Positions(sorted(inner), length)
 

@@ -84,9 +84,15 @@ class DraftSerializer(serializers.ModelSerializer[Draft]):
 
 
 class ComparisonSerializer(serializers.ModelSerializer[Comparison]):
+    notes = serializers.SerializerMethodField()
+
     class Meta:
         model = Comparison
-        fields = ["id", "collection", "title", "verdict", "created"]
+        fields = ["id", "collection", "title", "verdict", "notes", "created"]
+
+    def get_notes(self, comparison: Comparison) -> list[str]:
+        """What may flatter a system, and what was left out or has since been deleted."""
+        return getattr(comparison, "notes", None) or []
 
 
 class _OfRecordings(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Any]):
@@ -179,7 +185,7 @@ class Comparisons(viewsets.ReadOnlyModelViewSet[Comparison]):
     filterset_fields = ["collection"]
 
     def get_queryset(self) -> QuerySet[Comparison]:
-        return Comparison.objects.visible_to(self.request.user).defer("report", "plan")
+        return Comparison.objects.visible_to(self.request.user).in_brief()
 
     @extend_schema(
         request=serializer_for(_DescribedComparison, "Comparison"),

@@ -5,6 +5,7 @@ import json
 import sys
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from math import inf
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -99,10 +100,9 @@ def _wer(options: argparse.Namespace) -> Figures:
         language = next(filter(None, stated), None) or guess_language(sample)
     build = NetworkBuilder(name or own_normaliser(language), language or "")
     if missing := [said.name for said, heard in pairs if heard is None]:
-        print(
+        _warn(
             f"The hypothesis lacks {len(missing)} of {len(pairs)}, such as {missing[0]}. "
-            f"Their words count as deleted.",
-            file=sys.stderr,
+            f"Their words count as deleted."
         )
     errors = sum(
         (count_errors(aligned(said, heard or joined([]), build)) for said, heard in pairs),
@@ -127,8 +127,14 @@ def _boundaries(options: argparse.Namespace) -> Figures:
                 options.hypothesis, "its recordings' names do not pair up with the reference's"
             )
         pairs = [(one, found.get(name, Boundaries())) for name, one in said.items()]
+        if missing := [one.name for name, one in said.items() if name not in found]:
+            _warn(
+                f"The hypothesis lacks {len(missing)} of {len(pairs)}, such as {missing[0]}. "
+                f"Their boundaries count as missed."
+            )
 
     counts, windows, has_lengths = BoundaryCounts(), WindowErrors(), True
+    outside = 0
     for pair in pairs:
         sides = [one.in_unit(tolerance.unit) for one in pair]
         if None in sides:
@@ -139,24 +145,34 @@ def _boundaries(options: argparse.Namespace) -> Figures:
             )
         (true, stated), (guessed, implied) = filter(None, sides)
         length = options.length or stated or implied
-        # A list that opens with the first story's start, which the other file knows as such.
-        origin = max(one.origins.get(tolerance.unit, 0) for one in pair)
-        true, guessed = (
-            [p for p in own if origin < p and not (stated and p >= stated)]
-            for own in (true, guessed)
-        )
+        start, first_story = (one.origin_in(tolerance.unit) for one in pair)
+        # A list may open with the first story's start, which the other file knows as such. A
+        # hypothesis that merely starts late has missed what came before.
+        if true and not start and first_story - tolerance.size <= true[0] <= first_story:
+            true = true[1:]
+        end = stated or inf
+        outside += sum(not start - tolerance.size <= p <= end + tolerance.size for p in guessed)
+        guessed = [p for p in guessed if start < p < end]
         counts += match_boundaries(true, guessed, tolerance.size)
         has_lengths &= bool(length) or true == guessed
         windows += window_errors(true, guessed, max([length or 0, *true, *guessed]))
-    if not has_lengths:
-        print(
-            "Pk and WindowDiff need the recording's length; give it with --length.", file=sys.stderr
+    if outside:
+        _warn(
+            f"Not counted: {outside} of the hypothesis's boundaries, outside the reference's span."
         )
+    if not counts.reference:
+        _warn("The reference has no boundaries, so these figures tell little.")
+    if not has_lengths:
+        _warn("Pk and WindowDiff need the recording's length; give it with --length.")
     figures = {"precision": counts.precision, "recall": counts.recall, "f": counts.f}
     return figures | {
         "pk": windows.pk if has_lengths else None,
         "windowdiff": windows.windowdiff if has_lengths else None,
     }
+
+
+def _warn(caveat: str) -> None:
+    print(caveat, file=sys.stderr)
 
 
 def _of(path: Path, read: Callable[[], Read]) -> Read:

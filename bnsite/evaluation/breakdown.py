@@ -1,8 +1,9 @@
 """The recordings behind one figure of a finished report, the worst first."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
-from segmentation.metrics import BoundaryCounts
+from segmentation.metrics import BoundaryCounts, match_boundaries
 from transcription.scoring.wer import WordErrors
 
 
@@ -20,6 +21,8 @@ class WordRow(NamedTuple):
 class BoundaryRow(NamedTuple):
     recording: dict[str, Any]
     counts: BoundaryCounts
+    pk: float | None
+    windowdiff: float | None
 
     @property
     def errors(self) -> int:
@@ -42,13 +45,30 @@ def word_rows(report: dict[str, Any], system: dict[str, Any], condition: str = "
     return sorted(rows, key=lambda row: -(row.rate or 0))
 
 
-def boundary_rows(report: dict[str, Any], key: str) -> list[BoundaryRow]:
-    """Return a segmenter's counts in each recording. `key` is its method, "|" and the text."""
-    rows = [
-        BoundaryRow(recording, BoundaryCounts(*recording["found"][key]["counts"]))
-        for recording in timelines(report)
-        if key in recording["found"]
-    ]
+def tolerance_at(report: dict[str, Any], size: float | None) -> float:
+    """Return the tolerance that was asked for if the report has it, and otherwise its own."""
+    found = report["segmentation"]
+    # An older report kept too little to count again in words.
+    can_count = found["unit"] == "s" or all("is_outside" in row for row in found["rows"])
+    if can_count and size is not None and size in found["tolerances"]:
+        return size
+    return float(found["tolerances"][found["chosen"]])
+
+
+def boundary_rows(report: dict[str, Any], key: str, size: float | None = None) -> list[BoundaryRow]:
+    """Return a segmenter's counts in each recording. `key` is its method, "|" and the text.
+
+    `size` is from `tolerance_at`. Without it, they are at the report's own tolerance.
+    """
+    found, rows = report["segmentation"], []
+    for recording in (one for one in timelines(report) if key in one["found"]):
+        own = recording["found"][key]
+        counts = BoundaryCounts(*own["counts"])
+        if size is not None and "matched" in own:
+            counts = replace(counts, matched=own["matched"][found["tolerances"].index(size)])
+        elif size is not None and found["unit"] == "s":
+            counts = match_boundaries(recording["true"], own["times"], size)
+        rows.append(BoundaryRow(recording, counts, own.get("pk"), own.get("windowdiff")))
     return sorted(rows, key=lambda row: -row.errors)
 
 

@@ -10,12 +10,11 @@ from typing import Any, NamedTuple
 from django.http import Http404
 
 from bnsite.archive.models import Recording
+from bnsite.evaluation.clock import with_times
 from bnsite.evaluation.models import Comparison
+from transcription.languages import get_language
 from transcription.scoring.pairing import Pair
 from transcription.words import Seconds
-
-# About how long a word takes, for those that no system timed.
-WORD_SECONDS: Seconds = 0.3
 
 
 class Step(NamedTuple):
@@ -32,7 +31,8 @@ class Column:
     said: str
     # For each system: "C", "S", "D", "I" or blank, and its word.
     heard: list[tuple[str, str]]
-    time: Seconds
+    # None where neither the sound nor any file tells.
+    time: Seconds | None
 
     @property
     def is_wrong(self) -> bool:
@@ -52,18 +52,17 @@ def unpack_pairs(packed: bytes | memoryview) -> list[Pair]:
     return [Pair(kind, said, heard, place, "", time, "") for kind, said, heard, place, time in rows]
 
 
-def side_by_side(alignments: list[bytes]) -> list[Column]:
-    """Line up several systems' packed alignments by the reference's words."""
+def side_by_side(alignments: list[list[Pair]]) -> list[Column]:
+    """Line up several systems' alignments by the reference's words."""
     # (place in the reference, whether after it) -> each system's steps there.
     places: dict[tuple[int, bool], list[list[Step]]] = defaultdict(lambda: [[] for _ in alignments])
-    for system, packed in enumerate(alignments):
-        for kind, reference, hypothesis, place, _, time, _ in unpack_pairs(packed):
+    for system, pairs in enumerate(alignments):
+        for kind, reference, hypothesis, place, _, time, _ in pairs:
             places[place, not reference][system].append(Step(kind, reference, hypothesis, time))
     columns: list[Column] = []
     for key in sorted(places):
         for steps in zip_longest(*places[key], fillvalue=Step()):
-            guess = columns[-1].time + WORD_SECONDS if columns else 0
-            time = next((step.time for step in steps if step.time is not None), guess)
+            time = next((step.time for step in steps if step.time is not None), None)
             said = max(step.reference for step in steps)
             columns.append(Column(said, [(step.kind, step.hypothesis) for step in steps], time))
     return columns
@@ -74,7 +73,11 @@ def columns_of(
 ) -> tuple[list[int], list[Column]]:
     stored = dict(comparison.alignments.filter(recording=recording).values_list("system", "pairs"))
     chosen = chosen_systems(comparison.report, asked) if stored and comparison.report else []
-    return chosen, side_by_side([bytes(stored[n]) for n in chosen])
+    alignments = [unpack_pairs(stored[n]) for n in chosen]
+    # An older report left untimed the words that no system had timed.
+    if recording.transcript and any(pair.time is None for own in alignments for pair in own):
+        alignments = with_times(alignments, recording.words, get_language(recording.language))
+    return chosen, side_by_side(alignments)
 
 
 def chosen_systems(figures: dict[str, Any], asked: dict[str, Any]) -> list[int]:

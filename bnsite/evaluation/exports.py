@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -32,18 +33,19 @@ def report_rows(report: dict[str, Any]) -> Iterator[list[object]]:
         yield from (["words", system["name"], *row] for row in _word_rows(report, n))
     if found := report["segmentation"]:
         for row in found["rows"]:
+            text = f"{row['text']} text"
             for name in ("precision", "recall", "f"):
                 for size, value in zip(found["tolerances"], row[name], strict=True):
                     yield [
                         "boundaries",
                         row["method"],
-                        f"{row['text']} text",
+                        text,
                         f"{name} at {size:g}{found['unit']}",
                         value,
                     ]
             yield from (
-                ["boundaries", row["method"], f"{row['text']} text", n, row[n]]
-                for n in ("pk", "windowdiff")
+                ["boundaries", row["method"], text, n, row[n]]
+                for n in ("pk", "windowdiff", "recordings")
             )
     if found := report["retrieval"]:
         names = ["reference", *(system["name"] for system in report["systems"])]
@@ -82,9 +84,14 @@ def _word_rows(report: dict[str, Any], number: int) -> Iterator[list[object]]:
             yield [other["name"], "p", p]
     for condition, (errors, words) in system["conditions"].items():
         yield [condition, "wer", errors / words if words else None]
+    titles = Counter(recording["title"] for recording in report["recordings"])
     for recording, counts in zip(report["recordings"], system["by_recording"], strict=True):
-        yield [recording["title"], "wer", WordErrors(*counts).rate]
-        yield from ([recording["title"], *pair] for pair in zip(COUNTS, counts, strict=True))
+        # A pivot table would add up two that share a title.
+        title = recording["title"] + (
+            f" ({recording['id']})" if titles[recording["title"]] > 1 else ""
+        )
+        yield [title, "wer", WordErrors(*counts).rate]
+        yield from ([title, *pair] for pair in zip(COUNTS, counts, strict=True))
 
 
 def report_download(comparison: Comparison, suffix: str) -> HttpResponse:

@@ -7,6 +7,7 @@ from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.models import BoundaryList
 from bnsite.language_models.store import trained_model
 from transcription.languages import get_language
+from transcription.languages.base import bare_words
 from transcription.lm.overlap import shares_within
 
 # A smaller share of a reference is a stock phrase or two.
@@ -36,6 +37,11 @@ def fairness_notes(collection: Collection, languages: Mapping[Recording, str]) -
                     f"{_some(leaked)}, which flatters the systems that use it."
                 )
 
+    if empty := [r for r in known if not bare_words(r.reference.script.text)]:
+        yield (
+            f"The reference for {_some(empty)}, as uploaded, has no words, so all that a system "
+            f"hears there is an error."
+        )
     tuned = {
         pk for t in collection.tunings.all() if t.is_used for pk in (*t.fitted_on, *t.checked_on)
     }

@@ -8,6 +8,7 @@ from bnsite.accounts.roles import Person
 from bnsite.archive.file_matching import RecordingNames
 from bnsite.archive.models import Collection
 from bnsite.core.forms import ManyFilesField
+from bnsite.evaluation.boundary_scores import EVEN
 from bnsite.evaluation.judgements import NamedFile, read_judged
 from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
 from bnsite.evaluation.plan import Plan, request_comparison, scored_recordings
@@ -53,7 +54,7 @@ class UploadForm(forms.Form):
             self.cleaned_data.get("system"),
             self.cleaned_data.get("purpose") == OUTPUT,
         )
-        if is_output and (not name or name in METHODS or "|" in name):
+        if is_output and (not name or name in (*METHODS, EVEN) or "|" in name):
             self.add_error("system", "Give the outside system a name of its own.")
         elif name and not is_output:
             self.add_error("purpose", "A system is named, so choose “An outside system's output”.")
@@ -112,12 +113,11 @@ class ComparisonForm(forms.Form):
     def __init__(self, *args: Any, collection: Collection, user: Person) -> None:
         super().__init__(*args)
         self._collection, self._user = collection, user
+        present = collection.recordings.all()
         outside = {
             name
             for model in (Output, BoundaryList)
-            for name in model.objects.filter(recording__collection=collection).values_list(
-                "system", flat=True
-            )
+            for name in model.objects.filter(recording__in=present).values_list("system", flat=True)
             if name
         }
         own: dict[str, Any] = self.fields
@@ -149,11 +149,18 @@ class ComparisonForm(forms.Form):
             line.strip() for line in asked["keywords"].splitlines() if line.strip()
         ]
         count = len(asked["models"]) * len(asked["systems"]) + len(asked["outside"])
-        if not 0 < count <= MOST_SYSTEMS:
+        if count > MOST_SYSTEMS or not (count or asked["segmenters"]):
             raise forms.ValidationError(
-                f"Choose a model and a system, or an outside system: up to {MOST_SYSTEMS} in all."
+                f"Choose a model and a system, an outside system or a segmenter: up to "
+                f"{MOST_SYSTEMS} systems in all."
             )
-        if not scored_recordings(self._collection, asked["with_tuning_set"]).exists():
+        scored = scored_recordings(self._collection, asked["with_tuning_set"])
+        if not count and not scored.filter(boundary_lists__system="").exists():
+            raise forms.ValidationError(
+                "No recording here has reference boundaries to score a segmenter on. Add some "
+                "under References, or choose a system."
+            )
+        if not scored.exists():
             raise forms.ValidationError(
                 "No recording here has a reference for evaluation. Add one under References."
             )

@@ -21,5 +21,5 @@ def references_for(collection: Collection | None) -> QuerySet[Reference]:
 
 
 def tuning_references(collection: Collection) -> QuerySet[Reference]:
-    transcribed = collection.recordings.exclude(transcript=None)
+    transcribed = collection.recordings.exclude(transcript=None).exclude(original="")
     return Reference.objects.filter(purpose=Reference.Purpose.TUNING, recording__in=transcribed)

@@ -3,7 +3,7 @@ from typing import Self
 
 from django.conf import settings
 from django.db import models
-from django.db.models import Q
+from django.db.models import F, Q
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
@@ -142,6 +142,10 @@ class Computed(models.Model):
 
 
 class ComparisonSet(models.QuerySet["Comparison"]):
+    def in_brief(self) -> Self:
+        """Load only what a list shows. A verdict is never shown without its notes."""
+        return self.defer("report", "plan").annotate(notes=F("report__notes"))
+
     def visible_to(self, user: Person) -> Self:
         """Keep the comparisons that a user may see.
 

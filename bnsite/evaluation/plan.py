@@ -2,17 +2,21 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
+import numpy as np
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from bnsite.archive.models import Collection, Recording
+from bnsite.evaluation.clock import reference_times
 from bnsite.evaluation.models import BoundaryList, Comparison, Coverage, Reference
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
 from transcription.formats.scripts import Script
 from transcription.languages import Language
+from transcription.words import Hypothesis
 
 
 @dataclass(frozen=True)
@@ -48,11 +52,23 @@ class Trial:
     recording: Recording
     language: Language
     reference: Script | None
+    # Empty where only its boundaries are scored.
     outputs: list[Script]
     # What each took to make, where that is known.
     seconds: list[float | None]
     # Whether any language model has the word.
     is_known: Callable[[str], bool]
+    # Words with the times at which they were said, to time the reference by.
+    heard: Hypothesis
+    # The words that segmenters read, besides the reference's.
+    segmented: Hypothesis
+
+    @cached_property
+    def clock(self) -> np.ndarray | None:
+        """When each word of the reference starts, if anything tells."""
+        return (
+            reference_times(self.reference, self.heard, self.language) if self.reference else None
+        )
 
 
 def scored_recordings(collection: Collection, with_tuning_set: bool) -> QuerySet[Recording]:

@@ -4,63 +4,65 @@ from collections import Counter
 from dataclasses import asdict
 from functools import cache
 from importlib.metadata import version
-from itertools import combinations
 from math import log
 from typing import Any
 
-from bnsite.evaluation.boundary_scores import BoundaryScores, seconds_of, times_of
+from bnsite.evaluation.boundary_scores import CAPTION, RECOGNISED, BoundaryScores
+from bnsite.evaluation.clock import with_times
 from bnsite.evaluation.columns import pack_pairs
 from bnsite.evaluation.conditions import with_conditions
 from bnsite.evaluation.models import Alignment, Comparison
 from bnsite.evaluation.plan import ComparedSystem, Plan, Trial
 from bnsite.evaluation.retrieval import Retrieval
+from bnsite.evaluation.scope import Scope
 from bnsite.evaluation.verdict import verdict
 from bnsite.evaluation.word_scores import BLOCK, ENOUGH_RECORDINGS, Weight, WordScores, names_in
+from transcription.formats.clock import CAPTION_FORMATS
 from transcription.lm.glossary import parse_glossary
 from transcription.scoring.measures import reference_texts
 from transcription.scoring.network import NetworkBuilder
 from transcription.scoring.normalisers import get_normaliser, own_normaliser
 from transcription.scoring.pairing import Pair, aligned
-from transcription.scoring.statistics import holm, paired_p
-from transcription.words import untimed
+from transcription.scoring.statistics import pairwise_p
 
 # For IDF, a document is this many words of a reference.
 DOCUMENT = 100
 
 
 class Scorer:
-    def __init__(self, comparison: Comparison, systems: list[ComparedSystem]) -> None:
+    def __init__(self, comparison: Comparison, systems: list[ComparedSystem], scope: Scope) -> None:
         self._comparison, self._systems, self._plan = comparison, systems, Plan(**comparison.plan)
         self._scores = [WordScores() for _ in systems]
-        self._boundaries = BoundaryScores(self._plan)
+        self._for_boundaries = set(scope.for_boundaries)
+        text = RECOGNISED if any(one.original for one in scope.for_boundaries) else CAPTION
+        self._boundaries = BoundaryScores(self._plan, scope.outside_segmenters, text)
         self._retrieval = Retrieval(self._plan.queries, self._normalise)
         self._recordings: list[dict[str, Any]] = []
         self._languages: set[str] = set()
+        # The systems that gave more than one reading of a word.
+        self._hedging: set[str] = set()
         self._documents, self._document_counts = 0, Counter[str]()
         glossary = parse_glossary(comparison.collection.glossary.splitlines(), "the glossary")
         self._glossary = [name.text for name in glossary]
         self._words_of = cache(
             lambda texts, code: {w for t in texts for w in self._normalise(t, code)}
         )
-        # The same system's words serve every recording, so that the segmenters' figures are of one
-        # text.
-        self._segmented = next((n for n, one in enumerate(systems) if one.model), None)
 
     def builder(self, language: str) -> NetworkBuilder:
         return NetworkBuilder(self._normaliser(language), language)
 
     def add(self, trial: Trial) -> None:
-        recognised = [] if self._segmented is None else trial.outputs[self._segmented].words()
-        true = trial.recording.boundary_lists.filter(system="").first()
-        if true and self._plan.segmenters and self._segmented is not None:
-            self._boundaries.add(trial, recognised)
-        if not trial.reference:
+        if trial.recording in self._for_boundaries:
+            self._boundaries.add(trial)
+        if not (trial.reference and trial.outputs):
             return
-        code = trial.language.code
-        build = self.builder(code)
+        for compared, own in zip(self._systems, trial.outputs, strict=True):
+            if any(not isinstance(part, str) for u in own.utterances for part in u.parts):
+                self._hedging.add(compared.name)
+        build = self.builder(trial.language.code)
         whole = build(trial.reference.utterances)
         alignments = [aligned(trial.reference, own, build, whole) for own in trial.outputs]
-        alignments = with_conditions(alignments, trial.recording)
+        alignments = with_conditions(_timed(alignments, trial), trial.recording)
         self._count(trial, alignments)
         Alignment.objects.bulk_create(
             (
@@ -77,8 +79,7 @@ class Scorer:
             unique_fields=["comparison", "recording", "system"],
         )
         if self._plan.queries:
-            clock = times_of(untimed(trial.reference.text), recognised)
-            self._retrieval.add(trial, alignments, seconds_of(true, clock).tolist() if true else [])
+            self._retrieval.add(trial, alignments)
 
     def report(
         self, notes: list[str], sweeps: list[dict[str, Any]], provenance: dict[str, Any]
@@ -91,12 +92,12 @@ class Scorer:
         retrieval, fitted = scores or (None, {})
         if fitted:
             weights["fitted"] = lambda word: fitted.get(word) or self._idf(word)
-        if self._plan.queries and not retrieval:
-            notes = [
-                *notes,
-                "No query's judgements name a recording that was scored, so retrieval is "
-                "not measured.",
-            ]
+        notes = [*notes, *self._boundaries.notes(), *self._retrieval.notes()]
+        notes += (
+            f"The output of {name} has alternatives or optional words. The best reading of each "
+            f"is scored, which flatters it."
+            for name in sorted(self._hedging)
+        )
 
         blocks = sorted({key for own in self._scores for key in own.blocks})
         units = [own.units(blocks) for own in self._scores]
@@ -118,17 +119,15 @@ class Scorer:
                 "normaliser": ", ".join(
                     sorted({self._normaliser(code) for code in self._languages})
                 ),
-                "segmented": None
-                if self._segmented is None
-                else self._systems[self._segmented].name,
+                "segmented": next((one.name for one in self._systems if one.model), None),
                 "provenance": provenance,
                 "version": version("bnsite"),
             },
             "recordings": self._recordings,
             "systems": systems,
             "tests": {
-                "units": f"{len(units[0])} {unit}",
-                "p": _tests(units) if systems else [],
+                "units": f"{len(units[0]) if units else 0} {unit}",
+                "p": pairwise_p(units) if systems else [],
             },
             "sweeps": sweeps,
             "segmentation": self._boundaries.figures(),
@@ -171,11 +170,14 @@ class Scorer:
         return get_normaliser(self._normaliser(language), language)(text)
 
 
-def _tests(units: list[Any]) -> list[list[float | None]]:
-    pairs = list(combinations(range(len(units)), 2))
-    table: list[list[float | None]] = [[None] * len(units) for _ in units]
-    for (a, b), p in zip(
-        pairs, holm([paired_p(units[a], units[b]) for a, b in pairs]), strict=True
-    ):
-        table[a][b] = table[b][a] = p
-    return table
+def _timed(alignments: list[list[Pair]], trial: Trial) -> list[list[Pair]]:
+    """Time the pairs that no system has timed. Captions may lag, so their times come last."""
+    assert trial.reference
+    if trial.reference.format in CAPTION_FORMATS and trial.recording.original:
+        bare = [
+            [p if p.hypothesis and output.is_word_timed else p._replace(time=None) for p in own]
+            for own, output in zip(alignments, trial.outputs, strict=True)
+        ]
+        if (timed := with_times(bare, trial.heard, trial.language)) is not bare:
+            return timed
+    return with_times(alignments, trial.heard, trial.language)

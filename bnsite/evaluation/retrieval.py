@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from math import log2
 from statistics import fmean
@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 import tantivy
 
+from bnsite.evaluation.boundary_places import GRACE, timed_texts
 from bnsite.evaluation.plan import Trial
 from bnsite.search.analysis import analyse
 from transcription.scoring import measures
@@ -57,12 +58,16 @@ class Retrieval:
             time is not None for query in queries for _, time, _ in query["relevant"]
         )
         self._passages: list[_Passage] = []
+        # Recordings that could not be split into their stories.
+        self._unsplit = 0
 
-    def add(self, trial: Trial, alignments: list[list[Pair]], boundaries: list[Seconds]) -> None:
-        starts = [0.0, *boundaries] if self._by_story else [0.0]
+    def add(self, trial: Trial, alignments: list[list[Pair]]) -> None:
+        boundaries = _story_starts(trial) if self._by_story else []
+        self._unsplit += boundaries is None
+        starts = [0.0, *(boundaries or ())]
         timed = max(alignments, key=lambda pairs: sum(pair.time is not None for pair in pairs))
         cuts = [
-            next((p.place for p in timed if p.reference and (p.time or 0) >= time - 0.2), 10**9)
+            next((p.place for p in timed if p.reference and (p.time or 0) >= time - GRACE), 10**9)
             for time in starts[1:]
         ]
         parts: list[list[list[Pair]]] = [[[] for _ in alignments] for _ in starts]
@@ -79,6 +84,24 @@ class Retrieval:
             wrong = [Counter(measures.stretches(pairs)) for pairs in own]
             self._passages.append(
                 _Passage(trial.recording.pk, start, code, Counter(said), texts, wrong)
+            )
+
+    def notes(self) -> Iterator[str]:
+        judged, whole = sum(bool(self._grades(one)) for one in self._queries), len(self._queries)
+        if whole and not judged:
+            yield (
+                "No query's judgements name a recording that was scored, so retrieval is "
+                "not measured."
+            )
+        elif judged < whole:
+            yield (
+                f"Retrieval leaves out {whole - judged} of {whole} queries, whose judgements name "
+                f"no recording that was scored."
+            )
+        if judged and self._unsplit:
+            yield (
+                f"Retrieval is judged by story, but {self._unsplit} of the recordings could not be "
+                f"split at reference boundaries. Each is one passage, and so is easier to find."
             )
 
     def figures(self, idf: Weight) -> RetrievalScores | None:
@@ -176,6 +199,14 @@ class Retrieval:
             dcg, ideal = _dcg(gains), _dcg(sorted(grades.values(), reverse=True))
             scores.append(_QueryScore(reciprocal_rank, dcg, dcg / ideal))
         return scores
+
+
+def _story_starts(trial: Trial) -> list[Seconds] | None:
+    true = trial.recording.boundary_lists.filter(system="").first()
+    if not true or trial.clock is None:
+        return None
+    text, _ = timed_texts(trial.heard, [], trial.clock)
+    return text.places_of(true).times
 
 
 def _dcg(gains: list[float]) -> float:

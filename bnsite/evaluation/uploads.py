@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, field, replace
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -12,13 +12,16 @@ from django.utils import timezone
 
 from bnsite.archive.file_matching import RecordingNames
 from bnsite.archive.models import Collection, Recording
-from bnsite.evaluation.models import BoundaryList, Draft, Output, Reference
+from bnsite.archive.packing import unpack_words
+from bnsite.evaluation.models import Draft, Output, Reference
+from bnsite.evaluation.positions import Carrier
 from bnsite.evaluation.references import Marks, keep, word_fields
 from segmentation.boundary_files import SECONDS, UNSTATED, WORDS, read_boundaries
 from transcription.errors import InputError
 from transcription.formats.clock import on_media_clock
 from transcription.formats.files import read_scripts
 from transcription.formats.scripts import Script
+from transcription.languages.base import bare_words
 from transcription.scoring.pairing import joined
 
 OUTPUT = "output"
@@ -40,6 +43,8 @@ class Item:
     # Why it will be left out.
     fault: str = ""
     replaces: bool = False
+    # What else saving it does.
+    effects: list[str] = field(default_factory=list)
 
 
 def draft_of(
@@ -69,7 +74,7 @@ def draft_of(
         # A file of one recording may be named for it, whatever it calls it inside.
         ways = [item.file, item.name] if counts[item.file] == 1 else [item.name]
         item.recording, item.fault = names.match(*ways)
-    _check(items, system if purpose == OUTPUT else "")
+    _check(items, purpose, system if purpose == OUTPUT else "")
     for item in (item for item in items if item.fault):
         item.script = None
     Draft.objects.filter(created__lt=timezone.now() - DRAFTS_LAST).delete()
@@ -91,6 +96,9 @@ def accept(draft: Draft) -> int:
         [item["recording"] for item in draft.items if item["recording"]]
     )
     items = [Item(**own) for own in draft.items if not own["fault"] and own["recording"] in present]
+    # What the recordings hold may have changed since the preview.
+    _check(items, draft.purpose, draft.system)
+    items = [item for item in items if not item.fault]
     for item in sorted(items, key=lambda item: item.recording or 0):
         script = Script.from_json(item.script) if item.script else None
         keep(
@@ -130,41 +138,71 @@ def _boundaries(file: str, path: Path, usual: str) -> Iterator[Item]:
         yield Item(file, found.name, unit=unit, boundaries=places)
 
 
-def _check(items: list[Item], system: str) -> None:
-    matched = [item for item in items if item.recording]
-    ids = [item.recording for item in matched]
-    recordings = Recording.objects.in_bulk(ids)
-    references = {own.recording_id: own for own in Reference.objects.filter(recording__in=ids)}
-    outputs = set(
-        Output.objects.filter(recording__in=ids, system=system).values_list("recording", flat=True)
-    )
-    lists = set(
-        BoundaryList.objects.filter(recording__in=ids, system=system).values_list(
-            "recording", flat=True
-        )
-    )
-    counts = Counter(ids)
-    for item in matched:
-        assert item.recording
-        recording, reference = recordings[item.recording], references.get(item.recording)
-        has_words = item.recording in (outputs if system else references)
+def _check(items: list[Item], purpose: str, system: str) -> None:
+    counts = Counter(item.recording for item in items)
+    for item in (item for item in items if item.recording):
+        recording = Recording.objects.select_related("reference").get(pk=item.recording or 0)
         item.title = recording.title
-        item.replaces = bool(item.script and has_words) or (
-            item.boundaries is not None and item.recording in lists
-        )
-        last = max(item.boundaries or [0])
         if counts[item.recording] > 1:
             item.fault = "Another of these files is for the same recording."
-        elif recording.is_text:
-            item.fault = "That is an imported text, with no sound to transcribe."
-        elif item.unit == WORDS and not reference:
-            item.fault = "Word positions count the reference's words, so upload those first."
-        elif item.unit == WORDS and reference and last >= len(reference.script.text.split()):
+        elif recording.is_text and not recording.has_times:
+            item.fault = "That is an imported text, with neither sound nor times."
+        else:
+            _check_fit(item, recording)
+        if not item.fault:
+            _check_replacement(item, recording, purpose, system)
+
+
+def _check_fit(item: Item, recording: Recording) -> None:
+    last = max(item.boundaries or [0])
+    if item.unit == SECONDS and recording.duration and last > recording.duration + 1:
+        item.fault = f"A boundary at {last:g} s is past the recording's end."
+    elif item.unit == WORDS and hasattr(recording, "reference"):
+        if last and last >= len(recording.reference.script.text.split()):
             item.fault = f"Position {last:g} is past the reference's last word."
-        elif item.unit == SECONDS and recording.duration and last > recording.duration + 1:
-            item.fault = f"A boundary at {last:g} s is past the recording's end."
-        elif item.script:
-            _put_on_clock(item, Script.from_json(item.script), recording)
+    elif item.unit == WORDS and recording.is_text and recording.transcript:
+        # As times, they outlast a correction or a later reference.
+        words = unpack_words(recording.transcript.words)
+        if last >= len(words):
+            item.fault = f"Position {last:g} is past the captions' last word."
+        else:
+            item.unit = SECONDS
+            item.boundaries = [words[int(place)].start for place in item.boundaries or ()]
+    elif item.unit == WORDS:
+        item.fault = "Word positions count the reference's words, so upload those first."
+    elif item.script:
+        _put_on_clock(item, Script.from_json(item.script), recording)
+
+
+def _check_replacement(item: Item, recording: Recording, purpose: str, system: str) -> None:
+    """Note what an item would take the place of. Refuse one that puts nothing there."""
+    lists = {own.system: own for own in recording.boundary_lists.all()}
+    old_list = lists.get(system) if item.boundaries is not None else None
+    old: Reference | Output | None = None
+    if item.script and system:
+        old = recording.outputs.filter(system=system).first()
+    elif item.script:
+        old = getattr(recording, "reference", None)
+    item.replaces, item.effects = bool(old or old_list), []
+    text = Script.from_json(item.script).text if item.script else ""
+    if old and bare_words(old.script.text) and not bare_words(text):
+        item.fault = "It holds no words, so those that are there stay. Remove them first if wrong."
+    elif old_list and old_list.places and not item.boundaries and not item.script:
+        item.fault = (
+            "It holds no boundaries, so those that are there stay. Remove them first if wrong."
+        )
+    elif isinstance(old, Reference):
+        if old.purpose != purpose:
+            item.effects.append(f"It was for {old.purpose}, and will be for {purpose}.")
+        counted = [own for own in lists.values() if own.unit == WORDS and own is not old_list]
+        carrier = Carrier(old.script.text, text)
+        for own in counted:
+            whose = f"The boundaries of {own.system}" if own.system else "Its story boundaries"
+            item.effects.append(
+                f"{whose} have no place in these words, and go to the bin."
+                if carrier.carry(own.places) is None
+                else f"{whose} are kept, beside the same words."
+            )
 
 
 def _put_on_clock(item: Item, script: Script, recording: Recording) -> None:

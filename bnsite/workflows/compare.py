@@ -11,14 +11,16 @@ from bnsite.archive.models import Recording
 from bnsite.archive.packing import pack_words, unpack_words
 from bnsite.evaluation.computed import computed
 from bnsite.evaluation.fairness import fairness_notes
-from bnsite.evaluation.models import Comparison, Output
-from bnsite.evaluation.plan import ComparedSystem, Plan, Trial, begin_scoring, scored_recordings
+from bnsite.evaluation.models import Comparison
+from bnsite.evaluation.plan import ComparedSystem, Plan, Trial, begin_scoring
 from bnsite.evaluation.report import Scorer
+from bnsite.evaluation.scope import Scope
 from bnsite.jobs.attempt import Attempt
 from bnsite.language_models.store import generic_model, trained_model
 from bnsite.recognition.model_choice import choose_model, with_kept_revision
 from bnsite.recognition.passes import acoustic_pass, pass_key, seconds_taken
 from bnsite.recognition.transcribers import knowledge_for, language_of, provenance
+from bnsite.workflows.timed_words import TimedWords, timed_words
 from transcription.errors import TextError
 from transcription.formats.scripts import Script
 from transcription.languages import get_language
@@ -27,6 +29,7 @@ from transcription.scoring.pairing import aligned, count_errors
 from transcription.scoring.wer import WordErrors
 from transcription.systems.table import SYSTEMS
 from transcription.transcriber import Transcriber
+from transcription.words import Hypothesis
 
 # The systems that the rescoring weight acts on; the first of them that is compared is swept.
 RESCORERS = ("trigram-oov", "time-rescoring", "topic")
@@ -40,11 +43,9 @@ def compare(attempt: Attempt) -> None:
     attempt.report("Loading the models")
     runner = _SystemRunner(comparison)
     begin_scoring(comparison, runner.recordings)
-    scorer = Scorer(comparison, runner.systems)
+    scorer = Scorer(comparison, runner.systems, runner.scope)
     # Model by model, so that each is loaded once. The results are kept, so a restart is cheap.
-    steps = [
-        (one, recording) for one in runner.systems if one.model for recording in runner.recordings
-    ]
+    steps = runner.steps()
     for done, (compared, recording) in enumerate(steps):
         attempt.report("Transcribing", done / len(steps))
         runner.output(compared, recording)
@@ -81,15 +82,25 @@ class _SystemRunner:
                 choose_recogniser(code, with_kept_revision(self._collection, model)),
             )
         )
-        outputs = Output.objects.filter(recording__collection=self._collection)
-        self._outside = [
-            name for name in self._plan.outside if outputs.filter(system=name).exists()
+        self._language = cache(language_of)
+        self.scope = scope = Scope(self._collection, self._plan)
+        self._own = self._own_systems()
+        self.notes += scope.notes(bool(self._own))
+        self._for_words = scope.for_words(bool(self._own))
+        self.recordings = sorted({*self._for_words, *scope.for_boundaries}, key=lambda r: r.pk)
+        if not self.recordings:
+            raise TextError(" ".join(["Nothing is left to score.", *self.notes]))
+        self.languages = {recording: self._language(recording) for recording in self.recordings}
+        self.systems = [*self._own, *map(ComparedSystem, scope.outside_systems)]
+
+    def steps(self) -> list[tuple[ComparedSystem, Recording]]:
+        """Return what has to be transcribed. The segmenters read only the first system's words."""
+        audible = [recording for recording in self.recordings if recording.original]
+        return [
+            (compared, recording)
+            for number, compared in enumerate(self._own)
+            for recording in (self._for_words if number else audible)
         ]
-        self.recordings = self._common_recordings()
-        self.languages = {recording: language_of(recording) for recording in self.recordings}
-        self.systems = [*self._own_systems(), *(ComparedSystem(name) for name in self._outside)]
-        if not self.systems:
-            raise TextError(" ".join(self.notes) or "None of the systems has any words to compare.")
 
     def output(
         self, compared: ComparedSystem, recording: Recording, factor: float = 1
@@ -100,7 +111,8 @@ class _SystemRunner:
         code = self.languages[recording]
         model = with_kept_revision(self._collection, compared.model)
         knowledge = self._knowledge(code, compared.model)
-        self.provenance.setdefault(f"{compared.model} ({code})", provenance(knowledge))
+        if compared in self._own:
+            self.provenance.setdefault(f"{compared.model} ({code})", provenance(knowledge))
         if factor != 1:
             knowledge = replace(
                 knowledge,
@@ -133,14 +145,16 @@ class _SystemRunner:
         is_known = cache(
             lambda word: not models or any(m.score(word, ()) is not None for m in models)
         )
-        outputs, seconds = zip(*(self.output(one, recording) for one in self.systems), strict=True)
+        compared = self.systems if recording in self._for_words else []
+        results = [self.output(one, recording) for one in compared]
+        outputs, seconds = [own for own, _ in results], [own for _, own in results]
         reference = recording.reference.script if hasattr(recording, "reference") else None
-        return Trial(
-            recording, get_language(code), reference, list(outputs), list(seconds), is_known
-        )
+        heard, segmented = self._timed_words(recording)
+        language = get_language(code)
+        return Trial(recording, language, reference, outputs, seconds, is_known, heard, segmented)
 
     def sweeps(self, scorer: Scorer) -> Iterator[dict[str, Any]]:
-        known = [recording for recording in self.recordings if hasattr(recording, "reference")]
+        known = self._for_words
         totals = accumulate(recording.duration or 0 for recording in known)
         known = known[: max(1, sum(total <= MOST_SWEPT_SECONDS for total in totals))]
         swept = next(
@@ -163,29 +177,24 @@ class _SystemRunner:
                 "points": points,
             }
 
-    def _common_recordings(self) -> list[Recording]:
-        """Systems compare only on the same recordings."""
-        every = scored_recordings(self._collection, self._plan.with_tuning_set).select_related(
-            "reference", "collection"
-        )
-        common = every
-        for name in self._outside:
-            common = common.exclude(
-                pk__in=every.exclude(reference=None).exclude(outputs__system=name).values("pk")
-            )
-        if not (recordings := list(common)):
-            raise TextError(
-                "No recording has both a reference and the output of every outside system."
-            )
-        if left_out := every.count() - len(recordings):
-            self.notes.append(
-                f"{left_out} of {every.count()} recordings are left out, since an outside "
-                f"system has no output for them."
-            )
-        return recordings
+    def _timed_words(self, recording: Recording) -> TimedWords:
+        if self._own and recording.original:
+            words = self.output(self._own[0], recording)[0].words()
+            return TimedWords(words, words)
+
+        def recognise() -> Hypothesis:
+            model = choose_model(self._collection, self.languages[recording]).model
+            return self.output(ComparedSystem("", model, "greedy"), recording)[0].words()
+
+        return timed_words(recording, recognise)
 
     def _own_systems(self) -> list[ComparedSystem]:
-        codes = sorted(set(self.languages.values()))
+        if not (self._plan.models and self._plan.systems):
+            return []
+        if not self.scope.audible:
+            self.notes.append("This site's systems are left out, since there is no sound for them.")
+            return []
+        codes = sorted({self._language(recording) for recording in self.scope.audible})
         own = {
             self._collection.model or choose_model(self._collection, code).model
             for code in codes
@@ -197,7 +206,7 @@ class _SystemRunner:
             )
         models = list(dict.fromkeys(model or min(own) for model in self._plan.models))
         systems = []
-        for name in self._plan.systems if models else ():
+        for name in self._plan.systems:
             lacking = {
                 role
                 for code in codes

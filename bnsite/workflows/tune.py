@@ -31,7 +31,7 @@ def tune(attempt: Attempt) -> None:
         examples = [
             tuning.Example(
                 list(acoustic_pass(one, choice.pinned, transcriber, attempt.make_way)),
-                one.reference.script.text,
+                one.reference.script,
             )
             for one in recordings
         ]

@@ -9,12 +9,13 @@ const chart = document.querySelector(".chart");
 let stopAt = Infinity;
 
 function playAround(time, seconds) {
+  if (!player) return;
   player.currentTime = Math.max(time - LEAD_IN, 0);
   stopAt = time + seconds;
   player.play().catch(() => {});
 }
 
-player.addEventListener("timeupdate", () => {
+player?.addEventListener("timeupdate", () => {
   if (player.currentTime < stopAt) return;
   stopAt = Infinity;
   player.pause();

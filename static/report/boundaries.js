@@ -3,38 +3,43 @@
 import { COLOURS, draw, plain, tallFor } from "../plots.js";
 
 const UNIFY = "+unify";
+const isUnified = (row) => !row.is_outside && row.method.endsWith(UNIFY);
+const groupOf = (row) => (row.is_outside ? "outside systems" : `${row.text} text${isUnified(row) ? ", nouns unified" : ""}`);
 
 export function boundaries(chart, { segmentation: found }, open) {
   const at = Number(document.querySelector("#tolerance").value);
   const chooser = document.querySelector("#measure");
-  const valueOf = (row, measure) => row[measure][at] ?? row[measure];
+  const valueOf = (row, measure) => (Array.isArray(row[measure]) ? row[measure][at] : row[measure]);
   const tolerance = `${found.tolerances[at]} ${found.unit === "s" ? "s" : "words"}`;
   document.querySelector("output[for=tolerance]").value = tolerance;
   document.querySelector("#tolerance").ariaValueText = tolerance;
   for (const cell of document.querySelectorAll("#boundary-scores [data-measure]")) {
     cell.textContent = valueOf(found.rows[cell.parentElement.sectionRowIndex], cell.dataset.measure).toFixed(2);
   }
+  const behind = (row) => ({ segmenter: `${row.method}|${row.text}`, tolerance: found.tolerances[at] });
+  for (const link of document.querySelectorAll("#boundary-scores a")) {
+    link.search = new URLSearchParams(behind(found.rows[link.closest("tr").sectionRowIndex]));
+  }
 
-  const groups = [...Map.groupBy(found.rows, (row) => `${row.text} text${row.method.endsWith(UNIFY) ? ", nouns unified" : ""}`)];
+  const groups = [...Map.groupBy(found.rows, groupOf)];
   const traces = groups.map(([name, rows]) => ({
     type: "bar",
     name,
-    marker: { color: COLOURS[Number(rows[0].text === "reference")], pattern: { shape: name.includes("unified") ? "/" : "" } },
-    x: rows.map((row) => plain(row.method.replace(UNIFY, ""))),
+    marker: { color: COLOURS[rows[0].is_outside ? 2 : Number(rows[0].text === "reference")], pattern: { shape: isUnified(rows[0]) ? "/" : "" } },
+    x: rows.map((row) => plain(isUnified(row) ? row.method.replace(UNIFY, "") : row.method)),
     y: rows.map((row) => valueOf(row, chooser.value)),
     hovertemplate: "%{y:.2f}",
     hoverlabel: { namelength: -1 },
   }));
   const yaxis = { range: [0, 1], title: { text: chooser.selectedOptions[0].text } };
   draw(chart, traces, { xaxis: { type: "category" }, yaxis }, (point) => {
-    const row = groups[point.curveNumber][1][point.pointNumber];
-    open("", { segmenter: `${row.method}|${row.text}` });
+    open("", behind(groups[point.curveNumber][1][point.pointNumber]));
   });
 }
 
 export function drawTimeline(chart, recording, onClick) {
   const rows = [["reference", recording.true], ...Object.entries(recording.found).map(([key, { times }]) => [key, times])];
-  const names = rows.map(([key]) => plain(key.replace("|recognised", "").replace("|reference", ", on the reference")));
+  const names = rows.map(([key]) => plain(key.replace("|reference", ", on the reference").replace(/\|\w+$/, "")));
   const traces = rows.map(([, times], n) => ({
     mode: "markers",
     name: "",

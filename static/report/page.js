@@ -24,6 +24,14 @@ const watcher = new IntersectionObserver(
 );
 
 if (figures.systems.length) document.querySelector("#confused").selectedIndex = bestSystem(figures);
+// The tolerance is in the address, so that Back and a shared link show the same figures.
+const slider = document.querySelector("#tolerance");
+if (slider && address) {
+  const { tolerances } = figures.segmentation;
+  const asked = tolerances.indexOf(Number(new URLSearchParams(location.search).get("tolerance") ?? NaN));
+  if (asked >= 0) slider.value = asked;
+  slider.addEventListener("change", () => history.replaceState(null, "", `?tolerance=${tolerances[slider.value]}`));
+}
 for (const chart of document.querySelectorAll("[data-chart]")) watcher.observe(chart);
 for (const [id, names] of Object.entries(CONTROLS)) {
   document.getElementById(id)?.addEventListener("input", () => {

@@ -189,3 +189,15 @@ def test_a_segmenters_recordings_are_listed_with_the_most_errors_first():
     rows = boundary_rows({"segmentation": {"recordings": recordings}}, "fusion|reference")
 
     assert [row.recording["title"] for row in rows] == ["misses", "false alarm", "perfect"]
+
+
+def test_a_system_that_hedges_is_labelled_and_namesakes_stay_apart_in_the_csv(site, transcribed):
+    made = [transcribed("The ferry sails.", title="News", filename=n) for n in "ab"]
+    site.keep({f"{n}.txt": "The ferry sails." for n in "ab"})
+    site.keep_output("Hedger", {"all.trn": "the { fairy / ferry } sails (a)\nthe sails (b)\n"})
+
+    (note,) = site.compare(outside="Hedger")["notes"]
+
+    rows = site.client.get(f"{Comparison.objects.get().get_absolute_url()[:-1]}.csv").text
+    assert "The output of Hedger has alternatives" in note
+    assert f"News ({made[0].pk}),wer,0.0" in rows

@@ -69,3 +69,30 @@ def test_without_a_length_there_is_no_pk_or_windowdiff(run):
 
 def test_times_are_not_scored_with_a_tolerance_in_words(run):
     assert "has times" in run("boundaries", "time\n4\n", "[4]", "--tolerance", "15w")
+
+
+def test_a_hypothesis_that_starts_late_has_missed_what_came_before(run):
+    def recall(reference, start):
+        stories = f"start,end\n{start},300\n300,400\n"
+        return run("boundaries", reference, stories, "--tolerance", "5s")["recall"]
+
+    assert recall("[100, 200, 300]", 250) == 1 / 3
+    assert recall("[4, 300]", 4.5) == 1
+
+
+@pytest.mark.parametrize(
+    ("reference", "hypothesis", "caveat"),
+    [
+        ("recording,time\na,9\nb,9\n", "recording,time\na,9\n", "lacks 1 of 2, such as b"),
+        ('{"boundaries": [9], "length": 60}', "[9, 9000]", "Not counted: 1 of"),
+        ("", "", "The reference has no boundaries"),
+    ],
+)
+def test_what_the_figures_hide_is_said(tmp_path, capsys, reference, hypothesis, caveat):
+    paths = tmp_path / "a.ref", tmp_path / "a.hyp"
+    for path, text in zip(paths, (reference, hypothesis), strict=True):
+        path.write_text(text)
+
+    evaluate.main(["boundaries", *map(str, paths), "--tolerance", "5s"])
+
+    assert caveat in capsys.readouterr().err

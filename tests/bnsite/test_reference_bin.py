@@ -128,3 +128,44 @@ def test_what_the_api_deletes_or_marks_as_checked_can_be_brought_back(site, reco
     assert held() == WHOLE
     assert not Reference.objects.get().made_from
     assert Output.objects.get().script.text == "The fairy sails."
+
+
+def test_the_preview_says_what_becomes_of_the_boundaries_and_the_purpose(site, recording):
+    changed = site.post("references", uploads={"a.txt": f"Hello. {SAID}"}, purpose="tuning").text
+    other = site.post("references", uploads={"a.txt": "Something else was said."}).text
+
+    assert "Its story boundaries are kept" in changed
+    assert "It was for evaluation, and will be for tuning" in changed
+    assert "The boundaries of Agency have no place in these words, and go to the bin" in other
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "content"),
+    [
+        ("a.txt", "", "words"),
+        ("a.txt", " \n…\n", "words"),
+        ("a.vtt", "WEBVTT\n", "words"),
+        ("a.csv", "", "w"),
+        ("a.csv", "time\n", "s"),
+    ],
+)
+def test_an_empty_file_does_not_replace_a_good_one(site, recording, name, text, content):
+    assert "0 of 1 matched" in site.keep({name: text}, content=content)
+    assert held() == WHOLE
+
+
+def test_an_empty_file_does_not_replace_one_that_came_after_its_preview(site, transcribed):
+    transcribed(SAID, title="a")
+    preview = site.post("references", uploads={"a.txt": ""})
+    site.keep({"a.txt": SAID})
+
+    site.client.post(preview.request["PATH_INFO"])
+
+    assert held() == ([SAID], {})
+
+
+def test_a_purpose_that_is_sent_twice_stays(recording, evaluator):
+    for _ in range(2):
+        evaluator.post(f"/recordings/{recording.pk}/reference/purpose/", {"purpose": "tuning"})
+
+    assert Reference.objects.get().purpose == "tuning"

@@ -83,3 +83,17 @@ def test_the_exported_page_draws_its_charts_with_no_site(report, tmp_path):
     for name in ("wer", "weight", "phones", "boundaries"):
         drawn(alone, name)
     alone.close()
+
+
+def test_the_page_behind_a_bar_follows_the_slider_and_back_keeps_it(report):
+    drawn(report, "boundaries")
+    report.get_by_label("Tolerance").press("End")
+    report.get_by_text("The figures", exact=True).click()
+
+    report.get_by_role("link", name="evenly spaced").first.click()
+
+    expect(report.get_by_text("Matched within 30 s")).to_be_visible()
+    expect(report.locator("tfoot b")).to_have_text("1.00")
+    report.go_back()
+    drawn(report, "boundaries")
+    expect(report.locator("output")).to_have_text("30 s")

@@ -4,13 +4,16 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from transcription.formats.scripts import Script
 from transcription.lm.weights import Weights
 from transcription.phonetics.confusion import count_confusions
 from transcription.recognisers.output import AcousticOutput, texts_of
-from transcription.scoring.wer import WordErrors, differences, word_errors
+from transcription.scoring.network import NetworkBuilder
+from transcription.scoring.normalisers import own_normaliser
+from transcription.scoring.pairing import aligned, count_errors
+from transcription.scoring.wer import WordErrors, differences
 from transcription.systems.evidence import Evidence
 from transcription.transcriber import Transcriber
-from transcription.words import text_of
 
 STEPS = {"word_model": 0.12, "word_bonus": 0.75, "sound_cost": 0.75, "search_model": 0.12}
 # A change that saves fewer errors than this is chance.
@@ -23,7 +26,7 @@ Item = TypeVar("Item")
 @dataclass(frozen=True)
 class Example:
     batches: Sequence[Sequence[AcousticOutput]]
-    reference: str
+    reference: Script
 
 
 @dataclass(frozen=True)
@@ -70,21 +73,27 @@ class _Trial:
         knowledge = transcriber.knowledge
         self._language = knowledge.language
         self._evidence = [Evidence(b, transcriber.recogniser, knowledge) for b in example.batches]
-        self._reference = self._spoken(example.reference.splitlines())
+        self._reference = example.reference
+        # As a report scores, so that weights are fitted to the errors that it will count.
+        code = self._language.code
+        self._build = NetworkBuilder(own_normaliser(code), code)
+        self._network = self._build(example.reference.utterances)
 
     def errors(self, transcriber: Transcriber) -> WordErrors:
         knowledge = transcriber.knowledge
         words = transcriber.decode_evidence(
             replace(batch, knowledge=knowledge) for batch in self._evidence
         ).words
-        return word_errors(self._reference, self._spoken([text_of(words)]))
+        heard = Script.of_words(words)
+        return count_errors(aligned(self._reference, heard, self._build, self._network))
 
     def sounds(self) -> Iterator[tuple[str, str]]:
         """Yield the reference's and the hypothesis's phones wherever the acoustic model erred."""
         outputs = (output for evidence in self._evidence for output in evidence.outputs)
         greedy = self._spoken(" ".join(texts_of(output.greedy)) for output in outputs)
+        said = self._spoken(u.text for u in self._reference.utterances)
         pronounce = self._language.pronounce
-        for ref, hyp in differences(self._reference, greedy):
+        for ref, hyp in differences(said, greedy):
             if ref and hyp and max(len(ref), len(hyp)) <= LONGEST_CONFUSION:
                 yield "".join(map(pronounce, ref)), "".join(map(pronounce, hyp))
 

@@ -1,5 +1,6 @@
 """How far a rate can be trusted. Each row of an array is a recording, or a block of words."""
 
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +44,16 @@ def paired_p(first: np.ndarray, second: np.ndarray) -> float:
     draw, seen = np.random.default_rng(0), gap(np.zeros((1, len(first))))[0]
     swaps = (draw.random((_AT_ONCE, len(first))).round() for _ in range(DRAWS // _AT_ONCE))
     return (1 + sum(int((gap(own) >= seen - 1e-12).sum()) for own in swaps)) / (1 + DRAWS)
+
+
+def pairwise_p(systems: list[np.ndarray]) -> list[list[float | None]]:
+    """Return a table of `paired_p` for each two systems, adjusted for the number of pairs."""
+    pairs = list(combinations(range(len(systems)), 2))
+    adjusted = holm([paired_p(systems[a], systems[b]) for a, b in pairs])
+    table: list[list[float | None]] = [[None] * len(systems) for _ in systems]
+    for (a, b), p in zip(pairs, adjusted, strict=True):
+        table[a][b] = table[b][a] = p
+    return table
 
 
 def holm(ps: list[float]) -> list[float]:

@@ -1,9 +1,11 @@
 from collections.abc import Iterable
 from html import escape
+from typing import Any
 
 from django import template
 from django.utils.safestring import SafeString, mark_safe
 
+from bnsite.evaluation.boundary_scores import REFERENCE
 from bnsite.evaluation.columns import Column
 
 register = template.Library()
@@ -26,6 +28,22 @@ def at(items: list[object], index: int) -> object:
     return items[index]
 
 
+@register.filter
+def partly_scored(found: dict[str, Any]) -> list[str]:
+    """Say which rows of boundary scores are of fewer recordings than the others."""
+    whole = len(found["recordings"])
+    fewer = {
+        "Reference text" if row["text"] == REFERENCE else row["method"]: row["recordings"]
+        for row in found["rows"]
+        if row["recordings"] < whole
+    }
+    return [
+        f"{name} is scored on only {count} of the {whole} recordings, so its figures cannot be "
+        f"compared with the others."
+        for name, count in fewer.items()
+    ]
+
+
 def _column(column: Column) -> str:
     cells = [f"<b>{escape(column.said)}</b>"]
     for kind, word in column.heard:
@@ -35,5 +53,7 @@ def _column(column: Column) -> str:
             )
         else:
             cells.append(f"<i>{escape(word)}</i>")
+    if column.time is None:
+        return f"<span>{''.join(cells)}</span>"
     tag = "button" if column.is_wrong else "span"
     return f'<{tag} data-time="{column.time:.2f}">{"".join(cells)}</{tag}>'

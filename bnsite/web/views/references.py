@@ -1,6 +1,6 @@
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Prefetch, Q
+from django.db.models import Exists, OuterRef, Prefetch, Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
@@ -29,8 +29,10 @@ def references(request: HttpRequest, pk: int) -> HttpResponse:
         | Q(pk__in=Output.objects.values("recording"))
         | Q(pk__in=BoundaryList.objects.values("recording"))
     )
+    true = BoundaryList.objects.filter(recording=OuterRef("pk"), system="")
     listed = (
         collection.recordings.filter(has_any)
+        .annotate(has_true_boundaries=Exists(true))
         .select_related("reference")
         .defer("reference__stored")
         .prefetch_related(Prefetch("outputs", Output.objects.defer("stored")), "boundary_lists")
@@ -76,9 +78,10 @@ def check(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def change_purpose(request: HttpRequest, pk: int) -> HttpResponse:
     reference = get_object_or_404(Reference, recording=recording_for(request, pk))
-    workflow.set_purpose(
-        reference, next(one for one in Reference.Purpose if one != reference.purpose)
-    )
+    # The button names the purpose, so a page that is out of date cannot turn it back.
+    other = next(one for one in Reference.Purpose if one != reference.purpose)
+    is_done = request.POST.get("purpose") == reference.purpose
+    workflow.set_purpose(reference, reference.purpose if is_done else other)
     return redirect("references", reference.recording.collection_id)
 
 
