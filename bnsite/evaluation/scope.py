@@ -80,7 +80,7 @@ class Scope:
             return 0
         written = Transcript.objects.filter(
             Q(system="captions") | Q(settings__has_key="script"),
-            pk__in=[one.transcript_id for one in with_sound],
+            pk__in=[one.transcript_id for one in with_sound if one.transcript_id],
         )
         return (
             len(self.for_boundaries) - len(with_sound) + (0 if has_own_systems else written.count())
