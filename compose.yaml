@@ -8,8 +8,8 @@ x-bnsite: &bnsite
     BNSITE_MEDIA: /media
     BNSITE_SECRET_KEY: ${BNSITE_SECRET_KEY:?set it in .env}
     BNSITE_URL: ${BNSITE_URL:-}
-    # The port is open to this host alone, so only its proxy can set the X-Forwarded headers.
-    FORWARDED_ALLOW_IPS: "*"
+    # A proxy on this host reaches the site from the network's gateway.
+    FORWARDED_ALLOW_IPS: ${BNSITE_NETWORK:-172.29.77}.1
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_started}
@@ -43,6 +43,13 @@ services:
   redis:
     image: redis:8
     restart: unless-stopped
+
+networks:
+  default:
+    ipam:
+      config:
+        - subnet: ${BNSITE_NETWORK:-172.29.77}.0/24
+          gateway: ${BNSITE_NETWORK:-172.29.77}.1
 
 volumes:
   data:

@@ -1,6 +1,7 @@
 """Checks that must come before Django sees a request."""
 
 import asyncio
+import os
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from math import inf
@@ -69,6 +70,25 @@ class FinishPosts:
             return message
 
         await self.app(scope, receive_body if scope["method"] == "POST" else receive, send)
+
+
+@dataclass
+class LastForwarded:
+    """Told to trust any proxy, Uvicorn believes the first address of X-Forwarded-For.
+
+    The client writes that one, and could dodge the lockout with it. The proxy writes the last.
+    """
+
+    app: Channel
+
+    async def __call__(self, scope: Scope, receive: Channel, send: Channel) -> None:
+        lists = [value for name, value in scope["headers"] if name == b"x-forwarded-for"]
+        if lists and os.environ.get("FORWARDED_ALLOW_IPS") == "*":
+            last = lists[-1].rpartition(b",")[2].strip().decode("latin-1")
+            # Some proxies add the client's port, which changes with each try.
+            host = urlsplit(f"//{last}").hostname if last.count(":") == 1 or "]" in last else last
+            scope = scope | {"client": (host, 0)}
+        await self.app(scope, receive, send)
 
 
 @dataclass

@@ -26,30 +26,33 @@ def api(site):
 
 
 @pytest.fixture(scope="package")
-def _window(program, site, api):
+def chromium(program):
     browser_path = program("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=browser_path)
-        rights = ["clipboard-read", "clipboard-write"]
-        page = browser.new_context(base_url=site.address, permissions=rights).new_page()
-        page.add_init_script(NOTE_SEEKS)
-        page.faults, page.frames_heard = [], []
-        ours = (site.address, "data:", "blob:")
-        page.on("pageerror", lambda error: page.faults.append(error))
-        page.on("console", lambda line: breaks_policy(line) and page.faults.append(line.text))
-        page.on("request", lambda r: r.url.startswith(ours) or page.faults.append(r.url))
-        page.on(
-            "websocket", lambda ws: ws.on("framereceived", lambda f: page.frames_heard.append(f))
-        )
-        site.log_in(page)
+        yield driver.chromium.launch(executable_path=browser_path)
 
-        page.get_by_role("button", name="Load the demo").click()
-        # It takes longer than all the rest, and only tests that use `compared` need it.
-        (comparison,) = eventually(lambda: api.rows("jobs/?kind=compare"))
-        api.post(f"jobs/{comparison['id']}/steer/", action="cancel")
-        expect(page.get_by_text("3 stories")).to_have_count(4, timeout=PATIENCE)
-        api.drain()
-        yield page
+
+@pytest.fixture(scope="package")
+def _window(chromium, site, api):
+    rights = ["clipboard-read", "clipboard-write"]
+    page = chromium.new_context(base_url=site.address, permissions=rights).new_page()
+    page.add_init_script(NOTE_SEEKS)
+    page.faults, page.frames_heard = [], []
+    ours = (site.address, "data:", "blob:")
+    page.on("pageerror", lambda error: page.faults.append(error))
+    page.on("console", lambda line: breaks_policy(line) and page.faults.append(line.text))
+    page.on("request", lambda r: r.url.startswith(ours) or page.faults.append(r.url))
+    page.on("websocket", lambda ws: ws.on("framereceived", lambda f: page.frames_heard.append(f)))
+    site.log_in(page)
+
+    page.get_by_role("button", name="Load the demo").click()
+    # It takes longer than all the rest, and only tests that use `compared` need it.
+    (comparison,) = eventually(lambda: api.rows("jobs/?kind=compare"))
+    api.post(f"jobs/{comparison['id']}/steer/", action="cancel")
+    expect(page.get_by_text("3 stories")).to_have_count(4, timeout=PATIENCE)
+    api.drain()
+    yield page
+    page.context.close()
 
 
 @pytest.fixture(scope="package")

@@ -153,8 +153,8 @@ class Site:
         self.process.send_signal(signal.SIGINT)
         return self.process.wait(10)
 
-    def log_in(self, page):
-        page.goto(self.address)
+    def log_in(self, page, address=None):
+        page.goto(address or self.address)
         page.get_by_label("Username").fill("admin")
         page.get_by_label("Password").fill(self.password)
         page.get_by_role("button", name="Log in").click()
