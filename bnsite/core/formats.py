@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from segmentation.stories import Story
     from transcription.transcripts.subtitles import Subtitle
 
+# The starts of a tag, an entity and a style code such as {\an8} or {y:i}, and the arrow of times.
+_SRT_MARKUP = re.compile(r"<(?=[/\w])|&(?=#?\w+;)|\{(?=\\|\w:)|-->")
+_SRT_ESCAPES = {"<": "&lt;", "&": "&amp;", "{": "&#123;", "-->": "→"}
+
 
 @dataclass(frozen=True)
 class Result:
@@ -123,9 +127,14 @@ def describe_gap(gap: Stretch) -> str:
 def as_srt(result: Result) -> str:
     return "\n".join(
         f"{number}\n{_times(subtitle).replace('.', ',')}\n"
-        + "".join(f"{line.replace('-->', '→')}\n" for line in subtitle.lines)
+        + "".join(f"{_srt_text(line)}\n" for line in subtitle.lines)
         for number, subtitle in enumerate(_subtitles(result), 1)
     )
+
+
+def _srt_text(line: str) -> str:
+    """Escape only what a player would take for markup, since some show escapes as they are."""
+    return _SRT_MARKUP.sub(lambda found: _SRT_ESCAPES[found[0]], line)
 
 
 def as_vtt(result: Result) -> str:

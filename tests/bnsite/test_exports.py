@@ -1,4 +1,6 @@
+import html
 import json
+import re
 
 import av
 import numpy as np
@@ -10,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bnsite.archive.models import Recording
+from bnsite.core.formats import FORMATS, Result
 from tests.support import media
 from tests.support.responses import body
 from transcription.audio import RATE
@@ -118,3 +121,20 @@ def test_a_clip_that_is_too_long_or_past_the_end_is_refused(journalist, transcri
 
     assert "at most 10 minutes" in journalist.get(f"{address}&start=0&end=601").text
     assert "no sound at that time" in journalist.get(f"{address}&start=50&end=60").text
+
+
+@pytest.mark.parametrize("name", ["srt", "vtt"])
+@pytest.mark.parametrize("typed", ["<b>Ann", "</font>", "R&amp;B", "AT&T", "3<4"])
+def test_a_speakers_name_stays_text_in_subtitles(name, typed):
+    result = Result("a.mp3", "en", "", "", timed(["Good", "evening."]), [], [typed, typed])
+
+    written = FORMATS[name].write(result)
+
+    assert not re.search("<[a-z/]", written)
+    assert html.unescape(written).endswith(f"[{typed}] Good evening.\n")
+
+
+def test_srt_escapes_style_codes_but_no_plain_sign():
+    result = Result("a.mp3", "en", "", "", timed(["{\\an8}AT&T", "<", "3"]), [])
+
+    assert FORMATS["srt"].write(result).endswith("&#123;\\an8}AT&T < 3\n")
