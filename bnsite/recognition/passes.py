@@ -1,6 +1,7 @@
 """Acoustic passes, kept a batch at a time: for rescoring, and so that a job can resume."""
 
 import io
+import logging
 import time
 from collections.abc import Callable, Iterator
 from itertools import chain
@@ -17,10 +18,12 @@ from bnsite.core.storage import Stored
 from bnsite.recognition.models import KeptPass
 from transcription.recognisers.catalogue import model_version
 from transcription.recognisers.output import AcousticOutput, FixedOutput
-from transcription.recognisers.saved_pass import read_pass, write_pass
+from transcription.recognisers.saved_pass import DamagedPassError, read_pass, write_pass
 from transcription.sounds.analyser import AudioAnalyser
 from transcription.transcriber import Transcriber
 from transcription.words import Seconds
+
+log = logging.getLogger(__name__)
 
 # Raise when the same model would hear a recording differently.
 VERSION = 2
@@ -39,11 +42,9 @@ def acoustic_pass(
     own.update(used=timezone.now())
     number, reached = 0, 0.0
     for part in own.order_by("part"):
-        if part.part != number or not part.file.storage.exists(str(part.file)):
+        batch = _read(part, transcriber) if part.part == number else []
+        if not batch:
             break
-        with Stored(part.file).open("rb") as file:
-            kept = read_pass(io.BytesIO(file.read()), transcriber.recogniser)
-        batch = list(chain.from_iterable(kept))
         # A model that did not load for a foreign stretch may do so now.
         if any(isinstance(output, FixedOutput) and output.fault for output in batch):
             break
@@ -81,6 +82,19 @@ def pass_key(recording: Recording, model: str, language: str) -> str:
     """Return a digest of all that an acoustic pass depends on."""
     inputs = VERSION, model_version(model), language, recording.track
     return digest_of(inputs)
+
+
+def _read(part: KeptPass, transcriber: Transcriber) -> list[AcousticOutput]:
+    """Return a part's outputs, or none if its file is lost or damaged."""
+    if not part.file.storage.exists(str(part.file)):
+        return []
+    with Stored(part.file).open("rb") as file:
+        content = io.BytesIO(file.read())
+    try:
+        return list(chain.from_iterable(read_pass(content, transcriber.recogniser)))
+    except DamagedPassError:
+        log.warning("A kept pass of %s is damaged, so the model is run again.", part)
+        return []
 
 
 def _keep(part: KeptPass, batch: list[AcousticOutput]) -> None:

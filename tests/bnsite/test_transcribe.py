@@ -1,5 +1,6 @@
 """From an upload to stories, with a real model. The worker's loop runs in this process."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -168,3 +169,15 @@ def test_removing_a_recording_takes_its_files_and_stories(post, admin, short, se
 
     assert search("strike").total == 0
     assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
+
+
+def test_a_kept_pass_that_is_cut_short_is_made_again(post, short):
+    post("upload", short)
+    words, damaged = Recording.objects.get().words, KeptPass.objects.get()
+    os.truncate(damaged.file.path, damaged.size // 2)
+
+    post("rescore")
+
+    assert Job.objects.get(kind=Job.Kind.RESCORE).state == Job.State.DONE
+    assert Recording.objects.get().words == words
+    assert KeptPass.objects.get().file.size == damaged.size

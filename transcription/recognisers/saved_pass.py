@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import IO
@@ -11,6 +12,10 @@ import numpy as np
 from transcription.audio.chunks import Timeline
 from transcription.recognisers.base import Recogniser
 from transcription.recognisers.output import AcousticOutput, FixedOutput
+
+
+class DamagedPassError(Exception):
+    """The file is cut short, or fails its checksums."""
 
 
 def write_pass(
@@ -33,14 +38,24 @@ def write_pass(
 
 
 def read_pass(file: IO[bytes], recogniser: Recogniser) -> Iterator[list[AcousticOutput]]:
-    """Yield the batches that `write_pass` saved."""
-    with zipfile.ZipFile(file) as archive:
-        stored = (np.load(io.BytesIO(archive.read(member))) for member in archive.infolist())
-        outputs = (
-            (FixedOutput if "fixed" in arrays else recogniser).restore(
-                Timeline(arrays["frames"], arrays["speech"]), arrays
-            )
-            for arrays in stored
+    """Yield the batches that `write_pass` saved. Raises DamagedPassError."""
+    outputs = (
+        (FixedOutput if "fixed" in arrays else recogniser).restore(
+            Timeline(arrays["frames"], arrays["speech"]), arrays
         )
-        while batch := list(islice(outputs, recogniser.batch_size)):
-            yield batch
+        for arrays in (np.load(io.BytesIO(member)) for member in _members(file))
+    )
+    while batch := list(islice(outputs, recogniser.batch_size)):
+        yield batch
+
+
+def _members(file: IO[bytes]) -> Iterator[bytes]:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            for member in archive.infolist():
+                # A cut can leave the end of an inner zip, which would be taken for the whole.
+                if not member.filename.endswith(".npz"):
+                    raise DamagedPassError
+                yield archive.read(member)
+    except (zipfile.BadZipFile, zlib.error, EOFError, ValueError, RuntimeError) as error:
+        raise DamagedPassError from error

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import openvino as ov
 
-from transcription.runtime.cache import built_once
+from transcription.runtime.cache import built_once, discard
 from transcription.runtime.network import Blueprints, Network, State
 
 log = logging.getLogger(__name__)
@@ -48,11 +48,24 @@ def load_compiled(
                 (draft / REJECTION).write_text(fault)
 
     release = ov.get_version().split("-")[0].replace(".", "-")
-    compiled = built_once(folder / f"openvino-{release}-{precision}-{INTERFACE}", build)
-    if (compiled / REJECTION).exists():
-        log.warning("Using plain PyTorch, which is slower: %s", (compiled / REJECTION).read_text())
-        return None
-    return [CompiledNetwork(compiled / f"{name}.xml", precision) for name in names]
+    compiled = folder / f"openvino-{release}-{precision}-{INTERFACE}"
+
+    def load() -> list[Network] | None:
+        if (rejection := built_once(compiled, build) / REJECTION).exists():
+            log.warning("Using plain PyTorch, which is slower: %s", rejection.read_text())
+            return None
+        return [CompiledNetwork(compiled / f"{name}.xml", precision) for name in names]
+
+    was_there = compiled.exists()
+    try:
+        return load()
+    except RuntimeError:
+        if not was_there:
+            raise
+        # Damage that the files' sizes do not show, or that came before they were recorded.
+        log.warning("%s is damaged, and is being made again.", compiled)
+        discard(compiled)
+        return load()
 
 
 class CompiledNetwork:

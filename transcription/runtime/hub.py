@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from transcription.errors import ModelError
-from transcription.runtime.cache import built_once, cache_path
+from transcription.runtime.cache import built_once, cache_path, is_whole
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +90,7 @@ def known_revision(model: str) -> str | None:
     if _COMMIT.fullmatch(revision := split_revision(model).revision):
         return revision
     record = cache_path("revisions", model) / "commit.txt"
-    return record.read_text() if record.exists() else None
+    return record.read_text() if record.exists() and is_whole(record.parent) else None
 
 
 def pinned(model: str) -> str:

@@ -1,9 +1,12 @@
 """Choosing, compiling and checking models."""
 
+import os
+
 import numpy as np
 import pytest
 import torch
 
+from transcription.runtime.cache import SIZES
 from transcription.runtime.compiled import CompiledNetwork
 from transcription.runtime.network import Blueprint, load_networks
 from transcription.runtime.plain import PlainNetwork
@@ -32,4 +35,21 @@ def test_a_compiled_network_is_used_only_if_it_agrees(
     (network,) = load_networks(tmp_path, ["layer"], lambda: {"layer": blueprint})
 
     assert isinstance(network, kind)
+    assert np.allclose(network([x.numpy()])[0][0], layer(x)[0].detach(), atol=0.05)
+
+
+@pytest.mark.parametrize("has_sizes", [True, False])
+@pytest.mark.parametrize("name", ["layer.bin", "layer.xml"])
+def test_a_compiled_network_that_is_cut_short_is_compiled_again(tmp_path, name, has_sizes):
+    layer, x = Layer(False).eval(), torch.randn(4, 32)
+    blueprint = Blueprint(layer, [x], [(-1, 32)], inputs=1, outputs=1)
+    load_networks(tmp_path, ["layer"], lambda: {"layer": blueprint})
+    (path,) = tmp_path.rglob(name)
+    os.truncate(path, path.stat().st_size // 2)
+    if not has_sizes:
+        path.with_name(SIZES).unlink()
+
+    (network,) = load_networks(tmp_path, ["layer"], lambda: {"layer": blueprint})
+
+    assert isinstance(network, CompiledNetwork)
     assert np.allclose(network([x.numpy()])[0][0], layer(x)[0].detach(), atol=0.05)
