@@ -11,6 +11,7 @@ import platformdirs
 from csp.constants import NONE, SELF
 
 from bnsite.core.data_folder import prepare_data_folder
+from bnsite.core.scratch import claim_scratch_folder
 
 DATA = Path(os.environ.get("BNSITE_DATA") or platformdirs.user_data_dir("bnsite")).resolve()
 _OWN_KEY = prepare_data_folder(DATA)
@@ -43,6 +44,8 @@ TIME_ZONE = "UTC"
 USE_I18N = False
 
 INSTALLED_APPS = [
+    # First, so that its commands take the place of Django's own.
+    "bnsite",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
@@ -52,7 +55,7 @@ INSTALLED_APPS = [
     "axes",
     "drf_spectacular",
     "drf_spectacular_sidecar",
-    "bnsite",
+    "bnsite.core",
     "bnsite.accounts",
     "bnsite.archive",
     "bnsite.search",
@@ -71,13 +74,16 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "csp.middleware.CSPMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
+    "bnsite.web.submissions.once.OnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "bnsite.web.submissions.logins.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "bnsite.web.submissions.asking.AskFirstMiddleware",
+    "bnsite.web.middleware.NotAPageMiddleware",
     "bnsite.web.middleware.FullDiskMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
@@ -122,6 +128,7 @@ if _url := os.environ.get("DATABASE_URL"):
 
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "search"
+CSRF_FAILURE_VIEW = "bnsite.web.submissions.logins.csrf_failure"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}"}
     for name in ("MinimumLengthValidator", "CommonPasswordValidator")
@@ -164,7 +171,8 @@ if MEDIA_BUCKET:
 # Always to disk, because the readers of uploads take paths.
 FILE_UPLOAD_HANDLERS = ["django.core.files.uploadhandler.TemporaryFileUploadHandler"]
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
-FILE_UPLOAD_TEMP_DIR = DATA / "tmp"
+SCRATCH_ROOT = DATA / "tmp"
+FILE_UPLOAD_TEMP_DIR = claim_scratch_folder(SCRATCH_ROOT)
 INDEX_ROOT = DATA / "index"
 UNPACKED_MODELS = DATA / "unpacked-models"
 
@@ -206,14 +214,14 @@ SPECTACULAR_SETTINGS = {
 }
 
 CELERY_BROKER_URL = "filesystem://"
+CELERY_BROKER_TRANSPORT: str | None = "bnsite.jobs.folder_transport:Transport"
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {
     "data_folder_in": str(DATA / "queue"),
     "data_folder_out": str(DATA / "queue"),
-    "control_folder": str(DATA / "queue-control"),
     "polling_interval": 0.2,
 }
 if _url := os.environ.get("REDIS_URL"):
-    CELERY_BROKER_URL = _url
+    CELERY_BROKER_URL, CELERY_BROKER_TRANSPORT = _url, None
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_connect_timeout": 2, "max_retries": 0}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 # Only a worker imports this.

@@ -1,6 +1,5 @@
 from typing import Any
 
-from django.http import Http404
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import exceptions, generics, permissions, serializers, views, viewsets
@@ -9,6 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from bnsite.api.forms import make_serializer, serializer_for, validated_form
+from bnsite.archive.access import binned_for, model_for
 from bnsite.jobs.models import Job
 from bnsite.workflows import bin
 from bnsite.workflows.attention import needing_attention, queue_outlook
@@ -78,8 +78,7 @@ class Bin(generics.ListAPIView[Any]):
     permission_classes, serializer_class, filter_backends = [permissions.IsAdminUser], Binned, []
 
     def get_queryset(self) -> Any:
-        if self.kwargs.get("kind") not in bin.KINDS:
-            raise Http404
+        model_for(bin.KINDS, self.kwargs.get("kind", ""))
         return bin.binned(self.kwargs["kind"])
 
 
@@ -90,12 +89,12 @@ class BinnedThing(views.APIView):
     def post(self, request: Request, kind: str, pk: int) -> Response:
         """Bring it back."""
         try:
-            bin.restore(bin.binned_thing(kind, pk))
+            bin.restore(binned_for(bin.KINDS, kind, pk))
         except bin.RestoreError as error:
             raise exceptions.ParseError(str(error)) from error
         return Response(status=204)
 
     def delete(self, request: Request, kind: str, pk: int) -> Response:
         """Delete it for good."""
-        bin.purge([bin.binned_thing(kind, pk)])
+        bin.purge([binned_for(bin.KINDS, kind, pk)])
         return Response(status=204)

@@ -10,16 +10,17 @@ import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path, PurePath
 from typing import IO, Any, Literal, TypeVar, cast
 
 from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, Storage
-from django.db import models, transaction
+from django.db import models
 from django.db.models.fields.files import FieldFile
 from django.db.models.signals import post_delete
+
+from bnsite.core.loose_files import note_storing, release_files
 
 Row = TypeVar("Row", bound=models.Model)
 FULL_DISK = "The server's disk is full. Make room, and try again."
@@ -103,23 +104,16 @@ def scratch_file() -> Iterator[Path]:
 
 
 def stored_name(instance: models.Model, name: str) -> str:
-    """Return a random name to store a file under. Only a plain suffix of its own name is kept."""
+    """Reserve a random name to store a file under. Only a plain suffix of its own is kept."""
     suffix = PurePath(name).suffix.lower()
     token = uuid.uuid4().hex
     plain = suffix if re.fullmatch(r"\.[a-z0-9]{1,5}", suffix) else ""
-    return f"{instance._meta.model_name}/{token[:2]}/{token}{plain}"
+    stored = f"{instance._meta.model_name}/{token[:2]}/{token}{plain}"
+    note_storing(stored)
+    return stored
 
 
 def owns_files(model: type[Row]) -> type[Row]:
     """Delete a row's files with it, once the deletion is certain."""
-    post_delete.connect(_delete_files, model)
+    post_delete.connect(release_files, model)
     return model
-
-
-def _delete_files(instance: models.Model, **kwargs: Any) -> None:
-    for field in instance._meta.fields:
-        if isinstance(field, models.FileField) and (file := getattr(instance, field.name)):
-            # Two airings may share an original.
-            twins = type(instance)._base_manager.filter(**{field.name: file.name})
-            if field.name != "original" or not twins.exists():
-                transaction.on_commit(partial(file.storage.delete, file.name), robust=True)

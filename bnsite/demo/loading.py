@@ -4,13 +4,12 @@ from pathlib import Path
 from django.core.files import File
 from django.db import transaction
 
-from bnsite.archive.models import Collection, Recording
-from bnsite.archive.revisions import lock_all, log_changes
+from bnsite.archive.models import Collection
 from bnsite.demo.comparison import add_comparison
 from bnsite.demo.models import Removal
 from bnsite.ingest.recordings import ingest_recording
 from bnsite.language_models.models import Text
-from bnsite.language_models.store import sweep_scratch
+from bnsite.workflows.bin import purge
 from bnsite.workflows.derived import schedule
 
 MATERIAL = Path(__file__).with_name("material")
@@ -54,7 +53,5 @@ def load_demo() -> Collection:
 
 def remove_demo() -> None:
     with transaction.atomic():
-        log_changes(lock_all(Recording.objects.filter(collection__is_invented=True)))
-        Collection.everything.filter(is_invented=True).delete()
+        purge(Collection.everything.filter(is_invented=True))
         Removal.objects.get_or_create()
-    sweep_scratch()

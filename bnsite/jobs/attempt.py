@@ -93,7 +93,7 @@ class Attempt:
             yield
 
     def finish(self) -> None:
-        self._update(state=Job.State.DONE, progress=1)
+        self._update(state=Job.State.DONE, stage="", progress=1)
         self.job.checkpoints.all().delete()
 
     def fail(self, message: str) -> bool:

@@ -42,6 +42,8 @@ class TrainedModel(models.Model):
     file = models.FileField(upload_to=stored_name)
     # A digest of which files and corrections it was trained on.
     inputs = models.CharField(max_length=64, blank=True)
+    # The ids of those "texts" and "recordings". Null for a model from an earlier version.
+    learnt_from = models.JSONField(null=True)
     facts = models.JSONField()
     report = models.JSONField()
     created = models.DateTimeField(auto_now_add=True)

@@ -33,10 +33,12 @@ def retrain(
     corrected: Iterable[Recording],
     references: Sequence[str],
     progress: Progress,
+    on_saving: Callable[[], object],
 ) -> None:
     """Train a model, unless nothing has changed. No passage of the `references` gets in."""
     texts = Text.objects.filter(collection=collection, language=code, fault="")
-    sentences = [article for recording in corrected for article in _corrected_sentences(recording)]
+    taught = {one.pk: own for one in corrected if (own := _corrected_sentences(one))}
+    sentences = list(chain.from_iterable(taught.values()))
     language, rows = (
         get_language(code),
         TrainedModel.objects.filter(collection=collection, language=code),
@@ -65,7 +67,13 @@ def retrain(
             if len((corpus := without(corpus, references, language)).stream):
                 train_on(corpus, Path(scratch))
         if any(Path(scratch).iterdir()):
-            store_model(Path(scratch), collection, code, _digest(usable, sentences))
+            row = TrainedModel(
+                collection=collection,
+                language=code,
+                inputs=_digest(usable, sentences),
+                learnt_from={"texts": [text.pk for text in usable], "recordings": list(taught)},
+            )
+            store_model(Path(scratch), row, on_saving)
         else:
             rows.delete()
     if not collection:

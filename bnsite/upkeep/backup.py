@@ -15,13 +15,14 @@ from typing import IO, Any
 
 from django.apps import apps
 from django.core.files.storage import default_storage
-from django.db import connection, models
+from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 from filelock import FileLock
 from tqdm import tqdm
 
 from bnsite.archive.models import Recording
+from bnsite.core.loose_files import file_fields
 from bnsite.core.storage import checksum_of, open_stored
 from bnsite.search import index
 from bnsite.upkeep import tables
@@ -104,14 +105,10 @@ def _snapshot(folder: Path) -> tuple[dict[str, Any], dict[str, str]]:
 
 def _stored_files() -> Iterator[tuple[str, str]]:
     """Each one's name, and its checksum where the archive knows it."""
-    for model in tables.models_in(apps):
-        for field in model._meta.fields:
-            if isinstance(field, models.FileField):
-                yield from (
-                    (name, "")
-                    for name in model._base_manager.values_list(field.name, flat=True)
-                    if name
-                )
+    kept = tables.models_in(apps)
+    for model, field in file_fields():
+        names = model._base_manager.values_list(field, flat=True) if model in kept else ()
+        yield from ((name, "") for name in names if name)
     yield from Recording.everything.exclude(original="").values_list("original", "checksum")
 
 

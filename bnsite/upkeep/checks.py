@@ -11,11 +11,14 @@ from django.core.files.storage import default_storage
 from django.db import connection
 
 from bnsite.archive.models import Recording, Story
+from bnsite.core.loose_files import overdue
 from bnsite.core.storage import Stored, check_room, checksum_of
 from bnsite.jobs import queue
 from bnsite.jobs.broker import app
 from bnsite.search import index
+from bnsite.upkeep.orphans import find_orphans
 from bnsite.upkeep.schema import is_behind
+from bnsite.upkeep.wiping import unwiped
 
 MOST_NAMED = 5
 
@@ -91,6 +94,22 @@ def originals(by_checksum: bool = False) -> str:
     return f"{recordings.count():,} {'match their checksums' if by_checksum else 'are there'}"
 
 
+def orphans() -> str:
+    if names := find_orphans():
+        raise FaultError(
+            f"{len(names):,} stored files belong to nothing in this archive, such as "
+            f"{', '.join(names[:MOST_NAMED])}."
+        )
+    return "none"
+
+
+def deletions() -> str:
+    # Files go at once. The rest takes a running site a while.
+    if overdue().exists():
+        raise FaultError(" ".join(unwiped()))
+    return " ".join(unwiped()) or "nothing is left to wipe"
+
+
 def security() -> str:
     if not settings.PUBLIC_URL:
         return "plain HTTP; set BNSITE_URL before other machines can reach the site"
@@ -136,6 +155,13 @@ CHECKS: dict[str, tuple[Callable[[], str], str, bool]] = {
     "Workers": (workers, "", True),
     "Index": (search_index, "Run `bnsite reindex`.", True),
     "Originals": (originals, "Copy them back from a backup's media folder.", True),
+    "Orphaned files": (
+        orphans,
+        "If this is the right database, and no other archive shares the storage, run "
+        "`bnsite doctor --delete-orphans`.",
+        True,
+    ),
+    "Deletions": (deletions, "A running site deletes them, or its log says why it cannot.", True),
     "Security": (security, "See the deployment page.", False),
     "Codecs": (codecs, "Install PyAV's own wheel.", False),
     "Models run on": (processor, "Install the locked versions again.", False),

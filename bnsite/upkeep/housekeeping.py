@@ -1,20 +1,16 @@
 """Delete what has been kept long enough."""
 
-import shutil
-import time
 from datetime import datetime, timedelta
-from pathlib import Path
 
-from django.conf import settings
 from django.core.management import call_command
 from django.db.models import F
 from django.utils import timezone
 
 from bnsite.archive.models import LoggedChange, Transcript
+from bnsite.core.models import Purge
 from bnsite.ingest.models import Upload
 from bnsite.jobs.models import Checkpoint, Job, Worker
 from bnsite.jobs.queue import STOPPED, newest_of_each_subject, standing_failures
-from bnsite.language_models.store import sweep_scratch
 from bnsite.workflows.bin import purge_expired
 
 ABANDONED = timedelta(days=7)
@@ -30,18 +26,11 @@ def tidy_archive() -> None:
     purge_expired()
     Upload.objects.filter(state=Upload.State.RECEIVING, changed__lt=now - ABANDONED).delete()
     Worker.objects.filter(seen__lt=now - ABANDONED).delete()
+    Purge.objects.filter(is_wiped=True, created__lt=now - ABANDONED).delete()
     _prune_jobs(now)
     _prune_transcripts(now)
     _prune_change_log(now)
     call_command("clearsessions")
-
-
-def tidy_host() -> None:
-    """Delete what a killed process left in this machine's data folder."""
-    sweep_scratch()
-    for path in Path(settings.FILE_UPLOAD_TEMP_DIR).iterdir():
-        if time.time() - path.stat().st_mtime > ABANDONED.total_seconds():
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
 
 
 def _prune_jobs(now: datetime) -> None:

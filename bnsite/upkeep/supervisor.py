@@ -16,7 +16,8 @@ from bnsite.jobs.models import Worker
 from bnsite.recognition.fallbacks import ask_for_retry
 from bnsite.search import index
 from bnsite.search.results import warm_up
-from bnsite.upkeep.housekeeping import tidy_archive, tidy_host
+from bnsite.upkeep.housekeeping import tidy_archive
+from bnsite.upkeep.wiping import WIPE_SECONDS, wipe_database, wipers
 from bnsite.workflows import derived
 
 log = logging.getLogger(__name__)
@@ -59,13 +60,16 @@ class _OwnWorker:
 
 @contextmanager
 def supervising(with_worker: bool) -> Iterator[None]:
+    wipe_database(is_in_use=False)
     worker, over = _OwnWorker() if with_worker else None, threading.Event()
     threading.Thread(target=_warm_up, daemon=True).start()
     run_periodically(index.scrub, 0.3, over)
     run_periodically(queue.recover_stale, 5, over)
     run_periodically(derived.sweep, SWEEP_SECONDS, over, at_once=True)
-    for chore in (tidy_archive, tidy_host, ask_for_retry):
+    for chore in (tidy_archive, ask_for_retry):
         run_periodically(chore, HOUR, over, at_once=True)
+    for wipe in wipers():
+        run_periodically(wipe, WIPE_SECONDS, over, at_once=True)
     reviver = worker and run_periodically(worker.revive, 1, over)
     try:
         yield

@@ -18,7 +18,9 @@ from django.db.models import Model
 LEFT_OUT = {
     "axes",
     "contenttypes",
+    "core",
     "sessions",
+    "accounts.submission",
     "auth.permission",
     "auth.group_permissions",
     "auth.user_user_permissions",

@@ -6,21 +6,18 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import Http404
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from bnsite.archive.models import Collection, Recording
-from bnsite.archive.revisions import log_changes, revise
+from bnsite.archive.revisions import revise
 from bnsite.core.soft_deletion import KEPT_FOR
-from bnsite.evaluation.erasure import forget
 from bnsite.evaluation.models import Comparison, RemovedReference
 from bnsite.jobs import queue
 from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text
-from bnsite.language_models.store import sweep_scratch
 from bnsite.workflows import references
 from bnsite.workflows.derived import schedule
+from bnsite.workflows.erasure import erase
 from bnsite.workflows.jobs import retry
 from transcription.errors import TextError
 
@@ -96,17 +93,15 @@ def binned(kind: str) -> QuerySet[Any]:
 def purge(things: Iterable[Thing]) -> None:
     """Delete things for good, with their files and all that was made from them."""
     for thing in things:
-        with transaction.atomic():
-            recordings = _recordings_of(thing)
-            forget(Recording.everything.filter(pk__in=recordings))
-            thing.delete()
-            log_changes(recordings)
-    sweep_scratch()
+        erase(thing)
 
 
 def purge_expired() -> None:
     for kind in KINDS:
-        purge(binned(kind).filter(removed__lt=timezone.now() - KEPT_FOR))
+        expired = binned(kind).filter(removed__lt=timezone.now() - KEPT_FOR)
+        # Each is read when its turn comes, since it may be brought back until then.
+        for pk in list(expired.values_list("pk", flat=True)):
+            purge(expired.filter(pk=pk))
 
 
 def _restore_collection(collection: Collection, moment: datetime | None) -> None:
@@ -125,21 +120,5 @@ def _restore_recordings(recordings: QuerySet[Recording], collection: Collection)
     revise(recordings, removed=None)
 
 
-def _recordings_of(thing: Thing) -> list[int]:
-    if isinstance(thing, Collection):
-        return list(Recording.everything.filter(collection=thing).values_list("pk", flat=True))
-    return [thing.pk] if isinstance(thing, Recording) else []
-
-
 def _collection_of(thing: Thing) -> Collection | None:
     return thing if isinstance(thing, Collection) else thing.collection
-
-
-def binned_thing(kind: str, pk: int) -> Any:
-    return get_object_or_404(model_of(kind).everything.exclude(removed=None), pk=pk)
-
-
-def model_of(kind: str) -> Any:
-    if kind not in KINDS:
-        raise Http404
-    return KINDS[kind]

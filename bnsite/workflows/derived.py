@@ -7,6 +7,7 @@ called at any time, and `sweep` finds whatever a crash or a missing call has lef
 from datetime import timedelta
 
 from django.db.models import Exists, Max, OuterRef, Q
+from django.db.models.functions import Least
 from django.utils import timezone
 
 from bnsite.archive.models import Collection, Derivation, Recording
@@ -73,6 +74,15 @@ def sweep() -> None:
     schedule(None)
     for collection in Collection.objects.all():
         schedule(collection)
+
+
+def train_now() -> None:
+    """Queue every stale language model, with no wait for corrections to pause."""
+    for collection in (None, *Collection.objects.all()):
+        _schedule_training(collection)
+    training = Job.objects.filter(kind=Job.Kind.TRAIN, state=Job.State.WAITING)
+    training.update(priority=Least("priority", Job.Priority.BRIEF))
+    queue.hasten(training)
 
 
 def _schedule_product(product: Product, collection: Collection, only: Recording | None) -> None:

@@ -12,6 +12,8 @@ def train(attempt: Attempt) -> None:
     references = references_for(collection).filter(recording__language__in=["", language])
     attempt.report("Checking the text")
     held_out = [reference.script.text for reference in references]
-    retrain(collection, language, corrected, held_out, attempt.report_and_make_way)
+    # Noting progress fails once a purge has taken the job away, so what it read is never saved.
+    progress, on_saving = attempt.report_and_make_way, attempt.note_progress
+    retrain(collection, language, corrected, held_out, progress, on_saving)
     sweep_scratch()
     attempt.finish()

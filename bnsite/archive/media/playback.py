@@ -6,9 +6,11 @@ from math import inf
 
 from django.conf import settings
 from django.core.files import File
+from django.db import transaction
 
 from bnsite.archive.media.encoding import Encoding, encode, picture_track, read_pictures
 from bnsite.archive.models import Recording
+from bnsite.core.loose_files import release
 from bnsite.core.notices import cut_short
 from transcription.audio import RATE, Samples
 from transcription.audio.channels import Channel
@@ -115,10 +117,10 @@ def _copy(
     return count / encoding.rate
 
 
+@transaction.atomic
 def _put_in_place(recording: Recording, copy: str, **changes: object) -> None:
     """Play this copy from now on or, if it is blank, the original."""
-    earlier, storage = recording.playable_copy.name, recording.playable_copy.storage
-    recording.playable_copy = copy
+    earlier, recording.playable_copy = recording.playable_copy.name, copy
     is_there = Recording.everything.filter(pk=recording.pk).update(playable_copy=copy, **changes)
     if unwanted := earlier if is_there else copy:
-        storage.delete(unwanted)
+        release(unwanted)

@@ -7,6 +7,7 @@ from typing import Any
 
 from celery.signals import worker_ready
 from django.conf import settings
+from django.core.management import CommandError
 from django.utils import timezone
 
 from bnsite.core.periodic import run_periodically
@@ -14,7 +15,7 @@ from bnsite.jobs import queue
 from bnsite.jobs.broker import app
 from bnsite.jobs.models import Worker
 from bnsite.management.base import SiteCommand
-from bnsite.upkeep.housekeeping import tidy_host
+from bnsite.upkeep.wiping import WIPE_SECONDS, HostWiper
 
 
 class Command(SiteCommand):
@@ -38,6 +39,8 @@ class Command(SiteCommand):
             "--loglevel=CRITICAL",
         ]
         app.worker_main(["--quiet", "worker", "--pool=solo", *quiet])
+        # A signal never leads here. Whatever restarts workers has to see a failure.
+        raise CommandError("The worker stopped by itself. The lines above say why.")
 
 
 def _begin(**event: Any) -> None:
@@ -46,7 +49,7 @@ def _begin(**event: Any) -> None:
         signal.signal(number, lambda *_: threading.Thread(target=_leave).start())
     never = threading.Event()
     run_periodically(_be_seen, min(settings.STALE_SECONDS / 6, 5), never, at_once=True)
-    run_periodically(tidy_host, 3600, never, at_once=True)
+    run_periodically(HostWiper(), WIPE_SECONDS, never, at_once=True)
 
 
 def _be_seen() -> None:

@@ -6,7 +6,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from bnsite.accounts.roles import admin_only
+from bnsite.archive.access import binned_for, model_for
 from bnsite.core.soft_deletion import KEPT_FOR
+from bnsite.upkeep.wiping import unwiped
 from bnsite.web.paging import steps_from
 from bnsite.workflows import bin
 
@@ -27,6 +29,7 @@ def contents(request: HttpRequest) -> HttpResponse:
             for thing in page
         ],
         "days": KEPT_FOR.days,
+        "unwiped": unwiped(),
         **steps_from(furthest),
     }
     return render(request, "archive/bin.html", context)
@@ -34,7 +37,7 @@ def contents(request: HttpRequest) -> HttpResponse:
 
 @admin_only
 def discard(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
-    thing = get_object_or_404(bin.model_of(kind), pk=pk, removed=None)
+    thing = get_object_or_404(model_for(bin.KINDS, kind), pk=pk, removed=None)
     home = getattr(thing, "collection_id", None)
     back = reverse(
         "texts" if kind == "texts" else "collection" if home else "collections",
@@ -57,7 +60,7 @@ def discard(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
 @admin_only
 @require_POST
 def restore(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
-    thing = bin.binned_thing(kind, pk)
+    thing = binned_for(bin.KINDS, kind, pk)
     try:
         bin.restore(thing)
         messages.success(request, f"{thing} is back.")
@@ -68,15 +71,9 @@ def restore(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
 
 @admin_only
 def purge(request: HttpRequest, kind: str, pk: int) -> HttpResponse:
-    thing = bin.binned_thing(kind, pk)
+    thing = binned_for(bin.KINDS, kind, pk)
     if request.method != "POST":
-        effect = (
-            "It is deleted with its files and all that was made from it. This cannot be undone."
-        )
-        return render(
-            request,
-            "confirm_removal.html",
-            {"thing": thing, "effect": effect, "back": reverse("bin")},
-        )
+        return render(request, "archive/confirm_purge.html", {"thing": thing, "kind": kind})
     bin.purge([thing])
+    messages.success(request, "It is deleted.")
     return redirect("bin")
