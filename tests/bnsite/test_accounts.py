@@ -106,7 +106,7 @@ def reset_by_command(admin, user, monkeypatch):
     return "quite a new one"
 
 
-@pytest.mark.parametrize("reset", [reset_on_the_page, reset_through_the_api])
+@pytest.mark.parametrize("reset", [reset_on_the_page, reset_through_the_api, reset_by_command])
 def test_a_reset_ends_a_lockout_and_all_that_the_old_password_gave(admin, anna, reset, monkeypatch):
     own = Client()
     own.force_login(anna)

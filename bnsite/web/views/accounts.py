@@ -6,6 +6,7 @@ from django.contrib.auth.forms import PasswordChangeForm
 from django.contrib.auth.models import User
 from django.contrib.messages.views import SuccessMessageMixin
 from django.core.exceptions import ValidationError
+from django.db.models.functions import Lower
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse_lazy
@@ -38,7 +39,7 @@ def people(request: HttpRequest) -> HttpResponse:
             return _show_password(request, user, password)
     except ValidationError as error:
         form.add_error("username", error.messages)
-    users = User.objects.prefetch_related("groups").order_by("-is_active", "username")
+    users = User.objects.prefetch_related("groups").order_by("-is_active", Lower("username"))
     context = {
         "form": form,
         "roles": Role.choices,
