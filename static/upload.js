@@ -7,7 +7,6 @@ import { ask } from "./requests.js";
 const SLICE = 8 * 2 ** 20;
 const LONGEST_PAUSE = 15_000;
 const CLUTTER = /(^|\/)(\.[^/]|~\$|__MACOSX\/|thumbs\.db$|desktop\.ini$)/i;
-const SCRIPT = /\.txt$/i;
 const form = document.querySelector("#upload");
 const status = form?.querySelector("[role=status]");
 const waiting = [];
@@ -30,11 +29,11 @@ async function patiently(address, options) {
 }
 
 // Resolves to the reason why the file was not sent, if it was not.
-async function send({ file, name, isBackfill }) {
+async function send({ file, name, isBackfill, comesWith = "" }) {
   if (!file.size) return "the file is empty";
-  const about = { collection: form.dataset.collection, name, size: file.size, stamp: `${file.lastModified}`, is_backfill: isBackfill };
+  const about = { collection: form.dataset.collection, name, size: file.size, stamp: `${file.lastModified}`, is_backfill: isBackfill, comes_with: comesWith };
   let upload = await patiently(form.dataset.api, { method: "POST", body: new URLSearchParams(about) });
-  while (upload.received < file.size) {
+  while (upload.state === "receiving") {
     tell(`Uploading ${name}${waiting.length ? `, and ${waiting.length} more` : ""}`, upload.received);
     const body = await file.slice(upload.received, upload.received + SLICE).arrayBuffer();
     upload = await patiently(`${form.dataset.api}${upload.id}/slice/?offset=${upload.received}`, { method: "PUT", body });
@@ -42,9 +41,25 @@ async function send({ file, name, isBackfill }) {
   return upload.id ? null : (upload.detail ?? upload.error ?? "the server refused it");
 }
 
+// Captions go just before their recording and name it, since an older one may have the same name.
+// Captions that have none here go last, and a script after timed ones.
+function inOrder(files) {
+  const bare = (name) => name.toLowerCase().replace(/\.[^./]*$/, "");
+  const suffixOf = ({ name }) => name.toLowerCase().slice(bare(name).length);
+  const isCaptions = (one) => form.dataset.captions.split(" ").includes(suffixOf(one));
+  const others = files.filter((one) => !isCaptions(one));
+  const media = others.filter((one) => !form.dataset.notMedia.split(" ").includes(suffixOf(one)));
+  const byName = new Map(media.flatMap((one) => [[bare(one.name), one], [one.name.toLowerCase(), one]]));
+  const captions = new Map([...others, undefined].map((one) => [one, []]));
+  for (const one of files.filter(isCaptions).sort((a, b) => (suffixOf(a) === ".txt") - (suffixOf(b) === ".txt"))) {
+    const partner = byName.get(bare(one.name)) ?? byName.get(bare(bare(one.name)));
+    captions.get(partner).push({ ...one, comesWith: partner?.name });
+  }
+  return [...captions].flatMap(([one, own]) => (one ? [...own, one] : own));
+}
+
 async function add(files) {
-  // A script needs its recording to be there.
-  const wanted = files.filter(({ name }) => !CLUTTER.test(name)).sort((a, b) => SCRIPT.test(a.name) - SCRIPT.test(b.name));
+  const wanted = inOrder(files.filter(({ name }) => !CLUTTER.test(name)));
   waiting.push(...wanted.map((one) => ({ ...one, isBackfill: wanted.length > form.dataset.few })));
   allBytes += wanted.reduce((sum, { file }) => sum + file.size, 0);
   if (isSending) return;

@@ -1,6 +1,7 @@
 from django import forms
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, permissions, serializers, viewsets
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -9,7 +10,7 @@ from bnsite.archive.edits.errors import EditError
 from bnsite.archive.forms import ExampleForm, RepeatForm
 from bnsite.archive.models import Recording, Repeat
 from bnsite.repeats.labelling import aired
-from bnsite.workflows.repeats import label_repeat, mark_example
+from bnsite.workflows.repeats import label_repeat, mark_example, unlabel_repeat
 
 
 class NewRepeatForm(ExampleForm):
@@ -45,3 +46,10 @@ class Repeats(viewsets.ReadOnlyModelViewSet[Repeat]):
         """Confirm what it is."""
         label_repeat(self.get_object(), validated_form(RepeatForm, request).cleaned_data["kind"])
         return self.retrieve(request)
+
+    @extend_schema(request=None, responses={204: None})
+    @action(["POST"], True)
+    def undo(self, request: Request, pk: int) -> Response:
+        """Take back its confirmation. An example that aired only once is forgotten."""
+        unlabel_repeat(self.get_object())
+        return Response(status=204)

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django import forms
@@ -14,10 +16,12 @@ from bnsite.api.forms import make_serializer, serializer_for, valid, validated_f
 from bnsite.archive.models import Collection
 from bnsite.core.forms import ManyFilesField
 from bnsite.ingest import catalogue
-from bnsite.ingest.files import ingest_posted
 from bnsite.ingest.forms import NamesForm, ReadingForm, SheetForm
 from bnsite.ingest.models import Sheet, Upload
+from bnsite.ingest.plans import Plan
 from bnsite.ingest.slices import LARGEST_SLICE, OffsetError, add_slice, begin_upload
+from bnsite.ingest.unfinished import discard_upload
+from bnsite.workflows.intake import take_posted
 
 OPEN = Collection.objects.filter(is_invented=False)
 Text = serializers.CharField
@@ -43,6 +47,12 @@ class BeginningForm(forms.Form):
         "is taken up again.",
     )
     is_backfill = forms.BooleanField(required=False, help_text="Let single recordings go first.")
+    comes_with = forms.CharField(
+        required=False,
+        max_length=1000,
+        help_text="Of captions: the name of their recording, if you send that next. They wait for "
+        "it, whatever other recordings have that name.",
+    )
 
 
 class WholeForm(forms.Form):
@@ -52,6 +62,26 @@ class WholeForm(forms.Form):
 
 class OffsetForm(forms.Form):
     offset = forms.IntegerField(min_value=0)
+
+
+class PreviewedForm(forms.Form):
+    previewed = forms.CharField(
+        required=False,
+        help_text="The preview's Plan header. If the result would differ, the answer is 409.",
+    )
+
+
+class ApplySheetForm(ReadingForm, PreviewedForm):
+    pass
+
+
+class ApplyNamesForm(NamesForm, PreviewedForm):
+    pass
+
+
+class StalePreview(exceptions.APIException):
+    status_code = 409
+    default_detail = "The result has changed since that preview. Nothing was applied."
 
 
 class NewSheetForm(SheetForm):
@@ -123,12 +153,18 @@ class Uploads(viewsets.ReadOnlyModelViewSet[Upload]):
     )
     @action(["POST"], False, pagination_class=None)
     def whole(self, request: Request) -> Response:
-        """Take recordings, zips or spreadsheets in one request."""
+        """Take recordings, captions, zips, spreadsheets or JSON Lines in one request."""
         asked = validated_form(WholeForm, request).cleaned_data
         return Response(
-            self.get_serializer(ingest_posted(asked["collection"], asked["files"]), many=True).data,
+            self.get_serializer(take_posted(asked["collection"], asked["files"]), many=True).data,
             201,
         )
+
+    def destroy(self, request: Request, pk: int) -> Response:
+        """Delete what has come of one that is half sent, cancelled, failed or `waiting`."""
+        if not discard_upload(self.get_object()):
+            raise exceptions.ParseError("It has been taken in, or a job is taking it in.")
+        return Response(status=204)
 
     @extend_schema(request=None, responses={204: None})
     @action(["POST"], True)
@@ -157,20 +193,15 @@ class Sheets(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Sheet]):
     @extend_schema(parameters=[serializer_for(ReadingForm)], responses=ChangeSerializer(many=True))
     @action(["GET"], True, pagination_class=None)
     def preview(self, request: Request, pk: int) -> Response:
-        changes = catalogue.sheet_changes(
-            self.get_object(), valid(ReadingForm(request.query_params)).cleaned_data
-        )
-        return Response(ChangeSerializer(changes, many=True).data)
+        asked = valid(ReadingForm(request.query_params)).cleaned_data
+        return _previewed(catalogue.preview_sheet(self.get_object(), asked))
 
-    @extend_schema(request=serializer_for(ReadingForm), responses=Count)
+    @extend_schema(request=serializer_for(ApplySheetForm), responses=Count)
     @action(["POST"], True)
     def apply(self, request: Request, pk: int) -> Response:
         """Rows with a fault are left out. Dates that read two ways need `dates`."""
-        sheet = self.get_object()
-        changes = catalogue.sheet_changes(sheet, validated_form(ReadingForm, request).cleaned_data)
-        if doubt := next((change.fault for change in changes if change.is_ambiguous), None):
-            raise exceptions.ValidationError({"dates": [doubt]})
-        return Response({"count": catalogue.apply_sheet(sheet, changes)})
+        apply = partial(catalogue.apply_sheet, self.get_object())
+        return _applied(apply, validated_form(ApplySheetForm, request).cleaned_data)
 
 
 class FileNames(viewsets.ViewSet):
@@ -185,23 +216,24 @@ class FileNames(viewsets.ViewSet):
     )
     def retrieve(self, request: Request, pk: int) -> Response:
         asked: Any = valid(NamesForm(request.query_params)).cleaned_data
-        return Response(
-            ChangeSerializer(
-                catalogue.name_changes(get_object_or_404(Collection, pk=pk), asked), many=True
-            ).data
-        )
+        return _previewed(catalogue.preview_names(get_object_or_404(Collection, pk=pk), asked))
 
-    @extend_schema(request=serializer_for(NamesForm), responses=Count)
+    @extend_schema(request=serializer_for(ApplyNamesForm), responses=Count)
     @action(["POST"], True)
     def apply(self, request: Request, pk: int) -> Response:
-        collection, asked = (
-            get_object_or_404(Collection, pk=pk),
-            validated_form(NamesForm, request).cleaned_data,
-        )
-        return Response(
-            {
-                "count": catalogue.apply_names(
-                    collection, asked, catalogue.name_changes(collection, asked)
-                )
-            }
-        )
+        """What a spreadsheet or a person gave a recording stays."""
+        apply = partial(catalogue.apply_names, get_object_or_404(Collection, pk=pk))
+        return _applied(apply, validated_form(ApplyNamesForm, request).cleaned_data)
+
+
+def _previewed(plan: Plan) -> Response:
+    return Response(ChangeSerializer(plan.changes, many=True).data, headers={"Plan": plan.digest})
+
+
+def _applied(apply: Callable[[dict[str, Any], str], int], asked: dict[str, Any]) -> Response:
+    try:
+        return Response({"count": apply(asked, asked["previewed"])})
+    except catalogue.StalePreviewError as error:
+        raise StalePreview from error
+    except catalogue.DoubtfulDateError as error:
+        raise exceptions.ValidationError({"dates": [str(error)]}) from error

@@ -1,4 +1,4 @@
-"""Find a collection's recordings by the names that files and spreadsheets give them."""
+"""Find a collection's recordings by the names that other files give them."""
 
 import re
 import unicodedata
@@ -19,16 +19,18 @@ class RecordingNames:
     def __init__(self, collection: Collection) -> None:
         self._exact: dict[str, set[int]] = defaultdict(set)
         self._loose: dict[str, set[int]] = defaultdict(set)
+        # Of files' names without their suffixes. A title goes first, since it tells twins apart.
+        self._stems: dict[str, set[int]] = defaultdict(set)
         self._paths: dict[int, str] = {}
-        for row in collection.recordings.values_list("pk", "filename", "title", "source_id"):
-            self.add(*row)
-
-    def add(self, pk: int, filename: str, *names: str) -> None:
-        self._paths.setdefault(pk, filename)
-        for name in filter(None, (filename, *names)):
-            for tail in tails(name):
-                self._exact[tail].add(pk)
-            self._loose[_loose(name)].add(pk)
+        rows = collection.recordings.values_list("pk", "filename", "title", "source_id")
+        for pk, filename, *names in rows:
+            self._paths[pk] = filename
+            self._stems[loose(stem_of(filename))].add(pk)
+            for name in filter(None, (filename, *names)):
+                for tail in tails(name):
+                    self._exact[tail].add(pk)
+                self._loose[loose(name)].add(pk)
+        self._stems.pop("", None)
 
     def find(self, name: str) -> set[int]:
         """Return the ids of the recordings that fit the longest part of a name or path."""
@@ -40,7 +42,9 @@ class RecordingNames:
                 return {pk for pk in found if not has_folders or self._fits(pk, parts)}
         # As in "evening.ref.txt" and "evening.en.vtt".
         ways = (
-            self._exact.get(_plain(way)) or self._loose.get(_loose(way))
+            self._exact.get(_plain(way))
+            or self._loose.get(loose(way))
+            or self._stems.get(loose(way))
             for way in (name, stem, stem_of(stem))
         )
         return next(filter(None, ways), set())
@@ -81,5 +85,6 @@ def _plain(name: str) -> str:
     return unicodedata.normalize("NFC", name).strip().casefold()
 
 
-def _loose(name: str) -> str:
+def loose(name: str) -> str:
+    """Return a name in a form that ignores its case, and how its words are parted."""
     return re.sub(r"[\s_-]+", " ", _plain(name))

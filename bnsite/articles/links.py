@@ -28,11 +28,11 @@ def articles_about(story: Story, user: Person) -> list[Article]:
         return []
     texts = (
         _texts_for(user)
-        .annotate(count=Count("articles"), last=Max("articles__pk"))
+        .annotate(count=Count("articles"), last=Max("articles__pk"), dated=Count("articles__date"))
         .filter(count__gt=0)
     )
     day, cosines = story.recording.date, dict[int, float]()
-    for pk, code, *version in texts.values_list("pk", "language", "count", "last"):
+    for pk, code, *version in texts.values_list("pk", "language", "count", "last", "dated"):
         if family_of(code) == family_of(story.recording.language):
             ids, days, vectors = _table(pk, *version)
             own = vectors @ vector
@@ -60,7 +60,9 @@ def _texts_for(user: Person) -> QuerySet[Text]:
 
 
 @lru_cache(256)
-def _table(text: int, size: int, last: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+def _table(
+    text: int, size: int, last: int, dated: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The articles' ids, days (zero if unknown) and vectors. The other arguments tell a change."""
     rows = list(Article.objects.filter(source=text).values_list("pk", "date", "vector"))
     return (

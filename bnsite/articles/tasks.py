@@ -45,13 +45,18 @@ def read_texts(attempt: Attempt) -> None:
 
 def _read(text: Text) -> Iterator[float]:
     """Add the articles that are not in yet. After each batch, yield the share that is done."""
-    done = set(text.articles.values_list("number", flat=True))
+    dates = dict(text.articles.values_list("number", "date"))
+    done = set(dates)
     with local_copy(text.file) as path:
         every = (_article(text, n, one) for n, one in enumerate(read_articles(path, text.name)))
         usable = (one for one in every if len(one.text.split(maxsplit=FEWEST_WORDS)) > FEWEST_WORDS)
         newest = heapq.nlargest(
             MOST_ARTICLES, usable, lambda one: (one.date or date.min, one.number)
         )
+    # An earlier version made up the day of a date that had none.
+    for one in newest:
+        if dates.get(one.number, one.date) != one.date:
+            text.articles.filter(number=one.number).update(date=one.date)
     waiting = (one for one in newest if one.number not in done)
     while batch := list(islice(waiting, AT_ONCE)):
         # News says what happened first.

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from datetime import date, time
 from typing import Any
 
-from bnsite.archive.file_matching import is_same_path
 from bnsite.archive.models import Collection
 from bnsite.core.dates import (
     AmbiguousDateError,
@@ -17,12 +16,13 @@ from bnsite.core.dates import (
     spell_airing,
 )
 from bnsite.ingest.file_names import dates_in, parts_by
-from bnsite.ingest.models import Expected
 from transcription.audio.containers import Source, open_media
-from transcription.scoring.pairing import stem_of
 
 # Some of a Recording's fields.
 Details = dict[str, Any]
+BLANK: Details = {"date": None, "time": None} | dict.fromkeys(
+    ("zone", "doubtful_date", "channel", "programme", "title"), ""
+)
 LONGEST = {"title": 255, "channel": 100, "programme": 100}
 # Not creation_time: that is when the file was made, which may be decades later.
 TAGS = {
@@ -55,19 +55,10 @@ class MetadataRules:
         return cls(pattern or collection.name_pattern, order, zone or collection.zone, given)
 
 
-def airings_of(
-    collection: Collection, name: str, source: Source | None, rules: MetadataRules
-) -> list[Details]:
-    """Return the details of each airing of a file. Raises InputError.
-
-    There is one, unless a spreadsheet lists the file more than once.
-    """
-    own = _overlay(
-        _overlay(from_tags(source) if source else {}, from_name(name, rules)), rules.fixed
-    )
-    rows = Expected.objects.filter(collection=collection, stem=stem_of(name)[:255]).order_by("pk")
-    listed = [_typed(row.details) for row in rows if _names_it(row.name, name)]
-    return [with_default_zone(_overlay(own, row), rules) for row in listed or [{}]]
+def own_details(name: str, source: Source | None, rules: MetadataRules) -> Details:
+    """Return what a file's name says, over what its tags say. Raises InputError."""
+    tags = from_tags(source) if source else {}
+    return with_default_zone(overlay(tags, from_name(name, rules)), rules)
 
 
 def from_name(name: str, rules: MetadataRules) -> Details:
@@ -145,26 +136,23 @@ def printable(text: str) -> str:
     return re.sub("[\0-\x1f\ud800-\udfff]", "\ufffd", text)
 
 
-def _overlay(lower: Details, upper: Details) -> Details:
-    """A time and a zone belong to their date."""
-    stale = set()
-    if upper.get("date") or upper.get("doubtful_date"):
-        is_same_day = "date" in upper and lower.get("date") == upper["date"]
-        stale = (
-            {"doubtful_date"}
-            if is_same_day and "time" not in upper
-            else {"date", "time", "zone", "doubtful_date"}
-        )
+def overlay(lower: Details, upper: Details) -> Details:
+    """Put one set of details over another. A time and a zone belong to their date."""
+    old, new = (one.get("date") or one.get("doubtful_date") for one in (lower, upper))
+    stale = ["date", "doubtful_date"] if new else []
+    if old and new and (old != new or "time" in upper):
+        stale += ["time", "zone"]
     return {name: value for name, value in lower.items() if name not in stale} | upper
 
 
-def _typed(stored: Details) -> Details:
+def typed(stored: Details) -> Details:
+    """Return details that were stored as JSON."""
     kinds: dict[str, Any] = {"date": date, "time": time}
     return {
-        name: kinds[name].fromisoformat(v) if name in kinds else v for name, v in stored.items()
+        name: kinds[name].fromisoformat(str(value)) if value and name in kinds else value
+        for name, value in stored.items()
     }
 
 
-def _names_it(listed: str, name: str) -> bool:
-    """A row may leave the suffix out."""
-    return is_same_path(listed, name) or is_same_path(listed, name.rpartition(".")[0])
+def clearing_doubtful_date(details: Details) -> Details:
+    return details | {"doubtful_date": ""} if "date" in details else details

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from bnsite.archive.models import Collection
 from bnsite.ingest.details import printable
-from bnsite.ingest.files import IncomingFile, is_clutter
+from bnsite.ingest.offers import IncomingFile, is_clutter
 
 LONGEST_PAUSE = 5
 

@@ -12,6 +12,8 @@ class Upload(models.Model):
     class State(models.TextChoices):
         RECEIVING = "receiving"
         RECEIVED = "received"
+        # Captions whose recording has not come.
+        WAITING = "waiting"
         ADDED = "added"
         DUPLICATE = "duplicate"
         REFUSED = "refused"
@@ -25,6 +27,10 @@ class Upload(models.Model):
     received = models.BigIntegerField(default=0)
     # One of many that were sent together, which single recordings go before.
     is_backfill = models.BooleanField(default=False)
+    # Of captions: the name of the recording that was sent with them.
+    comes_with = models.CharField(max_length=1000, blank=True, default="")
+    # Of captions, while they wait.
+    script = models.JSONField(null=True)
     state = models.CharField(max_length=10, choices=State, default=State.RECEIVING)
     message = models.TextField(blank=True)
     recording = models.ForeignKey(Recording, models.SET_NULL, null=True, related_name="+")
@@ -38,6 +44,16 @@ class Upload(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def refuse(self, error: Exception) -> None:
+        cause = str(error).removesuffix(".")
+        # A file's name keeps its case.
+        opening = cause[0] if cause.startswith(self.name) else cause[0].upper()
+        self.state, self.message = self.State.REFUSED, f"{opening}{cause[1:]}."
+
+    def note_duplicate(self, of: Recording) -> None:
+        self.state, self.recording = self.State.DUPLICATE, of
+        self.message = f"It is {'in the bin' if of.removed else 'here'} already, as “{of}”."
 
 
 @owns_files
@@ -75,9 +91,13 @@ class Expected(models.Model):
 
     collection = models.ForeignKey(Collection, models.CASCADE, related_name="+")
     name = models.CharField(max_length=1000)
-    # Of the name, as `stem_of` gives it.
+    # Of the name, as `lookup_key` gives it.
     stem = models.CharField(max_length=255, db_index=True)
     details = models.JSONField(encoder=DjangoJSONEncoder)
+    # A digest of its spreadsheet, whose rows are applied together.
+    sheet = models.CharField(max_length=64, blank=True, default="")
+    # What it was applied to. While that is here, it serves no other file of the same name.
+    recording = models.ForeignKey(Recording, models.SET_NULL, null=True, related_name="+")
 
     def __str__(self) -> str:
         return self.name

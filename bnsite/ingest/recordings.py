@@ -1,6 +1,8 @@
-"""Store one media file as a recording, unless the collection has that airing already."""
+"""Store one media file as a recording for each of its airings that the collection lacks."""
 
-from pathlib import Path, PurePosixPath
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
 
 from django.core.files import File
 from django.db import transaction
@@ -8,120 +10,135 @@ from django.db import transaction
 from bnsite.archive.models import Collection, Recording
 from bnsite.archive.revisions import log_changes
 from bnsite.core.storage import checksum_of
-from bnsite.ingest.captions import captions_only_recording
-from bnsite.ingest.details import Details
+from bnsite.ingest.airings import FILE_FIELDS, Airing, add_copy, imported_as, titled
+from bnsite.ingest.batches import Batch
+from bnsite.ingest.details import Details, MetadataRules, overlay
+from bnsite.ingest.kept_rows import apply_kept_rows, use_up
+from bnsite.ingest.locking import lock_intake
+from bnsite.ingest.pairing import earlier_captions, hand_over
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
 from transcription.audio.containers import Source, stated_duration
 from transcription.errors import InputError
+from transcription.words import Seconds
+
+
+@dataclass(frozen=True)
+class Media:
+    """A media file that has been read."""
+
+    name: str
+    source: Source
+    # What its name and tags say.
+    details: Details
+    duration: Seconds | None
+    checksum: str
+    size: int
+    stamp: tuple[int, int] | None
+
+
+class Taken(NamedTuple):
+    # Its airings.
+    recordings: list[Recording]
+    is_new: bool
+    notice: str
+
+
+def read_media(name: str, source: Source, details: Details) -> Media:
+    """Raises InputError."""
+    duration, stamp = stated_duration(source), _stamp(source)
+    with source.open("rb") as file:
+        checksum, size = checksum_of(file), file.tell()
+    return Media(name, source, titled(name, details), duration, checksum, size, stamp)
 
 
 def ingest_recording(
-    collection: Collection,
-    name: str,
-    source: Source,
-    details: Details,
-    priority: int = Job.Priority.NEW,
-    batch: int = 0,
+    collection: Collection, name: str, source: Source, details: Details
 ) -> tuple[Recording, bool]:
-    """Store a media file and queue its transcription. Raises InputError.
+    """Take one media file. Return its recording, and whether that is new. Raises InputError."""
+    batch = Batch(collection, MetadataRules.of(collection), number=0)
+    taken = take_media(batch, read_media(name, source, details))
+    return taken.recordings[0], taken.is_new
 
-    Return the recording, and whether it is new.
-    """
-    duration, before = stated_duration(source), _stamp(source)
-    with source.open("rb") as file:
-        checksum, size = checksum_of(file), file.tell()
-    fields = {"title": PurePosixPath(name).stem[:255] or "Untitled"} | details
-    new = Recording(
-        collection=collection,
-        filename=name,
-        checksum=checksum,
-        size=size,
-        duration=duration,
-        **fields,
+
+def take_media(batch: Batch, media: Media) -> Taken:
+    """Store a media file and queue its transcription. Raises InputError."""
+    file = Recording(
+        collection=batch.collection,
+        checksum=media.checksum,
+        size=media.size,
+        duration=media.duration,
     )
-    new.imported_as = _airing(new)
-    if same := _same_airing(new):
-        return _completed(same, details), False
-
-    # Before the transaction, so that a long copy holds no lock.
-    with source.open("rb") as file:
-        content = File(file)
-        content.size = size
-        new.original.save(name, content, save=False)
+    is_used = False
     try:
-        if _stamp(source) != before:
-            raise InputError(
-                "the file changed while it was being copied; import it when it is whole"
-            )
+        if batch.is_dry_run:
+            file.original.name = "not stored"
+        elif not _twins(file):
+            # Before the transaction, so that a long copy holds no lock.
+            _store(file, media)
         with transaction.atomic():
+            lock_intake(batch.collection)
             # Two imports of one file may have come this far together.
-            Collection.everything.select_for_update(no_key=True).get(pk=collection.pk)
-            if not (same := _same_airing(new)):
-                new = _saved(new, details)
-                enqueue(Job.Kind.TRANSCRIBE, collection, new, priority, batch)
-    except BaseException:
-        new.original.delete(save=False)
-        raise
-    if same:
-        new.original.delete(save=False)
-    return same or new, not same
+            twins = _twins(file)
+            if not twins and not file.original:
+                _store(file, media)
+            taken = _take(batch, media, twins, file)
+        is_used = not twins
+    finally:
+        if file.original and not is_used and not batch.is_dry_run:
+            file.original.delete(save=False)
+    return taken
 
 
-def _saved(new: Recording, details: Details) -> Recording:
-    """Captions that came first get their sound, and keep their links and corrections."""
-    if alone := captions_only_recording(new.collection, new.filename):
-        names = [*details, "original", "filename", "checksum", "size", "duration", "imported_as"]
-        Recording.objects.filter(pk=alone.pk).update(**{name: getattr(new, name) for name in names})
-        new.pk = alone.pk
-    else:
-        new.save()
-    return new
+def _take(batch: Batch, media: Media, twins: list[Recording], file: Recording) -> Taken:
+    captions = earlier_captions(batch.collection, media.name)
+    copy = Airing(media.name, dict(media.details), dict(batch.rules.fixed))
+    airings = [Airing.of(one) for one in twins or captions.alone]
+    if captions.alone and not twins:
+        for airing in airings:
+            _give_sound(airing, copy, file, batch)
+    same = add_copy(airings, copy)
+    rows = apply_kept_rows(batch.collection, airings, copy, batch.rules)
+    new = [airing for airing in airings if not airing.recording]
+    edited = [airing for airing in airings if airing.recording and airing.changes]
+    for airing in airings:
+        like = (twins or captions.alone or [file])[0]
+        airing.save() if airing.recording else airing.create(like, batch.priority, batch.number)
+    use_up(rows, same)
+    own = [airing for airing in airings if airing.filename == media.name] or [same]
+    recordings = [airing.recording for airing in own if airing.recording]
+    every = [airing.recording for airing in airings if airing.recording]
+    if edited:
+        log_changes(airing.recording.pk for airing in edited if airing.recording)
+    hand_over(captions.waiting, every, batch.rules, batch.priority)
+    return Taken(recordings, bool(new) or not twins, captions.notice)
 
 
-def _same_airing(new: Recording) -> Recording | None:
+def _give_sound(airing: Airing, copy: Airing, file: Recording, batch: Batch) -> None:
+    """Captions that came first keep their links, their corrections and what they were given."""
+    recording = airing.recording
+    assert recording
+    airing.filename, airing.own = copy.filename, overlay(airing.own, copy.own)
+    for name in FILE_FIELDS:
+        setattr(recording, name, file.original.name if name == "original" else getattr(file, name))
+    recording.imported_as = imported_as(copy.own)
+    recording.save(update_fields=[*FILE_FIELDS, "imported_as"])
+    enqueue(Job.Kind.TRANSCRIBE, batch.collection, recording, batch.priority, batch.number)
+
+
+def _twins(file: Recording) -> list[Recording]:
     """One in the bin counts, or a watched folder would bring back whatever an admin removes."""
-    same_files = Recording.everything.filter(
-        collection=new.collection, checksum=new.checksum
-    ).order_by("removed", "pk")
-
-    def agrees(old: Recording) -> bool:
-        return old.date == new.date and (None in (old.time, new.time) or old.time == new.time)
-
-    tests = [
-        lambda old: new.imported_as and old.imported_as == new.imported_as,
-        lambda old: new.date and agrees(old),
-        # Where either has no date, nothing says that they are two airings.
-        lambda old: not new.imported_as or not _airing(old),
-        lambda old: old.doubtful_date and old.filename == new.filename,
-    ]
-    return next((old for test in tests for old in same_files if test(old)), None)
+    same = Recording.everything.filter(collection=file.collection, checksum=file.checksum)
+    return sorted(same, key=lambda one: (bool(one.removed), one.pk))
 
 
-def _completed(old: Recording, details: Details) -> Recording:
-    """A second import may know more than the first. It overrules nothing."""
-    missing = {name: value for name, value in details.items() if getattr(old, name) in (None, "")}
-    if old.date:
-        missing.pop("doubtful_date", None)
-        if old.date != details.get("date"):
-            missing = {
-                name: value for name, value in missing.items() if name not in ("time", "zone")
-            }
-    elif "date" in missing:
-        missing["doubtful_date"] = ""
-    if missing:
-        with transaction.atomic():
-            Recording.everything.filter(pk=old.pk).update(**missing)
-            log_changes([old.pk])
-    return old
-
-
-def _airing(recording: Recording) -> str:
-    return " ".join(
-        str(part)
-        for part in (recording.date or recording.doubtful_date, recording.time)
-        if part not in (None, "")
-    )[:100]
+def _store(file: Recording, media: Media) -> None:
+    with media.source.open("rb") as opened:
+        content = File(opened)
+        content.size = media.size
+        file.original.save(media.name, content, save=False)
+    if _stamp(media.source) != media.stamp:
+        raise InputError("the file changed while it was being copied; import it when it is whole")
 
 
 def _stamp(source: Source) -> tuple[int, int] | None:

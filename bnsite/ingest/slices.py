@@ -9,9 +9,11 @@ from django.db import transaction
 
 from bnsite.archive.models import Collection
 from bnsite.core.storage import Stored, check_room, scratch_file
+from bnsite.ingest.batches import Batch
 from bnsite.ingest.details import MetadataRules
-from bnsite.ingest.files import Batch, IncomingFile, check_size, ingest_file
+from bnsite.ingest.files import take_offers
 from bnsite.ingest.models import Slice, Upload
+from bnsite.ingest.offers import IncomingFile, check_size, read_files
 from bnsite.jobs.attempt import Attempt
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
@@ -24,7 +26,12 @@ class OffsetError(Exception):
 
 
 def begin_upload(
-    collection: Collection, name: str, size: int, stamp: str = "", is_backfill: bool = False
+    collection: Collection,
+    name: str,
+    size: int,
+    stamp: str = "",
+    is_backfill: bool = False,
+    comes_with: str = "",
 ) -> Upload:
     """Start an upload, or return the unfinished one of the same file. Raises InputError."""
     check_size(size)
@@ -34,7 +41,7 @@ def begin_upload(
     if not settings.MEDIA_BUCKET:
         # Its slices, their sum, and the original.
         check_room(Path(settings.MEDIA_ROOT), 3 * size)
-    return collection.uploads.create(is_backfill=is_backfill, **same)
+    return collection.uploads.create(is_backfill=is_backfill, comes_with=comes_with, **same)
 
 
 def add_slice(upload: Upload, offset: int, content: bytes) -> Upload:
@@ -46,7 +53,7 @@ def add_slice(upload: Upload, offset: int, content: bytes) -> Upload:
     piece.file.save("slice", ContentFile(content), save=False)
     with transaction.atomic():
         upload = Upload.objects.select_for_update().get(pk=upload.pk)
-        if is_next := upload.received == offset:
+        if is_next := upload.received == offset and upload.state == Upload.State.RECEIVING:
             piece.save()
             upload.received = end
             if end == upload.size:
@@ -63,6 +70,13 @@ def unpack(attempt: Attempt) -> None:
     """Join the slices and take the file. Done twice, it adds nothing the second time."""
     upload = attempt.job.upload
     assert upload
+    if upload.state == Upload.State.RECEIVED:
+        _take_in(upload, attempt)
+    with attempt.finishing():
+        upload.slices.all().delete()
+
+
+def _take_in(upload: Upload, attempt: Attempt) -> None:
     with scratch_file() as path:
         check_room(path.parent, upload.size)
         with path.open("wb") as whole:
@@ -71,17 +85,7 @@ def unpack(attempt: Attempt) -> None:
                 with Stored(piece.file).open("rb") as stored:
                     shutil.copyfileobj(stored, whole, 2**20)
         batch = Batch(upload.collection, MetadataRules.of(upload.collection), upload.is_backfill)
-        outcomes = []
-        for outcome in ingest_file(batch, IncomingFile(upload.name, path)):
+        file = IncomingFile(upload.name, path, comes_with=upload.comes_with)
+        for outcome in take_offers(read_files(batch, [file]), upload):
             attempt.report(f"Taking in {outcome.name[-80:]}", 1)
             attempt.note_progress()
-            outcomes.append(outcome)
-    with attempt.finishing():
-        upload.slices.all().delete()
-        upload.state = Upload.State.ADDED
-        # The sender watches this row, so a lone file's outcome moves onto it.
-        if [outcome.name for outcome in outcomes] == [upload.name]:
-            (own,) = outcomes
-            upload.state, upload.message, upload.recording = own.state, own.message, own.recording
-            own.delete()
-        upload.save()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import OuterRef, Q, Subquery
 from django.utils import timezone
@@ -17,41 +18,73 @@ from bnsite.archive.revisions import log_changes
 from bnsite.archive.stories import story_of
 from bnsite.core.dates import AmbiguousDateError, DateError, Order, order_shown_by, read_airing
 from bnsite.core.json_lines import Row, read_rows
+from bnsite.core.storage import check_room
+from bnsite.ingest.locking import lock_intake
 from segmentation.reading import guess_language
 from transcription.errors import TextError
 from transcription.languages.names import language_code
 from transcription.words import Hypothesis, Origin, Word
 
 BATCH = 500
+# Bytes in the database and the index for each character of text, with some to spare.
+STORED_SIZE = 10
 METADATA = ["title", "channel", "programme", "date", "time", "zone"]
 
 
-def import_texts(collection: Collection, path: Path, order: Order | None = None) -> Counter[str]:
-    """Count the rows that were added, updated and unchanged. After a TextError, none were."""
-    order = order or order_shown_by(row.string("date") for row in read_rows(path))
+def import_texts(
+    collection: Collection,
+    path: Path,
+    order: Order | None = None,
+    name: str | None = None,
+    may_update: bool = False,
+) -> Counter[str]:
+    """Count the rows that were added, updated and unchanged. After a TextError, none were.
+
+    Unless it `may_update`, a file that would change a story is refused. A full disk raises OSError.
+    """
+    order, usual = check_texts(collection, path, order, name, may_update)
+    # In this order, whichever the database meets first.
+    counts = Counter(dict.fromkeys(("added", "updated", "unchanged"), 0))
+    rows = read_rows(path, name)
+    while batch := list(islice(rows, BATCH)):
+        check_room(settings.DATA, STORED_SIZE * sum(len(row.text) for row in batch))
+        counts.update(_ingest(batch, collection, order, usual, may_update))
+    return counts
+
+
+def summary(counts: Counter[str]) -> str:
+    return ", ".join(f"{count:,} {how}" for how, count in counts.items() if count)
+
+
+def check_texts(
+    collection: Collection, path: Path, order: Order | None, name: str | None, may_update: bool
+) -> tuple[Order | None, str]:
+    """Raise what an import would. Return the order of the file's dates, and its language."""
+    order = order or order_shown_by(row.string("date") for row in read_rows(path, name))
     by_hand = collection.recordings.filter(
         Q(corrections__is_undone=False) | Q(story_edits__is_undone=False)
     )
-    edited = dict(
-        collection.recordings.filter(pk__in=by_hand).values_list("source_id", "transcript__words")
+    fixed = collection.recordings.exclude(source_id="")
+    fixed = fixed.filter(pk__in=by_hand) if may_update else fixed
+    cause = (
+        "which people have edited in the site"
+        if may_update
+        else "which is here already. Give it another id or, to update it, use bnsite import"
     )
+    taken = set(collection.recordings.values_list("source_id", flat=True))
     sample: Hypothesis = []
-    for row in read_rows(path):
-        _recording(row, collection, order)
-        row.string("text", required=True)
-        if row.id in edited and _texts(edited[row.id]) != row.text.split():
-            raise TextError(
-                f"{row.where} changes “{row.id}”, which people have edited in the site."
-            )
-        sample += _words(row) if len(sample) < 300 else []
-    usual = collection.language or guess_language(sample)
-
-    # In this order, whichever the database meets first.
-    counts = Counter(dict.fromkeys(("added", "updated", "unchanged"), 0))
-    rows = read_rows(path)
+    rows, size = read_rows(path, name), 0
     while batch := list(islice(rows, BATCH)):
-        counts.update(_ingest(batch, collection, order, usual))
-    return counts
+        known = fixed.filter(source_id__in=[row.id for row in batch])
+        words = dict(known.values_list("source_id", "transcript__words"))
+        for row in batch:
+            _recording(row, collection, order)
+            if row.id in words and _texts(words[row.id]) != row.text.split():
+                raise TextError(f"{row.where} changes “{row.id}”, {cause}.")
+            size += len(row.text) * (row.id not in taken)
+            sample += _words(row) if len(sample) < 300 else []
+    check_room(settings.DATA, STORED_SIZE * size)
+    return order, collection.language or guess_language(sample)
 
 
 def _recording(row: Row, collection: Collection, order: Order | None) -> Recording:
@@ -72,7 +105,9 @@ def _recording(row: Row, collection: Collection, order: Order | None) -> Recordi
             airing = read_airing(written, order)
             recording.date, recording.time, recording.zone = airing.date, airing.time, airing.zone
     except AmbiguousDateError as error:
-        raise TextError(f"{row.where}: {error}. Say which with --dates.") from error
+        raise TextError(
+            f"{row.where}: {error}. Write it as 2024-03-31, or import with --dates."
+        ) from error
     except DateError as error:
         raise TextError(f"{row.where}: {error}.") from error
     return recording
@@ -87,7 +122,7 @@ def _texts(packed: bytes | memoryview) -> list[str]:
 
 
 def _ingest(
-    rows: list[Row], collection: Collection, order: Order | None, usual: str
+    rows: list[Row], collection: Collection, order: Order | None, usual: str, may_update: bool
 ) -> Iterator[str]:
     drafts = {}
     for row in rows:
@@ -102,10 +137,11 @@ def _ingest(
         found = Segmentation(transcript=transcript, boundaries=[[0, 1, boundary.title]])
         drafts[row.id] = found, story_of(recording, boundary, words, found)
     with transaction.atomic():
+        lock_intake(collection)
         known = collection.recordings.exclude(source_id="").filter(source_id__in=drafts)
         for old in known.select_related("transcript__segmentation"):
             found, _ = drafts.pop(old.source_id)
-            yield _update(old, found)
+            yield _update(old, found) if may_update else "unchanged"
         _add(list(drafts.values()), collection)
     yield from ["added"] * len(drafts)
 

@@ -1,17 +1,16 @@
 """The job that finds what a collection airs again and again, and where."""
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from bnsite.archive.models import Collection, Peaks, Recording, Repeat, Spot
 from bnsite.archive.products import Build, Save
 from bnsite.archive.revisions import lock_all, locked
 from bnsite.archive.stories import redraw
 from bnsite.repeats.library import library_of, usual_repeats
-from transcription.languages.base import bare_words
+from bnsite.repeats.wording import is_wordless
 from transcription.sounds import repeats
 from transcription.sounds.fingerprints import Fingerprint
-from transcription.words import text_of, within
 
 # A new recording is compared with this many others, so its cost is the same in any archive.
 NEIGHBOURS = 4
@@ -34,8 +33,11 @@ def find_repeats(collection: Collection) -> Build:
         def save(recordings: set[int]) -> set[int]:
             for pk in recordings & spots.keys():
                 _replace_spots(pk, spots[pk])
-                if Spot.objects.filter(recording=pk, repeat__is_confirmed=True).exists():
-                    redraw(locked(pk))
+            # Also where nothing is confirmed, since an admin may have taken that back.
+            aired = Spot.objects.filter(recording__in=recordings)
+            hiding = Q(repeat__is_confirmed=True) | Q(recording__stories__is_confirmed=True)
+            for pk in sorted(set(aired.filter(hiding).values_list("recording", flat=True))):
+                redraw(locked(pk))
             return set()
 
         return save
@@ -66,8 +68,9 @@ def _compare(new: Peaks, collection: Collection, every: QuerySet[Peaks]) -> None
     for pk, fingerprint in ({new.pk: own} | others).items() if found else ():
         _search(pk, fingerprint, collection, library)
     # A tune can repeat its bars within one airing.
-    Repeat.objects.filter(pk__in=[one.pk for one in found if one.spots.count() < 2]).delete()
-    Repeat.objects.filter(pk__in=[one.pk for one in found if _is_wordless(one)]).update(
+    unconfirmed = Repeat.objects.filter(is_confirmed=False)
+    unconfirmed.filter(pk__in=[one.pk for one in found if one.spots.count() < 2]).delete()
+    unconfirmed.filter(pk__in=[one.pk for one in found if is_wordless(one)]).update(
         kind=Repeat.Kind.JINGLE
     )
     every.filter(pk=new.pk).update(is_compared=True)
@@ -92,16 +95,3 @@ def _replace_spots(pk: int, spots: list[Spot]) -> None:
     """An example that an admin marked stays, even if the search is too weak to find it."""
     Spot.objects.filter(recording=pk, repeat__in={spot.repeat_id for spot in spots}).delete()
     Spot.objects.bulk_create(spots)
-
-
-def _is_wordless(repeat: Repeat) -> bool:
-    """If the words differ from one airing to the next, they are not what repeats."""
-    said = [
-        set(
-            bare_words(
-                text_of(spot.recording.words[within(spot.recording.words, spot.start, spot.end)])
-            )
-        )
-        for spot in repeat.spots.all()[:2]
-    ]
-    return not said or len(set.intersection(*said)) < max(2, max(map(len, said)) / 2)

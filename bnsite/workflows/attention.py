@@ -1,23 +1,28 @@
 """What an admin should look at, and how long the queue will take."""
 
 from dataclasses import dataclass
+from datetime import timedelta
 
 from django.db.models import Avg, Count, Min, QuerySet, Sum
+from django.utils import timezone
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.ingest.models import Sheet, Upload
+from bnsite.ingest.unfinished import unfinished_uploads
 from bnsite.jobs import queue
 from bnsite.jobs.models import Job
 from bnsite.recognition.fallbacks import with_open_offers
 from transcription.words import Seconds
 
 RECENT = 20
+STALLED = timedelta(minutes=1)
 
 
 @dataclass(frozen=True)
 class Attention:
     failures: QuerySet[Job]
     refusals: QuerySet[Upload]
+    unfinished: QuerySet[Upload]
     flawed: QuerySet[Recording]
     sheets: QuerySet[Sheet]
     # Each has `doubts`, the number of its dates that read two ways, and an `example`.
@@ -35,6 +40,11 @@ def needing_attention() -> Attention:
         Upload.objects.filter(
             state=Upload.State.REFUSED, is_dismissed=False, collection__in=kept
         ).select_related("collection"),
+        # A failed intake is listed as a failure, and one that is being sent needs nobody.
+        unfinished_uploads()
+        .exclude(jobs__state=Job.State.FAILED)
+        .exclude(state=Upload.State.RECEIVING, changed__gt=timezone.now() - STALLED)
+        .select_related("collection"),
         Recording.objects.exclude(flaw="").order_by("-pk"),
         Sheet.objects.filter(collection__in=kept).defer("rows").select_related("collection"),
         doubtful.annotate(doubts=Count("recordings"), example=Min("recordings__doubtful_date")),

@@ -6,10 +6,7 @@ from django.db.models import QuerySet
 from bnsite.archive.models import Collection, Peaks, Recording, Speaker, Spot, Story
 from bnsite.archive.revisions import lock_all, locked, log_changes, revise
 from bnsite.archive.stories import redraw
-from bnsite.ingest.details import Details
-from bnsite.ingest.sheet_changes import (
-    clearing_doubtful_date,
-)
+from bnsite.ingest.details import Details, clearing_doubtful_date
 from bnsite.jobs.models import Job
 from bnsite.workflows.derived import schedule
 from transcription.errors import TextError

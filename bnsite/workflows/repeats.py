@@ -11,6 +11,11 @@ def label_repeat(repeat: Repeat, kind: str) -> None:
     schedule(repeat.collection)
 
 
+def unlabel_repeat(repeat: Repeat) -> None:
+    labelling.unlabel_repeat(repeat)
+    schedule(repeat.collection)
+
+
 def mark_example(recording: Recording, start: Seconds, end: Seconds, kind: str) -> Repeat:
     """Make the sound between two times a confirmed repeat. Raises EditError."""
     repeat = labelling.mark_example(recording, start, end, kind)

@@ -121,6 +121,6 @@ def test_other_captions_of_the_same_name_replace_nothing(upload, collection):
     ] == ["Its name says that it is in an", "Its recording already follows "]
 
 
-def test_a_script_with_no_recording_is_refused_with_the_cause(upload, collection):
+def test_a_script_with_no_recording_waits_and_says_why(upload, collection):
     assert upload(("evening.txt", "Good evening.")) == []
     assert collection.uploads.get().message.startswith("No recording here is called evening")

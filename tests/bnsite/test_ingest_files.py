@@ -1,7 +1,5 @@
-import io
 import os
 import shutil
-import zipfile
 from datetime import date, time
 
 import pytest
@@ -14,6 +12,7 @@ from bnsite.ingest.models import Sheet, Slice, Upload
 from bnsite.jobs.models import Job
 from tests.support import media
 from tests.support.jobs import drain
+from tests.support.uploads import zipped
 from transcription.audio import containers
 
 
@@ -30,13 +29,6 @@ def take(collection, capsys):
         return capsys.readouterr().out
 
     return run
-
-
-def zipped(members):
-    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
-    return content.getvalue()
 
 
 def stored_files(settings):
@@ -72,7 +64,7 @@ def test_a_folder_is_copied_in_untouched_once_and_its_bad_files_are_listed(take,
     names = ["2024-03-04 #1 'a' \"b\".wav", "2024/新闻.wav", os.fsdecode(b"caf\xe9.wav")]
     for n, name in enumerate(names):
         media.tone(folder / name, n)
-    (folder / "notes.txt").write_text("Not sound. " * 50)
+    (folder / "notes.mp3").write_text("Not sound. " * 50)
     (folder / ".DS_Store").write_text("x")
     (folder / "link.wav").symlink_to(media.tone(folder.parent / "outside.wav", 9))
 
@@ -85,7 +77,7 @@ def test_a_folder_is_copied_in_untouched_once_and_its_bad_files_are_listed(take,
     assert first.original.read() == (folder / names[0]).read_bytes()
     assert len(first.checksum) == 64
     assert first.title == names[0][:-4]
-    assert admin.get("/jobs/").text.count("notes.txt, for Evening news, was not taken") == 1
+    assert admin.get("/jobs/").text.count("notes.mp3, for Evening news, was not taken") == 1
 
 
 def test_the_same_bytes_are_another_airing_on_another_date_or_in_another_collection(

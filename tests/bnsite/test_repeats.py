@@ -1,9 +1,11 @@
 """Jingles, reruns and adverts, from an upload on, with real models."""
 
 import pytest
+from django.db import connection
 
-from bnsite.archive.models import Collection, Recording, Repeat
+from bnsite.archive.models import Collection, Peaks, Recording, Repeat
 from bnsite.jobs.models import Job
+from bnsite.repeats.labelling import AT_ONCE
 from tests.support import media
 from tests.support.jobs import drain
 from tests.support.searching import search
@@ -101,3 +103,45 @@ def test_a_persons_advert_is_hidden_also_after_a_new_transcript(transcribed, jou
     assert search("ferry").total == 1
     assert search("ferry kind:advert").total == 1
     assert search("tickets").similar == []
+
+
+@pytest.fixture
+def advert(transcribed, collection):
+    """A repeat in more recordings than change at once, in the middle of a story."""
+    repeat = collection.repeats.create(length=4, peaks=b"")
+    for _ in range(AT_ONCE + 1):
+        recording = transcribed("The harbour is shut. Buy Zing soap today. It opens in June.")
+        repeat.spots.create(recording=recording, start=4, end=8)
+        Peaks.objects.create(recording=recording, packed=repeat.peaks, is_compared=True)
+    return repeat
+
+
+def test_a_repeat_is_shown_with_its_own_words(advert, admin, collection):
+    page = admin.get(f"/collections/{collection.pk}/repeats/").text
+
+    assert "“Buy Zing soap today.”" in page
+    assert "harbour" not in page
+
+
+def test_the_list_of_repeats_outlives_a_search_that_runs_meanwhile(advert, admin, collection):
+    def replace_airings(execute, sql, *rest):
+        if sql.startswith('SELECT "archive_spot"'):
+            execute("UPDATE archive_spot SET id = id + 100", (), *rest[1:])
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(replace_airings):
+        page = admin.get(f"/collections/{collection.pk}/repeats/")
+
+    assert "6 airings" in page.text
+
+
+def test_undo_brings_every_airing_back(advert, admin):
+    admin.post(f"/repeats/{advert.pk}/", {"kind": "advert"})
+    drain(Job.Kind.REPEATS)
+    assert search("soap").total == 0
+
+    admin.post(f"/repeats/{advert.pk}/", {"kind": "advert", "undo": ""})
+    drain(Job.Kind.REPEATS)
+
+    assert search('"shut buy zing"').total == AT_ONCE + 1
+    assert admin.get(f"/api/v1/repeats/{advert.pk}/").json()["is_confirmed"] is False

@@ -1,6 +1,8 @@
 """Post files to a collection's upload page."""
 
+import io
 import tempfile
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +20,13 @@ def post_files(client, collection, *files):
     """Each file is its name, and then its text, its bytes or runs of its samples."""
     uploads = [SimpleUploadedFile(name, _content(name, parts)) for name, *parts in files]
     client.post(f"/collections/{collection.pk}/upload/", {"uploads": uploads})
+
+
+def zipped(members):
+    with zipfile.ZipFile(content := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in members.items():
+            archive.writestr(name, data)
+    return content.getvalue()
 
 
 def _content(name, parts):

@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from itertools import chain, islice
 from pathlib import Path, PurePosixPath
 from typing import IO
@@ -24,6 +24,8 @@ MOST_TRAINED = int(float(os.environ.get("BNSITE_TRAINED_TEXT_MB") or 200) * 10**
 # Plain text has no articles of its own, so it is cut into passages of about this many characters.
 PASSAGE = 2_000
 _JSON_START = r'\s*(\{\s*("|$)|\[\s*(\{|$))'
+# The parser fills what a date lacks from a default. With two, such a date reads two ways.
+_DEFAULTS = datetime(2004, 1, 1), datetime(2008, 3, 3)
 TEXT_FIELDS = ("text", "body", "content", "article")
 ZIPPED_SUFFIXES = {"", ".txt", ".text", ".md", ".jsonl", ".ndjson", ".json", ".gz", ".htm", ".html"}
 
@@ -121,12 +123,16 @@ def _from_json(line: str, where: str) -> Article:
 
 
 def _day(written: object) -> date | None:
-    """Parse a date. One that reads two ways, such as 01/02/2024, counts as unknown."""
+    """Parse a date. One that lacks a part or reads two ways, as 01/02/2024 does, is unknown."""
     if not isinstance(written, str):
         return None
     orders = (False,) if re.match(r"\s*\d{4}", written) else (False, True)
     try:
-        days = {parse_date(written, dayfirst=first, ignoretz=True).date() for first in orders}
+        days = {
+            parse_date(written, default=default, dayfirst=first, ignoretz=True).date()
+            for first in orders
+            for default in _DEFAULTS
+        }
     except (ValueError, OverflowError):
         return None
     return days.pop() if len(days) == 1 else None

@@ -3,6 +3,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import Q
 from django.db.models.fields.files import FieldFile
@@ -57,6 +58,9 @@ class Recording(Removable):
     zone = models.CharField(max_length=64, blank=True)
     # A date in its name that reads two ways, until an admin says which.
     doubtful_date = models.CharField(max_length=100, blank=True)
+    # What its file's name and tags said, and what spreadsheets did. See `ingest.airings`.
+    own_details = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
+    given_details = models.JSONField(default=dict, encoder=DjangoJSONEncoder)
     # What is wrong with its file or its transcript, until an admin has seen it.
     flaw = models.TextField(blank=True)
     # The part of that which is the file's, and which no new transcript mends.

@@ -6,21 +6,26 @@ from typing import Any
 
 from django.core.management import CommandError
 from django.db import transaction
+from django.db.models import QuerySet
 from tqdm import tqdm
 
 from bnsite.archive.forms import NewCollectionForm
 from bnsite.archive.models import Collection, Recording
 from bnsite.core.dates import ORDERS
 from bnsite.core.forms import error_text
-from bnsite.ingest.captions import is_captions
-from bnsite.ingest.details import MetadataRules, airings_of, describe
-from bnsite.ingest.files import FEW, Batch, IncomingFile, ingest_file
+from bnsite.ingest.airings import Airing
+from bnsite.ingest.batches import FEW, STORY_SUFFIXES, Batch
+from bnsite.ingest.caption_names import is_captions
+from bnsite.ingest.details import MetadataRules, describe
+from bnsite.ingest.files import take_offers
 from bnsite.ingest.folders import files_in, watch
 from bnsite.ingest.forms import ImportForm
+from bnsite.ingest.locking import lock_intake
 from bnsite.ingest.models import Upload
-from bnsite.ingest.sheet_changes import apply_changes, changes_in
+from bnsite.ingest.offers import IncomingFile, Offer, names_in, read_files
+from bnsite.ingest.plans import plan_sheet
 from bnsite.ingest.sheets import SUFFIXES, read_sheet
-from bnsite.ingest.texts import import_texts
+from bnsite.ingest.texts import check_texts, import_texts, summary
 from bnsite.management.base import SiteCommand, find_collection
 from bnsite.workflows.derived import schedule
 from bnsite.workflows.tracks import choose_track
@@ -72,25 +77,31 @@ class Command(SiteCommand):
             *options["metadata"],
             *(p for p in paths if p.is_file() and p.suffix.lower() in SUFFIXES),
         ]
-        texts = [
-            path
-            for path in paths
-            if path.is_file() and path.suffix.lower() in (".jsonl", ".ndjson")
-        ]
+        texts = [p for p in paths if p.is_file() and p.suffix.lower() in STORY_SUFFIXES]
         media = [path for path in paths if path not in sheets + texts]
+        collection, files = self._collection(options), list(files_in(media))
+        rules = MetadataRules.of(collection, **form.cleaned_data)
+        # A dry run reads the files first, so that the site is not kept from writing meanwhile.
+        dry_run = Batch(collection, rules, is_dry_run=True)
+        offers = list(read_files(dry_run, files)) if options["dry_run"] else []
+        # A watched folder passes over the files that it has taken before.
+        coming = [name for file in files if not options["watch"] for name in names_in(file)]
         with transaction.atomic():
-            collection = self._collection(options)
-            rules = MetadataRules.of(collection, **form.cleaned_data)
+            if not collection.pk:
+                collection.save()
             for path in sheets:
-                self._apply_sheet(collection, path, rules)
+                self._apply_sheet(collection, path, rules, coming)
             if options["dry_run"]:
-                self._preview(collection, media, rules)
+                self._preview(offers)
+                for path in texts:
+                    check_texts(collection, path, rules.order, None, may_update=True)
+                    self.stdout.write(f"{path}: stories that can be imported")
                 transaction.set_rollback(True)
                 return
         for path in texts:
-            counts = import_texts(collection, path, rules.order)
+            counts = import_texts(collection, path, rules.order, may_update=True)
             schedule(collection)
-            self.stdout.write(f"{path}: {_summary(counts)}.")
+            self.stdout.write(f"{path}: {summary(counts)}.")
 
         self._counts: Counter[str] = Counter()
         self._track: str | None = options["track"]
@@ -99,15 +110,16 @@ class Command(SiteCommand):
                 for incoming_files in watch(collection, media, options["settle"]):
                     self._ingest(collection, incoming_files, rules, options["wait"])
             return
-        failures = self._ingest(collection, list(files_in(media)), rules, options["wait"])
+        failures = self._ingest(collection, files, rules, options["wait"])
         if media:
-            self.stdout.write(f"{_summary(self._counts) or 'No files'}.")
+            self.stdout.write(f"{summary(self._counts) or 'No files'}.")
         if failures or self._counts[Upload.State.REFUSED]:
             raise CommandError(
                 "Not everything could be taken. The site's Jobs page lists the rest."
             )
 
     def _collection(self, options: dict[str, Any]) -> Collection:
+        """Return the collection of that name, or a new one that is not saved yet."""
         if found := find_collection(options["collection"]):
             if found.is_invented:
                 raise CommandError("The demo takes no imports. Name another collection.")
@@ -120,37 +132,36 @@ class Command(SiteCommand):
         )
         if not form.is_valid():
             raise CommandError(error_text(form))
-        created: Collection = form.save()
+        created: Collection = form.instance
         return created
 
-    def _apply_sheet(self, collection: Collection, path: Path, rules: MetadataRules) -> None:
+    def _apply_sheet(
+        self, collection: Collection, path: Path, rules: MetadataRules, coming: list[str]
+    ) -> None:
         try:
-            changes = changes_in(collection, read_sheet(path, path.name), rules)
+            cells = read_sheet(path, path.name)
         except InputError as error:
             raise CommandError(f"{path}: {error}.") from error
-        if faulty := [change for change in changes if change.fault]:
-            is_ambiguous = any(change.is_ambiguous for change in faulty)
-            advice = " Say which with --dates." if is_ambiguous else ""
+        lock_intake(collection)
+        plan = plan_sheet(collection, cells, rules, coming)
+        if faulty := [change for change in plan.changes if change.fault]:
+            advice = " Say which with --dates." if plan.doubt else ""
             lines = (f"Line {change.line} of {path}: {change.fault}" for change in faulty[:10])
             raise CommandError("\n".join(lines) + f"{advice}\nNothing was imported.")
-        apply_changes(collection, changes)
         self.stdout.write(
-            f"{path}: {len(changes):,} rows, {sum(bool(c.recording) for c in changes):,} "
-            f"of them for recordings that are here."
+            f"{path}: {len(plan.changes):,} rows, {plan.apply():,} of them for recordings that "
+            f"are here."
         )
 
-    def _preview(self, collection: Collection, paths: list[Path], rules: MetadataRules) -> None:
-        for incoming in files_in(paths):
-            try:
-                airings = (
-                    []
-                    if is_captions(incoming.name)
-                    else airings_of(collection, incoming.name, incoming.path, rules)
-                )
-                said = " | ".join(map(describe, airings)) or "captions or a script"
-            except InputError as error:
-                said = str(error)
-            self.stdout.write(f"{incoming.name}: {said}")
+    def _preview(self, offers: list[Offer]) -> None:
+        """Take the files in as an import would, and say what became of each."""
+        for upload in take_offers(offers):
+            said = [upload.message] if upload.message else []
+            if upload.recording and is_captions(upload.name):
+                said.append(f"Captions or a script, for “{upload.recording}”")
+            elif upload.recording:
+                said.append(" | ".join(map(_described, _airings_of(upload.recording))))
+            self.stdout.write(f"{upload.name}: {' '.join(said)}")
 
     def _ingest(
         self,
@@ -160,15 +171,16 @@ class Command(SiteCommand):
         wait: bool,
     ) -> list[str]:
         batch = Batch(collection, rules, is_backfill=len(incoming_files) > FEW)
-        incoming_files = sorted(incoming_files, key=lambda incoming: is_captions(incoming.name))
-        for incoming in tqdm(incoming_files, "Copying", unit="file", leave=False, disable=None):
-            for upload in ingest_file(batch, incoming):
-                if self._track and upload.recording and not is_captions(upload.name):
-                    self._choose_track(upload.name, upload.recording)
-                self._counts[upload.state] += 1
-                if upload.message:
-                    stream = self.stderr if upload.state == Upload.State.REFUSED else self.stdout
-                    stream.write(f"{upload.name}: {upload.message}")
+        uploads = take_offers(read_files(batch, incoming_files))
+        total = len(incoming_files)
+        for upload in tqdm(uploads, "Copying", total, unit="file", leave=False, disable=None):
+            if self._track and upload.recording and not is_captions(upload.name):
+                self._choose_track(upload.name, upload.recording)
+            self._counts[upload.state] += 1
+            if upload.message:
+                stream = self.stderr if upload.state == Upload.State.REFUSED else self.stdout
+                stream.write(f"{upload.name}: {upload.message}")
+        schedule(collection)
         failures = wait_until_searchable(collection) if wait else []
         for failure in failures:
             self.stderr.write(failure)
@@ -176,10 +188,18 @@ class Command(SiteCommand):
 
     def _choose_track(self, name: str, recording: Recording) -> None:
         try:
-            choose_track(recording, self._track or "")
+            for airing in _airings_of(recording):
+                choose_track(airing, self._track or "")
         except InputError as error:
             self.stderr.write(f"{name}: {error}, so its default sound is used.")
 
 
-def _summary(counts: Counter[str]) -> str:
-    return ", ".join(f"{count:,} {how}" for how, count in counts.items() if count)
+def _airings_of(recording: Recording) -> QuerySet[Recording]:
+    same = Recording.objects.filter(collection=recording.collection, checksum=recording.checksum)
+    return same.filter(filename=recording.filename).order_by("pk")
+
+
+def _described(recording: Recording) -> str:
+    """Its title is left out where that is only the file's name."""
+    details = Airing.of(recording).details
+    return describe(details | {"title": ""} if details["title"] in recording.filename else details)

@@ -19,7 +19,10 @@ def unfinished_jobs(collection: Collection | None, recording: Recording | None =
         jobs = Job.objects.filter(collection=collection, recording=None, upload=None)
         # A report has a page of its own.
         latest = queue.newest_of_each_subject(jobs.exclude(kind=Job.Kind.COMPARE))
-        unpacking = Job.objects.filter(collection=collection, kind=Job.Kind.UNPACK)
+        # One that has stopped is listed with its upload.
+        unpacking = Job.objects.filter(
+            collection=collection, kind=Job.Kind.UNPACK, state__in=queue.UNFINISHED
+        )
         newest = [*unpacking.order_by("-pk")[:1], *jobs.filter(pk__in=latest).order_by("priority")]
     return [job for job in newest if job.state != Job.State.DONE and not job.is_deferred]
 

@@ -8,25 +8,29 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from bnsite.accounts.roles import admin_only
 from bnsite.archive.access import collection_for, recording_for
 from bnsite.archive.models import Collection, Recording, Story
 from bnsite.core.forms import cleaned
 from bnsite.core.soft_deletion import KEPT_FOR
+from bnsite.ingest import caption_names
+from bnsite.ingest.batches import FEW, NOT_MEDIA
 from bnsite.ingest.captions import set_captions
-from bnsite.ingest.files import FEW, ingest_posted
 from bnsite.ingest.forms import EditForm
+from bnsite.ingest.models import Upload
+from bnsite.ingest.unfinished import unfinished_uploads
 from bnsite.web.paging import steps_from
 from bnsite.workflows.bin import discard_recordings
+from bnsite.workflows.intake import take_posted
 from bnsite.workflows.jobs import latest_transcriptions
 from bnsite.workflows.recordings import edit_recordings
 from bnsite.workflows.rescore import enqueue_rescoring
 from transcription.errors import InputError, TextError
 
 PAGE = 50
-LATEST_UPLOADS = 10
+MOST_NOTICES = 100
 
 
 class FilterForm(forms.Form):
@@ -51,10 +55,17 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
         "rows": [(one, jobs.get(one.pk), counts.get(one.pk, 0)) for one in page],
         "largest_upload": settings.LARGEST_UPLOAD,
         "few": FEW,
+        "not_media": " ".join(sorted(NOT_MEDIA)),
+        "caption_suffixes": " ".join(sorted(caption_names.SUFFIXES)),
     }
     if request.user.is_staff:
         noted = found.uploads.exclude(message="").filter(is_dismissed=False)
-        context["notices"] = noted[:LATEST_UPLOADS]
+        lists = {
+            "notices": noted.exclude(state=Upload.State.WAITING),
+            "unfinished": unfinished_uploads().filter(collection=found),
+        }
+        context |= {name: own[:MOST_NOTICES] for name, own in lists.items()}
+        context["counts"] = {name: own.count() for name, own in lists.items()}
     return render(request, "archive/collection.html", context)
 
 
@@ -63,7 +74,7 @@ def collection(request: HttpRequest, pk: int) -> HttpResponse:
 def upload(request: HttpRequest, pk: int) -> HttpResponse:
     """Take files from a browser without scripts. With them, files go in slices through the API."""
     found = uploadable_collection(pk)
-    if not ingest_posted(found, request.FILES.getlist("uploads")):
+    if not take_posted(found, request.FILES.getlist("uploads")):
         messages.error(request, "Choose a file to upload.")
     return redirect(found)
 
@@ -78,10 +89,10 @@ def rescore(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @admin_only
-@require_POST
+@require_http_methods(["GET", "POST"])
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     """Edit, move or remove the recordings that were ticked, or all that the list's filter shows."""
-    found, posted = collection_for(request, pk), request.POST
+    found, posted = collection_for(request, pk), request.POST or request.GET
     chosen = _filtered(found, posted)
     if "every" not in posted:
         chosen = chosen.filter(
@@ -91,12 +102,12 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, "Tick some recordings first.")
         return redirect(found)
     action, things = posted.get("action"), f"{count:,} recording{pluralize(count)}"
-    form = EditForm(posted if action == "save" else None)
+    form = EditForm(posted if request.POST.get("action") == "save" else None)
     if found.is_invented:
         del form.fields["collection"]
     if count > 1:
         form.fields["title"].widget = forms.HiddenInput()
-    if action == "remove-now":
+    if request.POST.get("action") == "remove-now":
         discard_recordings(found, chosen)
         messages.success(request, f"The bin holds the {things} for {KEPT_FOR.days} days.")
         return redirect(found)

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django import forms
 from django.core.paginator import Paginator
 from django.db.models import Q
@@ -13,6 +15,7 @@ from bnsite.core.forms import cleaned
 from bnsite.ingest.catalogue import settle_dates
 from bnsite.ingest.forms import OrderForm
 from bnsite.ingest.models import Upload
+from bnsite.ingest.unfinished import discard_upload
 from bnsite.jobs import queue
 from bnsite.jobs.models import Job
 from bnsite.web.paging import steps_from
@@ -22,12 +25,19 @@ from bnsite.workflows.jobs import ACTIONS, ActionForm
 PAGE, MOST_LISTED, LATELY = 25, 20, 10
 
 
-class DismissalForm(forms.Form):
-    """With neither, every notice of the collection or, without that, of all."""
+class IdsField(forms.Field):
+    widget = forms.MultipleHiddenInput
 
-    upload = forms.IntegerField(required=False)
+    def to_python(self, value: Any) -> list[int]:
+        return [forms.IntegerField(min_value=0, max_value=2**62).clean(one) for one in value or ()]
+
+
+class DismissalForm(forms.Form):
+    """It names the notices that were shown, so that none goes unseen."""
+
+    upload = IdsField(required=False)
     recording = forms.IntegerField(required=False)
-    collection = forms.IntegerField(required=False)
+    discard = forms.IntegerField(required=False)
 
 
 @admin_only
@@ -68,13 +78,10 @@ def steer(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 @require_POST
 def dismiss(request: HttpRequest) -> HttpResponse:
     asked = cleaned(DismissalForm(request.POST))
-    if asked["recording"]:
-        Recording.objects.filter(pk=asked["recording"]).update(flaw="", file_flaw="")
-    else:
-        which = {"pk": asked["upload"], "collection": asked["collection"]}
-        Upload.objects.filter(**{k: v for k, v in which.items() if v}).exclude(message="").update(
-            is_dismissed=True
-        )
+    Recording.objects.filter(pk=asked["recording"]).update(flaw="", file_flaw="")
+    Upload.objects.filter(pk__in=asked["upload"]).update(is_dismissed=True)
+    if asked["discard"]:
+        discard_upload(get_object_or_404(Upload, pk=asked["discard"]))
     return _back(request)
 
 

@@ -10,11 +10,12 @@ from bnsite.accounts.roles import admin_only
 from bnsite.archive.access import collection_for, recording_for
 from bnsite.archive.edits.errors import EditError
 from bnsite.archive.forms import ExampleForm, RepeatForm
-from bnsite.archive.models import Repeat, Spot, Story
+from bnsite.archive.models import Repeat
 from bnsite.core.forms import cleaned
-from bnsite.repeats.labelling import aired
+from bnsite.repeats.labelling import aired, first_airings
+from bnsite.repeats.wording import said_in
 from bnsite.web.paging import steps_from
-from bnsite.workflows.repeats import label_repeat, mark_example
+from bnsite.workflows.repeats import label_repeat, mark_example, unlabel_repeat
 
 PAGE = 30
 
@@ -25,16 +26,8 @@ def repeats(request: HttpRequest, pk: int) -> HttpResponse:
     collection = collection_for(request, pk)
     own = aired().filter(collection=collection).order_by("is_confirmed", "-airings", "pk")
     page = Paginator(own, PAGE).get_page(request.GET.get("page"))
-    spots = Spot.objects.select_related("recording").in_bulk([one.example for one in page])
-    stories = Story.objects.filter(
-        recording__in=[spot.recording_id for spot in spots.values()]
-    ).only("recording", "title", "start", "end")
-
-    def story_of(spot: Spot) -> Story | None:
-        own = (story for story in stories if story.recording_id == spot.recording_id)
-        return next((story for story in own if story.end > (spot.start + spot.end) / 2), None)
-
-    rows = [(one, spots[one.example], story_of(spots[one.example])) for one in page]
+    spots = first_airings(list(page))
+    rows = [(one, spot, said_in(spot)) for one in page if (spot := spots.get(one.pk))]
     context = {
         "collection": collection,
         "rows": rows,
@@ -48,8 +41,12 @@ def repeats(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def label(request: HttpRequest, pk: int) -> HttpResponse:
     repeat = get_object_or_404(Repeat, pk=pk, collection__removed=None)
-    label_repeat(repeat, cleaned(RepeatForm(request.POST))["kind"])
-    messages.success(request, "Saved. The whole collection is searched for it.")
+    if "undo" in request.POST:
+        unlabel_repeat(repeat)
+        messages.success(request, "Undone. It is no longer confirmed, and hides nothing.")
+    else:
+        label_repeat(repeat, cleaned(RepeatForm(request.POST))["kind"])
+        messages.success(request, "Saved. The whole collection is searched for it.")
     return redirect("repeats", repeat.collection_id)
 
 
