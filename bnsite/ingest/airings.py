@@ -68,7 +68,7 @@ class Airing:
 
     def create(
         self, like: Recording, priority: int = Job.Priority.BACKFILL, batch: int = 0
-    ) -> None:
+    ) -> Recording:
         """Save it as a new recording, which shares the original and the captions of another."""
         shared = {name: getattr(like, name) for name in (*FILE_FIELDS, "chosen_track")}
         self.recording = like.collection.recordings.create(
@@ -81,6 +81,7 @@ class Airing:
                 recording=self.recording, name=captions.name, stored=captions.stored
             )
         enqueue(Job.Kind.TRANSCRIBE, like.collection, self.recording, priority, batch)
+        return self.recording
 
     def _fields(self) -> Details:
         sources = {"own_details": self.own, "given_details": self.given}

@@ -23,7 +23,6 @@ from transcription.formats.scripts import Script
 from transcription.languages.names import language_name
 
 State = Upload.State
-REPLACING = "to replace that, use the recording's page"
 
 
 @dataclass
@@ -62,7 +61,7 @@ def place_captions(upload: Upload, script: Script, rules: MetadataRules, priorit
     if foreign and not named:
         cause = f"Its name says that it is in {language_name(foreign)}, unlike the collection"
         return _wait(
-            upload, script, f"{cause}. It waits for a recording {PurePosixPath(name).stem}."
+            upload, script, f"{cause}. It waits for a recording called {PurePosixPath(name).stem}."
         )
     if is_timed:
         _index_alone(upload, script, rules, priority)
@@ -87,7 +86,7 @@ def earlier_captions(collection: Collection, name: str) -> EarlierCaptions:
     if sent := [one for one in fitting if one.comes_with == name]:
         # Of two with one name, the first was left by an upload that was given up.
         latest = sorted({one.name: one for one in sent}.values(), key=lambda one: one.pk)
-        script = Script.from_json(latest[0].script)
+        script = _kept(latest[0])
         return EarlierCaptions([one for one in alone if _says(one, script)], latest)
     rivals = max(
         len({one.captions.script.text for one in alone}),
@@ -104,7 +103,7 @@ def hand_over(
 ) -> None:
     """Give the captions that waited for a file to its airings."""
     for upload in waiting:
-        script, upload.script = Script.from_json(upload.script), None
+        script, upload.script = _kept(upload), None
         try:
             _follow(upload, script, recordings, rules, priority)
         except InputError as error:
@@ -129,7 +128,10 @@ def _follow(
     for one in recordings:
         if one.removed or _is_copy(had[one.pk], upload.name, script):
             return upload.note_duplicate(one)
-    raise InputError(f"its recording already follows {next(iter(had.values()))}; {REPLACING}")
+    raise InputError(
+        f"its recording already follows {had[recordings[0].pk]}; to replace that, use the "
+        f"recording's page"
+    )
 
 
 def _index_alone(upload: Upload, script: Script, rules: MetadataRules, priority: int) -> None:
@@ -138,17 +140,22 @@ def _index_alone(upload: Upload, script: Script, rules: MetadataRules, priority:
     file = Airing(name, titled(name, own_details(name, None, rules)), dict(rules.fixed))
     rows = apply_kept_rows(collection, airings := [file], file, rules)
     for airing in airings:
-        airing.create(Recording(collection=collection, duration=end), priority)
-        Captions.objects.create(recording=airing.recording, name=name, stored=script.to_json())
+        recording = airing.create(Recording(collection=collection, duration=end), priority)
+        Captions.objects.create(recording=recording, name=name, stored=script.to_json())
     use_up(rows, file)
     upload.state, upload.recording = State.ADDED, file.recording
 
 
 def _wait(upload: Upload, script: Script, message: str) -> None:
     for old in upload.collection.uploads.filter(state=State.WAITING, name=upload.name):
-        if Script.from_json(old.script) == script:
+        if _kept(old) == script:
             old.delete()
     upload.state, upload.script, upload.message = State.WAITING, script.to_json(), message
+
+
+def _kept(upload: Upload) -> Script:
+    assert upload.script
+    return Script.from_json(upload.script)
 
 
 def _waits_for(upload: Upload, media: str) -> bool:

@@ -8,22 +8,23 @@ import unicodedata
 from collections import defaultdict
 from itertools import islice
 from pathlib import PurePosixPath
+from typing import Any
 
 from django.db import migrations
 
 
-def key_of(name):
+def key_of(name: str) -> str:
     start = name.replace("\\", "/").rpartition("/")[2].partition(".")[0]
     return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFC", start).strip().casefold())[:255]
 
 
-def is_listed(row, filename):
+def is_listed(row: Any, filename: str) -> bool:
     listed = "/" + row.name.replace("\\", "/").casefold()
     ways = (f"/{way}".casefold() for way in (filename, filename.rpartition(".")[0]))
     return any(way.endswith(listed) or listed.endswith(way) for way in ways)
 
 
-def own_details(recording, listed):
+def own_details(recording: Any, listed: set[str]) -> dict[str, Any]:
     own = {}
     if recording.title == PurePosixPath(recording.filename).stem:
         own["title"] = recording.title
@@ -36,10 +37,10 @@ def own_details(recording, listed):
     return {name: value for name, value in own.items() if name not in listed}
 
 
-def trace(apps, editor):
+def trace(apps: Any, editor: Any) -> None:
     Expected = apps.get_model("ingest", "Expected")
     recordings = apps.get_model("archive", "Recording")._base_manager
-    rows = defaultdict(list)
+    rows: dict[tuple[int, str], list[Any]] = defaultdict(list)
     for row in Expected.objects.all():
         row.stem = key_of(row.name)
         rows[row.collection_id, row.stem].append(row)
@@ -47,7 +48,7 @@ def trace(apps, editor):
     ids = iter(list(files.values_list("pk", flat=True)))
     while some := list(files.filter(pk__in=list(islice(ids, 500)))):
         for recording in some:
-            listed = set()
+            listed: set[str] = set()
             for row in rows.get((recording.collection_id, key_of(recording.filename)), ()):
                 if is_listed(row, recording.filename):
                     row.recording_id = recording.pk
