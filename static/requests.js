@@ -16,6 +16,8 @@ export async function ask(address, options = {}) {
     const text = await response.text();
     status = response.redirected ? 401 : response.status;
     if (status === 401) return { status, error: LOGIN_ENDED };
+    // Too large a body, or a full disk.
+    if (response.headers.get("Content-Type") === "text/plain") return { status, error: text };
     if (response.ok) key = newKey();
     return { ...JSON.parse(text), status };
   } catch {

@@ -7,6 +7,7 @@ from datetime import timedelta
 import pytest
 from django.contrib.auth.models import User
 from django.contrib.sessions.models import Session
+from django.db import OperationalError, connection
 from django.utils import timezone
 
 from bnsite.accounts.models import Submission, Token
@@ -174,3 +175,31 @@ def test_a_login_never_leads_to_an_address_that_takes_only_posts(client, db):
 
 def test_the_address_of_a_form_explains_itself(browser):
     assert "only takes what a form sends" in browser.get("/people/1/").text
+
+
+def test_a_script_merges_once_for_each_key(browser, transcribed):
+    recording = transcribed("A storm hit.", "The ferry sailed.", "A vote was held.")
+    merge = {"story": recording.stories.last().pk, "action": "merge"}
+
+    def fetch(key):
+        headers = {"X-CSRFToken": browser.cookies["bnsite_csrf"].value, "Idempotency-Key": key}
+        headers["Accept"] = "application/json"
+        return browser.post(f"/recordings/{recording.pk}/stories/", merge, headers=headers).json()
+
+    assert [fetch("1")["message"] for _ in range(2)] == ["Saved.", "Saved."]
+    assert recording.stories.count() == 2
+    assert fetch("2").get("message") != "Saved."
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_form_is_carried_out_when_there_is_no_room_to_note_it(browser, make_token):
+    def refuse_submissions(execute, sql, *rest):
+        if "accounts_submission" in sql:
+            raise OperationalError("database or disk is full")
+        return execute(sql, *rest)
+
+    with connection.execute_wrapper(refuse_submissions):
+        answer = browser.press(make_token)
+
+    assert answer.status_code == 302
+    assert Token.objects.count() == 1

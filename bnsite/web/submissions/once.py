@@ -8,6 +8,8 @@ import hashlib
 import json
 import secrets
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 
@@ -50,7 +52,7 @@ class OnceMiddleware(MiddlewareMixin):
         content, deadline = _content_of(request), time.monotonic() + LONGEST_WAIT_SECONDS
         fingerprint = _digest("fingerprint", content)
         browser = _digest("browser", request.COOKIES.get(settings.CSRF_COOKIE_NAME, ""))
-        try:
+        with _unless_disk_is_full():
             _forget_earlier(browser, fingerprint)
             while time.monotonic() < deadline:
                 if first := Submission.objects.filter(pk=fingerprint).first():
@@ -60,15 +62,8 @@ class OnceMiddleware(MiddlewareMixin):
                 elif _claim(browser, fingerprint):
                     request.META["bnsite.claim"] = fingerprint, content
                     return None
-        except OperationalError as error:
-            # The form may be the very one that frees some space.
-            if is_full_disk(error):
-                return None
-            raise
-        if is_from_script(request):
-            return JsonResponse({"error": UNFINISHED}, status=409)
-        context = {"cause": UNFINISHED, "back": referring_page(request)}
-        return render(request, "submissions/unfinished.html", context, status=409)
+            return _unfinished(request)
+        return None
 
     def process_response(
         self, request: HttpRequest, response: HttpResponseBase
@@ -76,11 +71,30 @@ class OnceMiddleware(MiddlewareMixin):
         if claim := request.META.pop("bnsite.claim", None):
             fingerprint, content = claim
             own = Submission.objects.filter(pk=fingerprint)
-            if isinstance(response, HttpResponse) and _was_accepted(request, response):
-                own.update(answer=_seal(response, content), expires=timezone.now() + ANSWER_KEPT)
-            else:
-                own.delete()
+            expires = timezone.now() + ANSWER_KEPT
+            with _unless_disk_is_full():
+                if isinstance(response, HttpResponse) and _was_accepted(request, response):
+                    own.update(answer=_seal(response, content), expires=expires)
+                else:
+                    own.delete()
         return response
+
+
+@contextmanager
+def _unless_disk_is_full() -> Iterator[None]:
+    """Go on without the row. The form may be the very one that frees some space."""
+    try:
+        yield
+    except OperationalError as error:
+        if not is_full_disk(error):
+            raise
+
+
+def _unfinished(request: HttpRequest) -> HttpResponse:
+    if is_from_script(request):
+        return JsonResponse({"error": UNFINISHED}, status=409)
+    context = {"cause": UNFINISHED, "back": referring_page(request)}
+    return render(request, "submissions/unfinished.html", context, status=409)
 
 
 def _content_of(request: HttpRequest) -> str:
