@@ -9,7 +9,6 @@ import statistics
 import sys
 import tempfile
 import time
-from dataclasses import asdict
 from pathlib import Path
 
 from benchmarks import archive
@@ -111,8 +110,8 @@ def _compare(data):
     django.setup()
     from bnsite.archive.models import Collection, Recording
     from bnsite.archive.packing import pack_words
-    from bnsite.evaluation.models import Comparison, Output, Reference
-    from bnsite.evaluation.plan import Plan
+    from bnsite.evaluation.models import Output, Reference
+    from bnsite.evaluation.plan import Plan, request_comparison
     from bnsite.upkeep.schema import migrate
     from bnsite.workflows.tasks import work
     from transcription.formats.scripts import Script, Utterance
@@ -141,9 +140,7 @@ def _compare(data):
             Output.objects.create(
                 recording=recording, system=name, stored=stored(misheard(own, 0.05 + n / 50, draw))
             )
-    Comparison.objects.create(
-        collection=collection, title="Eight", plan=asdict(Plan(outside=names))
-    )
+    request_comparison(collection, "Eight", Plan(outside=names))
     began = time.perf_counter()
     work()
     print(f"Scoring 100 hours by 8 systems: {time.perf_counter() - began:.0f} s")

@@ -12,7 +12,9 @@ from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.columns import unpack_pairs
 from bnsite.evaluation.models import Comparison, Coverage, Draft
 from bnsite.evaluation.redaction import Loss, redact_plan, redact_report
+from bnsite.evaluation.word_scores import phone_confusions
 from bnsite.jobs import queue
+from transcription.languages import get_language
 from transcription.scoring import measures
 
 
@@ -37,12 +39,16 @@ def forget(recordings: QuerySet[Recording]) -> None:
 
 def _redact(comparison: Comparison, recordings: QuerySet[Recording], ids: set[int]) -> None:
     loss = Loss(ids)
-    for alignment in comparison.alignments.filter(recording__in=recordings).iterator(10):
+    own = comparison.alignments.filter(recording__in=recordings)
+    for alignment in own.select_related("recording__collection").iterator(10):
         pairs = unpack_pairs(alignment.pairs)
         loss.words.update(measures.reference_texts(pairs), measures.hypothesis_texts(pairs))
+        wrong, recording = list(measures.stretches(pairs)), alignment.recording
         loss.confusions[alignment.system].update(
-            (" ".join(said), " ".join(heard)) for said, heard in measures.stretches(pairs)
+            (" ".join(said), " ".join(heard)) for said, heard in wrong
         )
+        language = get_language(recording.collection.language or recording.language)
+        loss.phones[alignment.system].update(phone_confusions(wrong, language))
     before = deepcopy((comparison.plan, comparison.report))
     redact_plan(comparison.plan, loss)
     if comparison.report:

@@ -21,6 +21,8 @@ class Loss:
     confusions: dict[int, Counter[tuple[str, str]]] = field(
         default_factory=lambda: defaultdict(Counter)
     )
+    # Likewise for pairs of phones.
+    phones: dict[int, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
 
 def redact_plan(plan: dict[str, Any], loss: Loss) -> None:
@@ -51,6 +53,7 @@ def redact_report(report: dict[str, Any], loss: Loss) -> None:
         gone = loss.confusions[number]
         rows = ([said, heard, n - gone[said, heard]] for said, heard, n in system["confusions"])
         system["confusions"] = sorted((row for row in rows if row[2] > 0), key=lambda r: -r[2])
+        system["phones"] = dict(Counter(system["phones"]) - loss.phones[number])
     if found := report["retrieval"]:
         found["weights"] = [row for row in found["weights"] if row[0] not in loss.words]
 
@@ -64,5 +67,5 @@ def _note(report: dict[str, Any]) -> str:
     return (
         f"Deleted since this report was made: {count} of its {whole} "
         f"recording{'s' * (whole > 1)}. The verdict and the figures still count what was deleted, "
-        f"so they cannot be checked or repeated. The lists of words leave it out."
+        f"so they cannot be checked or repeated. The confusions leave it out."
     )

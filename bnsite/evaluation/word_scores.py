@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from bnsite.evaluation.plan import Trial
-from transcription.adaptation.tuning import LONGEST_CONFUSION
 from transcription.languages import Language
 from transcription.languages.base import bare_words
 from transcription.languages.sentence_ends import ends_sentence
 from transcription.phonetics.confusion import count_confusions
 from transcription.scoring import measures
+from transcription.scoring.measures import LONGEST_CONFUSION
 from transcription.scoring.pairing import Pair, count_errors
 from transcription.scoring.statistics import interval
 from transcription.scoring.wer import WordErrors
@@ -86,7 +86,7 @@ class WordScores:
         if seconds and trial.recording.duration:
             self._audio_seconds += trial.recording.duration
             self._seconds_taken += seconds
-        self._phones.update(_phone_confusions(wrong, trial.language))
+        self._phones.update(phone_confusions(wrong, trial.language))
 
     @property
     def total(self) -> WordErrors:
@@ -152,7 +152,7 @@ def names_in(text: str, language: Language) -> set[str]:
     } - language.capital_words
 
 
-def _phone_confusions(wrong: list[measures.Stretch], language: Language) -> dict[str, int]:
+def phone_confusions(wrong: list[measures.Stretch], language: Language) -> dict[str, int]:
     def sounds(words: tuple[str, ...]) -> str:
         return "".join(map(language.pronounce, language.spoken_words(" ".join(words))))
 

@@ -98,6 +98,8 @@ function weight(chart, { sweeps }) {
 
 const confusedSystem = () => document.querySelector("#confused").selectedIndex;
 
+const NOTHING = { xaxis: { visible: false }, yaxis: { visible: false }, annotations: [{ text: "None to show", showarrow: false }] };
+
 function confusions(chart, { systems }, open) {
   const rows = systems[confusedSystem()].confusions.slice(0, 18);
   const y = rows.map(([said, heard]) => plain(`${said || "(nothing)"} → ${heard || "(nothing)"}`));
@@ -107,7 +109,7 @@ function confusions(chart, { systems }, open) {
     xaxis: { title: { text: "Said → heard: how often" }, ...(Math.max(...counts) < 6 && { dtick: 1 }) },
     yaxis: { type: "category", autorange: "reversed" },
   };
-  draw(chart, [{ type: "bar", orientation: "h", y, x: counts, name: "" }], layout, () => open("", { a: confusedSystem() }));
+  draw(chart, [{ type: "bar", orientation: "h", y, x: counts, name: "" }], rows.length ? layout : NOTHING, () => open("", { a: confusedSystem() }));
 }
 
 function phones(chart, { systems }) {
@@ -115,10 +117,10 @@ function phones(chart, { systems }) {
   const [y, x] = [0, 1].map((side) => [...new Set(Object.keys(counts).map((pair) => [...pair][side]))].sort());
   const z = y.map((said) => x.map((heard) => counts[said + heard] ?? null));
   const colorscale = [[0, "#2f7fd040"], [1, "#2f7fd0"]];
-  const map = { type: "heatmap", x, y, z, colorscale, hoverongaps: false, name: "", hovertemplate: "%{y} heard as %{x}: %{z}" };
+  const map = { type: "heatmap", x, y, z, colorscale, xgap: 1, ygap: 1, hoverongaps: false, name: "", hovertemplate: "%{y} heard as %{x}: %{z}" };
   const axis = (text) => ({ type: "category", dtick: 1, tickangle: 0, showgrid: false, tickfont: { size: 10 }, title: { text } });
   tallFor(chart, 18);
-  draw(chart, [map], { xaxis: axis("Phone heard (- for none)"), yaxis: axis("Phone said") });
+  draw(chart, [map], x.length ? { xaxis: axis("Phone heard (- for none)"), yaxis: axis("Phone said") } : NOTHING);
 }
 
 function retrieval(chart, { systems, retrieval: found }, open) {

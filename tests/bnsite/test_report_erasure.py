@@ -96,6 +96,7 @@ def test_a_report_in_the_bin_forgets_too_and_counts_each_loss_in_one_note(site, 
     assert not markers_stored()
     assert "2 of its 2 recordings" in first
     assert len(others) == len(notes)
+    assert Comparison.everything.get().report["systems"][0]["phones"] == {}
 
 
 def test_a_comparison_starts_again_if_a_recording_is_deleted_under_it(site, doomed, monkeypatch):

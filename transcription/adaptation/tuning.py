@@ -8,6 +8,7 @@ from transcription.formats.scripts import Script
 from transcription.lm.weights import Weights
 from transcription.phonetics.confusion import count_confusions
 from transcription.recognisers.output import AcousticOutput, texts_of
+from transcription.scoring.measures import LONGEST_CONFUSION
 from transcription.scoring.network import NetworkBuilder
 from transcription.scoring.normalisers import own_normaliser
 from transcription.scoring.pairing import aligned, count_errors
@@ -18,8 +19,6 @@ from transcription.transcriber import Transcriber
 STEPS = {"word_model": 0.12, "word_bonus": 0.75, "sound_cost": 0.75, "search_model": 0.12}
 # A change that saves fewer errors than this is chance.
 LEAST_GAIN = 2
-# A longer difference is skipped or unscripted speech, not a mishearing.
-LONGEST_CONFUSION = 3
 Item = TypeVar("Item")
 
 

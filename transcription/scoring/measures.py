@@ -9,6 +9,9 @@ from rapidfuzz.distance import Levenshtein
 
 from transcription.scoring.pairing import Pair
 
+# A longer difference is skipped or unscripted speech, not a mishearing.
+LONGEST_CONFUSION = 3
+
 
 class Stretch(NamedTuple):
     """The words of each side between two correct words."""

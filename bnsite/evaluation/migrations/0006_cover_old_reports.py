@@ -29,7 +29,7 @@ def cover(apps: Any, _: Any) -> None:
         if lost := scored - present:
             # Their alignments are gone, so nothing tells which of these words were theirs.
             for system in report["systems"]:
-                system["confusions"] = []
+                system |= {"confusions": [], "phones": {}}
             if report["retrieval"]:
                 report["retrieval"]["weights"] = []
             redact_plan(comparison.plan, Loss(lost))
