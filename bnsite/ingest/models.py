@@ -97,7 +97,7 @@ class Expected(models.Model):
     # A digest of its spreadsheet, whose rows are applied together.
     sheet = models.CharField(max_length=64, blank=True, default="")
     # What it was applied to. While that is here, it serves no other file of the same name.
-    recording = models.ForeignKey(Recording, models.SET_NULL, null=True, related_name="+")
+    recording = models.ForeignKey(Recording, models.CASCADE, null=True, related_name="+")
 
     def __str__(self) -> str:
         return self.name

@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
             name="recording",
             field=models.ForeignKey(
                 null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
+                on_delete=django.db.models.deletion.CASCADE,
                 related_name="+",
                 to="archive.recording",
             ),

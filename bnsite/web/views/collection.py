@@ -8,7 +8,7 @@ from django.db.models import Count, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
-from django.views.decorators.http import require_http_methods, require_POST, require_safe
+from django.views.decorators.http import require_POST, require_safe
 
 from bnsite.accounts.roles import admin_only
 from bnsite.archive.access import collection_for, recording_for
@@ -89,10 +89,10 @@ def rescore(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @admin_only
-@require_http_methods(["GET", "POST"])
+@require_POST
 def edit(request: HttpRequest, pk: int) -> HttpResponse:
     """Edit, move or remove the recordings that were ticked, or all that the list's filter shows."""
-    found, posted = collection_for(request, pk), request.POST or request.GET
+    found, posted = collection_for(request, pk), request.POST
     chosen = _filtered(found, posted)
     if "every" not in posted:
         chosen = chosen.filter(
@@ -102,12 +102,12 @@ def edit(request: HttpRequest, pk: int) -> HttpResponse:
         messages.error(request, "Tick some recordings first.")
         return redirect(found)
     action, things = posted.get("action"), f"{count:,} recording{pluralize(count)}"
-    form = EditForm(posted if request.POST.get("action") == "save" else None)
+    form = EditForm(posted if action == "save" else None)
     if found.is_invented:
         del form.fields["collection"]
     if count > 1:
         form.fields["title"].widget = forms.HiddenInput()
-    if request.POST.get("action") == "remove-now":
+    if action == "remove-now":
         discard_recordings(found, chosen)
         messages.success(request, f"The bin holds the {things} for {KEPT_FOR.days} days.")
         return redirect(found)
