@@ -82,6 +82,7 @@ MIDDLEWARE = [
     "bnsite.web.submissions.logins.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "bnsite.web.submissions.held.SentFromMiddleware",
     "bnsite.web.submissions.asking.AskFirstMiddleware",
     "bnsite.web.middleware.NotAPageMiddleware",
     "bnsite.web.middleware.FullDiskMiddleware",

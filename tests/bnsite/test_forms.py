@@ -5,7 +5,6 @@ some state of the archive shows it, add that to `fill_archive`.
 """
 
 import copy
-import re
 from contextlib import contextmanager
 
 from django.apps import apps
@@ -28,12 +27,17 @@ from tests.support.routes import routes
 
 PASSWORD = "the old password"
 WARNING = "cannot be undone"
-QUERIES = {"search": "?q=hit", "from-names": "?pattern={channel}"}
+# Pages that show their forms only when asked for something.
+QUERIES = {
+    "search": ["q=hit"],
+    "from-names": ["pattern={channel}"],
+    "edit-recordings": ["every=on&action=edit", "every=on&action=remove"],
+}
 UNWATCHED = {"accounts.submission", "sessions.session"}
 # These delete rows, but one more click puts things back.
 UNDOABLE = {"remove-bookmark", "edit-story"}
 # Still to ask first.
-UNDOABLE |= {"remove-search", "remove-list", "sheet", "reference-draft"}
+UNDOABLE |= {"remove-search", "remove-list"}
 
 
 def typed(ids):
@@ -80,6 +84,7 @@ def fill_archive(transcribed, owner, browser):
         Job.objects.create(
             kind="transcribe", collection=one.collection, recording=one, priority=1, state="failed"
         )
+    collection.uploads.create(name="half.mp3", size=9, state="receiving")
     collection.chosen_models = {"en": {"model": "a/b", "passed_over": ["It did not load."]}}
     collection.save()
     upload = browser.button(f"/collections/{collection.pk}/references/", "Preview")
@@ -115,7 +120,7 @@ def pages_of(ids):
     for route, name in routes():
         if not route.startswith("/api/"):
             own = ids | {"recording": ids["binned"]} if name == "purge" else ids
-            yield address(route, own) + QUERIES.get(name, "")
+            yield from (f"{address(route, own)}?{query}" for query in QUERIES.get(name, [""]))
 
 
 def check_double_click_and_reload(browser, press, before):
@@ -154,7 +159,9 @@ def check_ended_login(browser, press, before, after):
         assert PASSWORD not in refusal.text
         assert offer["Location"].endswith("/password/")
         return
-    browser.press(browser.button(offer, "Send it").filled(**press.files))
+    sent = browser.press(browser.button(offer, "Send it").filled(**press.files), follow=True)
+    assert sent.status_code < 300
+    assert sent.resolver_match.url_name != "login"
     assert changed(before, rows()) | {"auth.user"} == changed(before, after) | {"auth.user"}
 
 
@@ -169,7 +176,8 @@ def check(browser, press, before):
         with undone(browser):
             check_ended_login(browser, press, before, after)
     lost = [table for table in before if len(after[table]) < len(before[table])]
-    is_warned = re.search(rf"{WARNING}|the bin\b", press.words) or press.route in UNDOABLE
+    is_binned = "the bin" in press.words and any(len(after[t]) > len(before[t]) for t in before)
+    is_warned = WARNING in press.words or is_binned or press.route in UNDOABLE
     assert is_warned or not lost, f"it deletes from {lost} without saying “This {WARNING}.”"
     return True, []
 

@@ -49,7 +49,9 @@ def _presses(main, address):
             fields.setdefault(name, []).append(value)
         is_alone = main.xpath("//main//form[@method='post']") == [form]
         words = " ".join((main if is_alone else form).text_content().split())
-        for button in form.xpath(".//button[not(@type='button' or @formmethod or @disabled)]"):
+        buttons = ".//button[not(@form)] | //button[@form=$id]"
+        submitting = f"({buttons})[not(@type='button' or @formmethod or @disabled)]"
+        for button in form.xpath(submitting, id=form.get("id", "")):
             own = {button.get("name"): [button.get("value", "")]} if button.get("name") else {}
             action = urljoin(address, button.get("formaction") or form.get("action") or address)
             yield Press(address, action, button.text_content().strip(), fields | own, words)

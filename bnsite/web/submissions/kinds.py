@@ -5,6 +5,8 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 TOKEN_FIELD = "csrfmiddlewaretoken"
+# In a held form, the page that it was first sent from.
+SENT_FROM_FIELD = "sent_from"
 
 
 def page_token(request: HttpRequest) -> str:
@@ -25,6 +27,6 @@ def is_from_script(request: HttpRequest) -> bool:
     return request.headers.get("Accept") == "application/json"
 
 
-def referring_page(request: HttpRequest, default: str = "search") -> str:
-    page = request.headers.get("Referer", "")
-    return page if url_has_allowed_host_and_scheme(page, request.get_host()) else reverse(default)
+def referring_page(request: HttpRequest) -> str:
+    page = request.POST.get(SENT_FROM_FIELD) or request.headers.get("Referer", "")
+    return page if url_has_allowed_host_and_scheme(page, request.get_host()) else reverse("search")
