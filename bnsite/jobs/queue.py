@@ -36,7 +36,17 @@ PRIORITIES = {
 # A job that has lost a worker lets its equals go first. Of new recordings, the newest go first.
 ORDER = ("priority", "crashes", "-batch", "pk")
 MOST_CRASHES = 3
-ALONE = (Kind.TRAIN, Kind.NAME, Kind.EMBED, Kind.REPEATS, Kind.VOICES, Kind.TOPICS, Kind.ARTICLES)
+# Uploads are taken in turn, since captions must be in before the recording that is sent after them.
+ALONE = (
+    Kind.UNPACK,
+    Kind.TRAIN,
+    Kind.NAME,
+    Kind.EMBED,
+    Kind.REPEATS,
+    Kind.VOICES,
+    Kind.TOPICS,
+    Kind.ARTICLES,
+)
 UNFINISHED = (State.WAITING, State.RUNNING)
 STOPPED = (State.FAILED, State.CANCELLED)
 

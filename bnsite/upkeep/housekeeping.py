@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from bnsite.archive.models import LoggedChange, Transcript
 from bnsite.core.models import Purge
-from bnsite.ingest.models import Upload
+from bnsite.ingest.unfinished import end_abandoned_uploads
 from bnsite.jobs.models import Checkpoint, Job, Worker
 from bnsite.jobs.queue import STOPPED, newest_of_each_subject, standing_failures
 from bnsite.workflows.bin import purge_expired
@@ -24,7 +24,7 @@ SUPERSEDED_KEPT = timedelta(days=1)
 def tidy_archive() -> None:
     now = timezone.now()
     purge_expired()
-    Upload.objects.filter(state=Upload.State.RECEIVING, changed__lt=now - ABANDONED).delete()
+    end_abandoned_uploads(now - ABANDONED)
     Worker.objects.filter(seen__lt=now - ABANDONED).delete()
     Purge.objects.filter(is_wiped=True, created__lt=now - ABANDONED).delete()
     _prune_jobs(now)
