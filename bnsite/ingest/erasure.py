@@ -1,49 +1,37 @@
-"""Forget how recordings came in, once they are being deleted for good."""
+"""Forget how recordings came in, once they are being deleted for good.
 
-from collections import defaultdict
+The rows that a spreadsheet has applied to one have a key to it, and go with it.
+"""
 
 from django.db.models import QuerySet
 
-from bnsite.archive.file_matching import is_same_path
 from bnsite.archive.models import Recording
-from bnsite.ingest.models import Expected, Sheet, Upload
-from transcription.scoring.pairing import stem_of
+from bnsite.ingest.listed_names import FileIndex
+from bnsite.ingest.models import Sheet, Upload
 
 
 def forget(recordings: QuerySet[Recording]) -> None:
-    """Delete their uploads, and the rows that spreadsheets have for their files."""
+    """Delete their uploads, and their rows in the spreadsheets that are not applied yet."""
+    for sheet in Sheet.objects.filter(collection__in=recordings.values("collection")).iterator(1):
+        _forget_rows(sheet, set(recordings.values_list("pk", flat=True)))
     uploads = Upload.objects.filter(recording__in=recordings)
-    # An upload stays in the collection that its recording may have been moved from.
-    files = {
-        *recordings.exclude(filename="").values_list("collection", "filename"),
-        *uploads.values_list("collection", "name"),
-    }
-    others = Recording.everything.exclude(pk__in=recordings)
-    namesakes = others.filter(filename__in={name for _, name in files})
-    by_collection: dict[int, set[str]] = defaultdict(set)
-    for collection, name in files - set(namesakes.values_list("collection", "filename")):
-        by_collection[collection].add(name)
-    for collection, names in by_collection.items():
-        _forget_rows(collection, names)
     uploads.filter(stamp="").delete()
     # A watched folder still has the file, and must not bring it back.
-    uploads.update(message="")
+    uploads.update(message="", comes_with="", script=None)
 
 
-def _forget_rows(collection: int, names: set[str]) -> None:
-    by_stem: dict[str, list[str]] = defaultdict(list)
-    for name in names:
-        by_stem[stem_of(name)].append(name)
+def _forget_rows(sheet: Sheet, ids: set[int]) -> None:
+    files = FileIndex[int]()
+    every = Recording.everything.filter(collection=sheet.collection_id)
+    for pk, *names in every.values_list("pk", "filename", "title"):
+        files.add(pk, *names)
 
-    def is_theirs(listed: str) -> bool:
-        stem = stem_of(listed)
-        return any(listed == stem or is_same_path(listed, name) for name in by_stem.get(stem, ()))
+    def is_theirs(cells: dict[str, str]) -> bool:
+        found = files.find(cells.get("file", ""))
+        return found is not None and ids.issuperset(found.files)
 
-    expected = Expected.objects.filter(collection=collection, stem__in=by_stem)
-    expected.filter(pk__in=[row.pk for row in expected if is_theirs(row.name)]).delete()
-    for sheet in Sheet.objects.filter(collection=collection).iterator(1):
-        kept = [row for row in sheet.rows if not is_theirs(row[1].get("file", ""))]
-        if not kept:
-            sheet.delete()
-        elif len(kept) < len(sheet.rows):
-            Sheet.objects.filter(pk=sheet.pk).update(rows=kept)
+    kept = [(line, cells) for line, cells in sheet.rows if not is_theirs(cells)]
+    if not kept:
+        sheet.delete()
+    elif len(kept) < len(sheet.rows):
+        Sheet.objects.filter(pk=sheet.pk).update(rows=kept)

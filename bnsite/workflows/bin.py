@@ -17,7 +17,7 @@ from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text
 from bnsite.workflows import references
 from bnsite.workflows.derived import schedule
-from bnsite.workflows.erasure import erase
+from bnsite.workflows.erasure import AT_ONCE, erase, erase_recordings
 from bnsite.workflows.jobs import retry
 from transcription.errors import TextError
 
@@ -100,8 +100,12 @@ def purge_expired() -> None:
     for kind in KINDS:
         expired = binned(kind).filter(removed__lt=timezone.now() - KEPT_FOR)
         # Each is read when its turn comes, since it may be brought back until then.
-        for pk in list(expired.values_list("pk", flat=True)):
-            purge(expired.filter(pk=pk))
+        ids = list(expired.values_list("pk", flat=True))
+        if kind == "recordings":
+            for first in range(0, len(ids), AT_ONCE):
+                erase_recordings(expired.filter(pk__in=ids[first : first + AT_ONCE]))
+        else:
+            purge(thing for pk in ids for thing in expired.filter(pk=pk))
 
 
 def _restore_collection(collection: Collection, moment: datetime | None) -> None:

@@ -22,30 +22,37 @@ AT_ONCE = 200
 
 @transaction.atomic
 def erase(thing: Model) -> None:
-    recordings, must_train = Recording.everything.none(), False
+    if isinstance(thing, Recording):
+        erase_recordings(Recording.everything.filter(pk=thing.pk))
+        return
+    ids = []
     if isinstance(thing, Collection):
-        recordings = Recording.everything.filter(collection=thing)
-        must_train = language_models.forget_corrections(recordings, thing)
-    elif isinstance(thing, Recording):
-        recordings = Recording.everything.filter(pk=thing.pk)
-        must_train = language_models.forget_corrections(recordings, thing.collection)
-    elif isinstance(thing, Text):
-        must_train = language_models.forget_text(thing)
-    ids = _erase_recordings(recordings) if recordings.exists() else []
-    type(thing)._base_manager.filter(pk=thing.pk).delete()
-    Purge.objects.create()
-    log_changes(ids)
-    transaction.on_commit(sweep_scratch, robust=True)
-    if must_train:
+        ids = _delete_recordings(Recording.everything.filter(collection=thing))
+    elif isinstance(thing, Text) and language_models.forget_text(thing):
         transaction.on_commit(train_now, robust=True)
+    type(thing)._base_manager.filter(pk=thing.pk).delete()
+    _note_purge(ids)
 
 
-def _erase_recordings(recordings: QuerySet[Recording]) -> list[int]:
+@transaction.atomic
+def erase_recordings(recordings: QuerySet[Recording]) -> None:
+    _note_purge(_delete_recordings(recordings))
+
+
+def _note_purge(recordings: list[int]) -> None:
+    Purge.objects.create()
+    log_changes(recordings)
+    transaction.on_commit(sweep_scratch, robust=True)
+
+
+def _delete_recordings(recordings: QuerySet[Recording]) -> list[int]:
+    if language_models.forget_corrections(recordings):
+        transaction.on_commit(train_now, robust=True)
     evaluation.forget(recordings)
     ids = list(lock_all(recordings))
+    ingest.forget(recordings)
     for first in range(0, len(ids), AT_ONCE):
         some = Recording.everything.filter(pk__in=ids[first : first + AT_ONCE])
-        ingest.forget(some)
         repeats = set(Spot.objects.filter(recording__in=some).values_list("repeat", flat=True))
         some.delete()
         # A repeat is the fingerprint of a sound. It stays while another recording has that sound.

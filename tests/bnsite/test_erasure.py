@@ -212,3 +212,16 @@ def test_a_large_database_is_compacted_only_when_the_site_starts(transcribed, mo
 
     wiping.wipe_database(is_in_use=False)
     assert checks.deletions() == "nothing is left to wipe"
+
+
+def test_recordings_go_when_their_time_is_up_and_no_sooner(transcribed, monkeypatch):
+    monkeypatch.setattr(bin, "AT_ONCE", 2)
+    for days in (29, 31, 31, 31):
+        removed = timezone.now() - timedelta(days)
+        recording = transcribed("Storm at sea.", title=f"{days} days")
+        Recording.objects.filter(pk=recording.pk).update(removed=removed)
+
+    bin.purge_expired()
+
+    assert [one.title for one in Recording.everything.all()] == ["29 days"]
+    assert len(list(Path(default_storage.path("recording")).rglob("*.mp3"))) == 1
