@@ -201,3 +201,15 @@ def test_a_system_that_hedges_is_labelled_and_namesakes_stay_apart_in_the_csv(si
     rows = site.client.get(f"{Comparison.objects.get().get_absolute_url()[:-1]}.csv").text
     assert "The output of Hedger has alternatives" in note
     assert f"News ({made[0].pk}),wer,0.0" in rows
+
+
+def test_references_and_judgements_match_a_files_name_once_it_has_a_title(site, transcribed):
+    transcribed("The ferry sails.", title="Monday at six", filename="tapes/six.mp3")
+    site.keep({"six.txt": "The ferry sails."})
+    site.keep_output("Agency", {"all.stm": "six 1 s 0 3 The fairy sails\n"})
+    query = json.dumps({"id": 1, "text": "ferry", "relevant": ["six"]})
+
+    report = site.compare(outside="Agency", queries={"q.jsonl": query})
+
+    assert report["systems"][0]["substitutions"] == 1
+    assert report["retrieval"]["queries"] == 1
