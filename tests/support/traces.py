@@ -26,7 +26,8 @@ def traces_in_index(root, word):
             for path in meta.parent.iterdir()
             if path.suffix in SEGMENT_SUFFIXES and path.name.split(".")[0] not in live
         ]
-        searcher = tantivy.Index.open(str(meta.parent)).searcher()
+        (index := tantivy.Index.open(str(meta.parent))).config_reader("manual")
+        searcher = index.searcher()
         fields = (field["name"] for field in described["schema"] if field["type"] == "text")
         found += [f"{meta.parent.name}: {name}" for name in fields if searcher.doc_freq(name, word)]
     return found
