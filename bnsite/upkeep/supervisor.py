@@ -6,9 +6,9 @@ import subprocess
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from django.db import connection
+from django.db import OperationalError, connection
 
 from bnsite.core.periodic import run_periodically
 from bnsite.jobs import queue
@@ -60,7 +60,9 @@ class _OwnWorker:
 
 @contextmanager
 def supervising(with_worker: bool) -> Iterator[None]:
-    wipe_database(is_in_use=False)
+    # A command may be using the database. It is then wiped later, and the site starts anyway.
+    with suppress(OperationalError):
+        wipe_database(is_in_use=False)
     worker, over = _OwnWorker() if with_worker else None, threading.Event()
     threading.Thread(target=_warm_up, daemon=True).start()
     run_periodically(index.scrub, 0.3, over)

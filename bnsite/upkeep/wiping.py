@@ -3,6 +3,7 @@
 Each step goes by what is stored, so one that a kill interrupts is taken again.
 """
 
+import logging
 import shutil
 import time
 from collections.abc import Callable, Iterator
@@ -18,6 +19,8 @@ from bnsite.core.models import Purge
 from bnsite.core.storage import check_room
 from bnsite.language_models.store import sweep_scratch
 from bnsite.search import index
+
+log = logging.getLogger(__name__)
 
 # Nothing can be saved while SQLite's file is written afresh, and a request waits only 30 s.
 LARGEST_COMPACTED_IN_USE = 10**9
@@ -40,6 +43,7 @@ def wipe_database(is_in_use: bool = True) -> None:
         return
     # Even with secure_delete, a row that was once moved can leave a copy in its old page.
     if purges.filter(is_compacted=False).exists() and _can_compact(is_in_use):
+        log.info("Wiping what was deleted from the database's file.")
         with connection.cursor() as cursor:
             cursor.execute("VACUUM")
         purges.update(is_compacted=True)

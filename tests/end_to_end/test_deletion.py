@@ -46,7 +46,7 @@ def test_the_search_for_traces_finds_every_kind(archive, tmp_path):
         *("archive.Transcript", "archive.Peaks", "archive.Repeat", "archive.Speaker"),
         *("evaluation.Alignment", "evaluation.Comparison", "evaluation.Draft", "desk.Bookmark"),
         *("ingest.Expected", "ingest.Sheet", "ingest.Upload", "pipeline.Checkpoint"),
-        *("keptpass/", "recording/", "trainedmodel/", "unpacked-models/", "tmp/"),
+        *("keptpass/", "recording/", "slice/", "trainedmodel/", "unpacked-models/", "tmp/"),
     ):
         assert place in found
 

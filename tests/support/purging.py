@@ -11,6 +11,7 @@ import shutil
 import signal
 import sys
 import traceback
+from datetime import timedelta
 from itertools import count
 
 import numpy as np
@@ -21,6 +22,7 @@ from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.models import BinaryField
 from django.test import Client
+from django.utils import timezone
 
 from bnsite.archive.models import Collection, Recording, Repeat
 from bnsite.core.scratch import claim_scratch_folder
@@ -31,6 +33,7 @@ from bnsite.language_models.store import trained_model
 from bnsite.recognition.models import KeptPass
 from bnsite.search import index
 from bnsite.upkeep import checks
+from bnsite.upkeep.housekeeping import tidy_archive
 from bnsite.upkeep.schema import migrate
 from bnsite.upkeep.wiping import wipers
 from bnsite.workflows.repeats import mark_example
@@ -92,10 +95,15 @@ def fill():
     stopped = doomed.jobs.create(kind="rescore", state="cancelled", priority=1)
     stopped.checkpoints.create(key="search", value=json.dumps([SPOKEN]).encode())
 
+    _abandon_an_upload(client, collection, doomed.original.read())
+
     values = [*before.values(), *_packed_values(doomed)]
     runs = [run for value in values for run in samples_of(value)]
     other = Recording.objects.exclude(pk=doomed.pk).get()
-    theirs = [*_packed_values(other), *(c for name, c in _stored_files() if name not in before)]
+    theirs = [
+        *_packed_values(other),
+        *(c for name, c in _stored_files() if name not in before and "slice/" not in name),
+    ]
     runs = [run for run in runs if not any(run in value for value in theirs)]
     NOTES.write_bytes(pickle.dumps((doomed.pk, runs)))
     _send(client, "delete", f"recordings/{doomed.pk}/")
@@ -118,6 +126,17 @@ def kill_at_each_step():
         assert _in_child(_recover) == 0
         if not status:
             return
+
+
+def _abandon_an_upload(client, collection, content):
+    """Send it all, cancel the job that would take it in, and let a week pass."""
+    _send(client, "post", "uploads/", collection=collection.pk, name="again.ts", size=len(content))
+    upload = collection.uploads.get(name="again.ts")
+    address = f"/api/v1/uploads/{upload.pk}/slice/?offset=0"
+    assert client.put(address, content, "application/octet-stream").status_code == 200
+    queue.cancel(upload.jobs.all())
+    for rows in (upload.jobs, collection.uploads.filter(pk=upload.pk)):
+        rows.update(changed=timezone.now() - timedelta(8))
 
 
 def _delete_now(fatal_step):
@@ -149,6 +168,7 @@ def _delete_now(fatal_step):
 
 def _recover():
     """Do what a site does when it starts."""
+    tidy_archive()
     _wipe()
     if was_kept := Recording.everything.exclude(removed=None).exists():
         checks.originals(by_checksum=True)
