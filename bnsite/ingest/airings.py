@@ -85,7 +85,7 @@ class Airing:
 
     def _fields(self) -> Details:
         sources = {"own_details": self.own, "given_details": self.given}
-        return self.details | sources | {"filename": self.filename}
+        return self.changes | sources | {"filename": self.filename}
 
 
 def titled(name: str, own: Details) -> Details:

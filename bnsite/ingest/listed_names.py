@@ -12,6 +12,8 @@ File = TypeVar("File")
 # From the closest match: as it is written, with other gaps, with another suffix, and by a title.
 EXACT, LOOSE, STEM, TITLE = range(4)
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{2,3}$", re.IGNORECASE)
+# What may be a suffix or a language, unlike the 04 of 2024.03.04.
+_ENDING = re.compile(r"\d?[a-z][a-z0-9 ]{0,11}|\d{3}")
 
 
 class Found(NamedTuple, Generic[File]):
@@ -50,7 +52,10 @@ class FileIndex(Generic[File]):
 
 def lookup_key(name: str) -> str:
     """Return what a row's name and its file's have in common, for the database to look up."""
-    return loose("".join(tails(name)[-1:]).partition(".")[0])[:255]
+    parts = loose("".join(tails(name)[-1:])).split(".")
+    while len(parts) > 1 and _ENDING.fullmatch(parts[-1]):
+        parts.pop()
+    return ".".join(parts)[:255]
 
 
 def _keys(distance: int, name: str) -> Iterator[tuple[int, str]]:

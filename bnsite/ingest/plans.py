@@ -151,7 +151,7 @@ def _matched(
             near[file].append((found.distance, change))
         else:
             count = len({file.key for file in found.files})
-            change.fault = f"{count} different files have that name. Give its folder too."
+            change.fault = f"{count} different files have that name. Give its folder or its title."
     by_file: dict[_File, list[Change]] = defaultdict(list)
     for file, own in near.items():
         closest = min(distance for distance, _ in own)

@@ -68,7 +68,8 @@ def test_a_half_sent_upload_is_shown_until_it_is_discarded(send, admin, journali
         assert "5\xa0bytes of 9\xa0bytes has come" in admin.get(page).text
     assert "a.jsonl" not in journalist.get(collection.get_absolute_url()).text
 
-    admin.post("/notices/dismiss/", {"discard": upload.pk})
+    question = press(admin, admin.get(collection.get_absolute_url()), "Discard")
+    assert press(admin, question, "Yes")["Location"] == collection.get_absolute_url()
     assert "a.jsonl" not in admin.get(collection.get_absolute_url()).text
     assert admin.put(f"/api/v1/uploads/{upload.pk}/slice/?offset=0", b"1").status_code == 409
     assert not Slice.objects.exists()

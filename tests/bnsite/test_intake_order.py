@@ -72,7 +72,7 @@ def apply_sheet(admin, collection, text):
 def deliveries(chance):
     """Return the files of a few programmes, and spreadsheets about them."""
     files, dates, programmes = [], ["File,Date,Time,Channel,Title"], ["File,Programme"]
-    for stem in chance.sample(["six", "late two", "news.am", "Öö 2024-03-04 1830"], 2):
+    for stem in chance.sample(["six", "late two", "news.am", "Öö 2024.03.04 1830"], 2):
         files.append((f"{stem}.wav", sound(stem)))
         if suffix := chance.choice(["", ".srt", ".en.srt", ".wav.srt", ".txt"]):
             text = f"The words of {stem}."

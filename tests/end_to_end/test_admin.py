@@ -75,6 +75,27 @@ def test_a_spreadsheet_in_a_folder_waits_to_be_told_how_its_dates_read(page, api
 
 
 @pytest.mark.slow
+def test_dropped_captions_go_to_the_recording_that_they_came_with(page, api, tmp_path):
+    new_collection(page, "Sixes")
+    sixes = page.url.split("/")[-2]
+    api.send("PATCH", f"collections/{sixes}/", json={"trusts_captions": True})
+    captions = tmp_path / "six.en.srt"
+    captions.write_text("1\n00:00:00,100 --> 00:00:01,000\nTuesday.\n")
+
+    for count, others in enumerate(([], [captions]), 1):
+        sound = media.write(tmp_path / "six.wav", media.silence(1 + count))
+        page.locator("#files").set_input_files([sound, *others])
+        expect(page.get_by_role("link", name="six", exact=True)).to_have_count(
+            count, timeout=PATIENCE
+        )
+    api.drain()
+
+    rows = api.rows(f"recordings/?collection={sixes}")
+    words = [api.get(f"recordings/{row['id']}/words/") for row in rows]
+    assert [[word["text"] for word in own] for own in words] == [["Tuesday."], []]
+
+
+@pytest.mark.slow
 def test_a_removed_recording_is_brought_back_from_the_bin(page, quiet_night):
     new_collection(page, "Second thoughts")
     send_folder(page, quiet_night.parent)

@@ -14,8 +14,11 @@ from django.db import migrations
 
 
 def key_of(name: str) -> str:
-    start = name.replace("\\", "/").rpartition("/")[2].partition(".")[0]
-    return re.sub(r"[\s_-]+", " ", unicodedata.normalize("NFC", start).strip().casefold())[:255]
+    plain = unicodedata.normalize("NFC", name).strip().casefold().replace("\\", "/")
+    parts = re.sub(r"[\s_-]+", " ", plain.rpartition("/")[2]).split(".")
+    while len(parts) > 1 and re.fullmatch(r"\d?[a-z][a-z0-9 ]{0,11}|\d{3}", parts[-1]):
+        parts.pop()
+    return ".".join(parts)[:255]
 
 
 def is_listed(row: Any, filename: str) -> bool:

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 from django.core.paginator import Paginator
 from django.db.models import Q
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST, require_safe
@@ -93,5 +93,7 @@ def date_order(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def _back(request: HttpRequest) -> HttpResponse:
-    page = request.headers.get("Referer", "")
-    return redirect(page if url_has_allowed_host_and_scheme(page, request.get_host()) else "jobs")
+    # After a form has asked first, the referring page is the question.
+    page = request.POST.get("back") or request.headers.get("Referer", "")
+    is_ours = url_has_allowed_host_and_scheme(page, request.get_host())
+    return HttpResponseRedirect(page) if is_ours else redirect("jobs")
