@@ -53,10 +53,16 @@ def read_media(name: str, source: Source, details: Details) -> Media:
 
 
 def ingest_recording(
-    collection: Collection, name: str, source: Source, details: Details
+    collection: Collection,
+    name: str,
+    source: Source,
+    details: Details,
+    priority: int = Job.Priority.NEW,
 ) -> tuple[Recording, bool]:
     """Take one media file. Return its recording, and whether that is new. Raises InputError."""
-    batch = Batch(collection, MetadataRules.of(collection), number=0)
+    batch = Batch(
+        collection, MetadataRules.of(collection), priority == Job.Priority.BACKFILL, number=0
+    )
     taken = take_media(batch, read_media(name, source, details))
     return taken.recordings[0], taken.is_new
 

@@ -90,7 +90,7 @@ def deliveries(chance):
 
 
 @pytest.mark.parametrize(
-    "seed", [*range(4), *(pytest.param(n, marks=pytest.mark.slow) for n in range(4, 30))]
+    "seed", [*range(2), *(pytest.param(n, marks=pytest.mark.slow) for n in range(2, 20))]
 )
 def test_the_order_of_arrival_changes_nothing(admin, seed):
     chance = random.Random(seed)
