@@ -6,6 +6,7 @@ The rows that a spreadsheet has applied to one have a key to it, and go with it.
 from django.db.models import QuerySet
 
 from bnsite.archive.models import Recording
+from bnsite.core.digests import digest_of
 from bnsite.ingest.listed_names import FileIndex
 from bnsite.ingest.models import Sheet, Upload
 
@@ -17,7 +18,13 @@ def forget(recordings: QuerySet[Recording]) -> None:
     uploads = Upload.objects.filter(recording__in=recordings)
     uploads.filter(stamp="").delete()
     # A watched folder still has the file, and must not bring it back.
-    uploads.update(message="", comes_with="", script=None)
+    for pk, name in list(uploads.values_list("pk", "name")):
+        uploads.filter(pk=pk).update(name=forgotten(name), message="", comes_with="", script=None)
+
+
+def forgotten(name: str) -> str:
+    """Return what stands in for the name of a deleted recording's file."""
+    return f"deleted-{digest_of(name)[:16]}"
 
 
 def _forget_rows(sheet: Sheet, ids: set[int]) -> None:

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from bnsite.archive.models import Collection
 from bnsite.ingest.details import printable
+from bnsite.ingest.erasure import forgotten
 from bnsite.ingest.offers import IncomingFile, is_clutter
 
 LONGEST_PAUSE = 5
@@ -40,7 +41,8 @@ def watch(collection: Collection, paths: list[Path], settle: float) -> Iterator[
         fresh = (
             incoming
             for incoming in files_in(paths)
-            if (printable(incoming.name), incoming.stamp) not in taken
+            if ((name := printable(incoming.name)), incoming.stamp) not in taken
+            and (forgotten(name), incoming.stamp) not in taken
         )
         since = {incoming: since.get(incoming, now) for incoming in fresh}
         if ready := [
