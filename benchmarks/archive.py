@@ -50,7 +50,16 @@ def packed(texts):
 
 def prepared(data, size):
     """Set Django up on an archive of so many stories, which is built once. Returns its folder."""
-    folder = cache_root() / "benchmarks" / f"archive-{size}"
+
+    def fill():
+        build(data, size)
+        mark_as_built()
+
+    return open_archive(f"archive-{size}", fill)
+
+
+def open_archive(name, fill):
+    folder = cache_root() / "benchmarks" / name
     os.environ.update(BNSITE_DATA=str(folder / "data"), DJANGO_SETTINGS_MODULE="bnsite.settings")
     django.setup()
     from bnsite.archive.models import Collection
@@ -59,8 +68,7 @@ def prepared(data, size):
 
     migrate()
     if not Collection.objects.exists():
-        build(data, size)
-        mark_as_built()
+        fill()
         done = run(sys.executable, "-m", "bnsite", "reindex")
         print(f"{index.searcher().num_docs:,} stories, indexed in {done.seconds:.0f} s")
     return folder

@@ -123,7 +123,7 @@ def against_postgres(data, folder):
 
     def ours(typed):
         results = Results(Search(typed), Scope(None))
-        return results.exact(20), facets(results)
+        return results.matches(20), facets(results)
 
     counts = ", ".join(
         f"(select json_agg(f) from (select {name}, count(*) from found group by 1 order "

@@ -11,6 +11,7 @@ document.addEventListener("click", ({ target }) => {
   pressed = target;
   form.elements.recording.value = target.dataset.bookmark;
   form.elements.time.value = target.dataset.at;
+  form.elements.whole_story.value = "wholeStory" in target.dataset;
   dialog.showModal();
 });
 

@@ -1,5 +1,6 @@
 // Play a hit in the dock, without leaving the results.
 
+import { resetAfterBack } from "./back.js";
 import "./bookmarks.js";
 
 const dock = document.querySelector(".dock");
@@ -31,7 +32,10 @@ document.addEventListener("click", (event) => {
   play(snippet);
 });
 
-document.querySelector("[data-submits]").addEventListener("change", ({ target }) => target.form.requestSubmit());
+for (const control of document.querySelectorAll("[data-submits]")) {
+  control.addEventListener("change", () => control.form.requestSubmit());
+}
+resetAfterBack(document.querySelector("#search"));
 
 for (const name of ["play", "pause"]) {
   player?.addEventListener(name, () => chosen.classList.toggle("playing", !player.paused));

@@ -1,20 +1,24 @@
 // Matching stories over time. A click on a point opens them.
 
+import { resetAfterBack } from "./back.js";
 import { COLOURS, DASHES, dataIn, draw, plain } from "./plots.js";
 
 const chart = document.querySelector(".chart");
-const asked = new URLSearchParams(location.search);
 
 function openStories({ query, channel }, [since, until]) {
+  const asked = new URLSearchParams(location.search);
   for (const name of ["query", "period", "measure", "by_channel"]) asked.delete(name);
   for (const [name, value] of Object.entries({ q: query, since, until })) asked.set(name, value);
   if (channel) asked.set("channel", channel);
+  if (channel === "") asked.set("no_channel", "on");
   location.assign(`/?${asked}`);
 }
 
+resetAfterBack(document.querySelector("main form"));
+
 if (chart) {
   const { periods, period, series } = dataIn(chart);
-  const isShare = asked.get("measure") === "airtime";
+  const isShare = new URLSearchParams(location.search).get("measure") === "airtime";
   const [queries, channels] = ["query", "channel"].map((key) => [...new Set(series.map((one) => one[key]))]);
   const traces = series.map(({ query, channel, stories, airtime_share: shares }) => {
     const [ofQuery, ofChannel] = [queries.indexOf(query), channels.indexOf(channel)];
@@ -29,6 +33,7 @@ if (chart) {
     };
   });
   const most = Math.max(...series.map(({ stories }) => Math.max(...stories)));
+  const mostShare = Math.max(...series.map(({ airtime_share: shares }) => Math.max(...shares)));
   const dates = { year: "%Y", month: "%b %Y" }[period] ?? "%e %b %Y";
   const layout = {
     showlegend: true,
@@ -36,7 +41,7 @@ if (chart) {
     yaxis: {
       rangemode: "tozero",
       title: { text: isShare ? "Share of airtime" : "Stories" },
-      ...(isShare ? { tickformat: ".1~%" } : most < 6 && { dtick: 1 }),
+      ...(isShare ? { tickformat: ".1~%", ...(!mostShare && { range: [0, 0.01] }) } : most < 6 && { dtick: 1, ...(!most && { range: [0, 1] }) }),
     },
   };
   draw(chart, traces, layout, (point) => openStories(series[point.curveNumber], periods[point.pointNumber]));

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from bnsite.api.forms import serializer_for, validated_form
 from bnsite.archive.access import recording_for
-from bnsite.desk import operations
+from bnsite.desk import bookmarks, searches
 from bnsite.desk.forms import BookmarkForm, SavingForm
 from bnsite.desk.models import Bookmark, BookmarkList, SavedSearch, new_secret
 from bnsite.search.scope import Scope
@@ -36,8 +36,9 @@ class SavedSerializer(serializers.ModelSerializer[SavedSearch]):
         model = SavedSearch
         fields = ["id", "name", "parameters", "new", "feed"]
 
-    def get_new(self, saved: SavedSearch) -> int:
-        return operations.count_new(saved, self._scope)
+    def get_new(self, saved: SavedSearch) -> int | None:
+        """Null if the search cannot be answered."""
+        return searches.count_new(saved, self._scope)
 
     def get_feed(self, saved: SavedSearch) -> str:
         return str(self.context["request"].build_absolute_uri(reverse("feed", args=[saved.secret])))
@@ -52,14 +53,16 @@ class Bookmarks(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Bookmark
     filterset_fields = ["list", "recording"]
 
     def get_queryset(self) -> QuerySet[Bookmark]:
-        return operations.bookmarks_of(self.request.user)
+        return bookmarks.bookmarks_of(self.request.user)
 
     @extend_schema(request=serializer_for(BookmarkForm), responses={201: BookmarkSerializer})
     def create(self, request: Request) -> Response:
         """`list` is a name. A new one makes a list."""
         asked = validated_form(BookmarkForm, request).cleaned_data
         recording = recording_for(request, asked["recording"])
-        mark = operations.add_bookmark(request.user, recording, asked["time"], asked["list"])
+        mark = bookmarks.add_bookmark(
+            request.user, recording, asked["time"], asked["list"], asked["whole_story"]
+        )
         return Response(self.get_serializer(mark).data, 201)
 
 
@@ -78,7 +81,7 @@ class SavedSearches(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Save
 
     @extend_schema(request=serializer_for(SavingForm), responses={201: SavedSerializer})
     def create(self, request: Request) -> Response:
-        saved = operations.save_search(
+        saved = searches.save_search(
             request.user, **validated_form(SavingForm, request).cleaned_data
         )
         return Response(self.get_serializer(saved).data, 201)
@@ -87,7 +90,7 @@ class SavedSearches(mixins.DestroyModelMixin, viewsets.ReadOnlyModelViewSet[Save
     @action(["POST"], True)
     def seen(self, request: Request, pk: int) -> Response:
         """Its matches so far are no longer new."""
-        operations.mark_seen(self.get_object(), Scope(request.user))
+        searches.mark_seen(self.get_object(), Scope(request.user))
         return self.retrieve(request)
 
     @extend_schema(request=None)

@@ -23,7 +23,8 @@ from bnsite.search.suggestions import did_you_mean, related_terms
 class HitSerializer(serializers.Serializer[object]):
     story = StorySerializer()
     recording = RecordingSerializer(source="story.recording")
-    reasons = strings(help_text="Why a similar story is here. Empty for an exact match.")
+    match = serializers.CharField(help_text="exact, sound-alike or similar.")
+    reasons = strings(help_text="Why the story is here. Empty for an exact match.")
     snippets = make_serializer(
         "Snippet",
         start=serializers.FloatField(),
@@ -35,7 +36,10 @@ class HitSerializer(serializers.Serializer[object]):
 
 Answer = make_serializer(
     "Answer",
-    count=serializers.IntegerField(help_text="Of exact matches."),
+    count=serializers.IntegerField(help_text="Of exact matches, and of sound-alike ones if asked."),
+    sound_alike_count=serializers.IntegerField(
+        help_text="Of the stories that match only by sound."
+    ),
     results=HitSerializer(many=True),
     similar=HitSerializer(many=True),
     facets=serializers.DictField(),
@@ -47,14 +51,14 @@ Answer = make_serializer(
 class Search(viewsets.ViewSet):
     @extend_schema(parameters=[serializer_for(SearchForm)], responses=Answer, operation_id="search")
     def list(self, request: Request) -> Response:
-        """Twenty exact matches a page. Similar stories come with the last, or with `similar`."""
+        """Twenty matches a page. The others come with the last, or with `similar`."""
         form = valid(SearchForm(request.query_params))
         results = Results(form.search, Scope(request.user))
-        hits, similar, _ = results.listing(
-            form.cleaned_data["page"] or 1, form.cleaned_data["similar"]
-        )
+        listing = results.listing(form.cleaned_data["page"] or 1, form.cleaned_data["similar"])
+        hits, similar = listing.counted, listing.sound_alike + listing.similar
         answer = {
             "count": results.total,
+            "sound_alike_count": results.sound_alike_total,
             "results": hits,
             "similar": similar,
             "facets": {title: list(map(asdict, own)) for title, own in facets(results).items()},

@@ -5,6 +5,9 @@ class BookmarkForm(forms.Form):
     recording = forms.IntegerField()
     time = forms.FloatField(min_value=0)
     list = forms.CharField(required=False, max_length=100)
+    whole_story = forms.BooleanField(
+        required=False, help_text="Add nothing if the list has a bookmark anywhere in this story."
+    )
 
 
 class SavingForm(forms.Form):

@@ -56,7 +56,10 @@ class SavedSearch(models.Model):
     name = models.CharField(max_length=200)
     # The search page's query string.
     parameters = models.TextField()
-    # When the newest match that its owner has seen was published, in microseconds.
+    # Each story that it has found, and when, as sightings.py packs them. Until it has any, its
+    # matches count as found when they were published.
+    sightings = models.BinaryField(null=True)
+    # When the newest match that its owner has seen was found, in microseconds.
     seen = models.BigIntegerField(default=0)
     # In the feed's address, since a feed reader cannot log in.
     secret = models.CharField(max_length=40, unique=True, default=new_secret)
@@ -70,6 +73,6 @@ class SavedSearch(models.Model):
 
     @property
     def filters(self) -> str:
-        return ", ".join(
-            f"{k}: {v}" for k, v in parse_qsl(self.parameters) if k not in ("q", "sort")
-        )
+        switches = {"sound_alikes": "with sound-alikes", "no_channel": "no channel"}
+        asked = ((k, v) for k, v in parse_qsl(self.parameters) if k not in ("q", "sort"))
+        return ", ".join(switches.get(key, f"{key}: {value}") for key, value in asked)

@@ -12,8 +12,9 @@ from bnsite.search.trends import Trend, trend
 
 
 def results_download(form: SearchForm, scope: Scope, site: str) -> HttpResponse:
-    name = cleaned(form)["q"] or "stories"
-    return csv_download(result_rows(Results(form.search, scope), site), name)
+    asked = cleaned(form)
+    rows = result_rows(Results(form.search, scope), site, asked["similar"])
+    return csv_download(rows, asked["q"] or "stories")
 
 
 def trend_of(form: TrendForm, scope: Scope) -> Trend:

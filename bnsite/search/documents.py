@@ -13,6 +13,9 @@ import tantivy
 
 from bnsite.archive.models import Recording, Story
 from bnsite.search.analysis import Analysis, analyse, analyse_mixed, analyse_words, label_terms
+from bnsite.search.positions import BREAK, Terms, pack_terms
+from bnsite.search.syntax import FURTHEST
+from bnsite.search.vocabulary import entries_of
 from transcription.languages.base import bare_words
 from transcription.words import Hypothesis, Origin, Seconds, in_commonest_language
 
@@ -23,6 +26,9 @@ LABELS = ("channel", "programme", "name", "speaker", "topic", "kind")
 LOW, HIDDEN = "low", "hidden"
 # Fewer words than this may be the edge of another story's turn.
 FEWEST_WORDS = 3
+# These take up places, but are not indexed. They keep NEAR from reaching into a written headline.
+_FILLER = "_"
+_GAP = f"{_FILLER} " * (FURTHEST + 1)
 EPOCH = datetime.fromtimestamp(0, UTC)
 # A period's name -> its first day. Each is a field, which holds that day's ordinal.
 PERIODS: dict[str, Callable[[date], date]] = {
@@ -39,13 +45,21 @@ def _schema() -> tantivy.Schema:
         schema.add_integer_field(
             name, indexed=name in ("story", "recording", "collection"), fast=True
         )
-    schema.add_float_field("airtime", fast=True)
+    for name in ("airtime", "start", "end"):
+        schema.add_float_field(name, fast=True)
     for name in ("language", *LABELS):
         schema.add_text_field(name, fast=True, tokenizer_name="raw", index_option="basic")
-    for name in ("text", "title", "text_forms", "title_forms"):
-        schema.add_text_field(name, tokenizer_name="whitespace")
-    for name in LABELS:
-        schema.add_text_field(f"{name}_terms", tokenizer_name="whitespace")
+    for name in ("text", "title"):
+        schema.add_text_field(name, tokenizer_name="terms")
+        schema.add_text_field(f"{name}_forms", tokenizer_name="terms")
+        schema.add_bytes_field(f"{name}_packed", stored=True)
+    for name in (
+        "text_spellings",
+        "title_spellings",
+        "vocabulary",
+        *(f"{n}_terms" for n in LABELS),
+    ):
+        schema.add_text_field(name, tokenizer_name="whitespace", index_option="basic")
     schema.add_text_field("standing", tokenizer_name="raw", index_option="basic")
     schema.add_text_field("alternatives", tokenizer_name="whitespace", index_option="freq")
     schema.add_text_field("sounds", tokenizer_name="grams", index_option="freq")
@@ -54,7 +68,12 @@ def _schema() -> tantivy.Schema:
 
 
 SCHEMA = _schema()
-GRAMS = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.ngram(GRAM, GRAM)).build()
+TOKENIZERS = {
+    "grams": tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.ngram(GRAM, GRAM)).build(),
+    "terms": tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.whitespace())
+    .filter(tantivy.Filter.custom_stopword([_FILLER]))
+    .build(),
+}
 
 
 @dataclass(frozen=True)
@@ -70,11 +89,13 @@ class Content:
     # A headline that a person wrote.
     title: str
     # [the number of a word, its language] where that is not the recording's.
-    foreign: Sequence[tuple[int, str]] = ()
+    foreign: Sequence[tuple[int, str]]
+    terms: Terms
 
     @classmethod
     def of(cls, document: tantivy.Document) -> "Content":
-        return cls(*json.loads(document["content"][0]))
+        said = document["text_packed"][0].partition(BREAK)[0]
+        return cls(*json.loads(document["content"][0]), terms=Terms(said))  # type: ignore[misc]
 
     @cached_property
     def analysis(self) -> Analysis:
@@ -90,7 +111,7 @@ def documents(recording: Recording) -> Iterator[tantivy.Document]:
     for n, (story, words) in enumerate(stories):
         own = [(at - first, text) for at, text in alternatives if first <= at < first + len(words)]
         first += len(words)
-        airtime = 0 if recording.is_text else max(edges[n + 1] - edges[n], 0)
+        airtime = max(edges[n + 1] - edges[n], 0) if recording.has_times else 0
         fields: dict[str, Any] = _text_fields(story, words, own, recording.language) | _dates(
             recording, n
         )
@@ -106,7 +127,7 @@ def documents(recording: Recording) -> Iterator[tantivy.Document]:
         }
         for field, values in labels.items():
             fields[field] = list(filter(None, values))
-            fields[f"{field}_terms"] = [" ".join(label_terms(value)) for value in fields[field]]
+            fields[f"{field}_terms"] = list(map(_label_terms, fields[field]))
         assert recording.published
         fields |= {
             "story": story.pk,
@@ -115,8 +136,22 @@ def documents(recording: Recording) -> Iterator[tantivy.Document]:
             "published": (recording.published - EPOCH) // timedelta(microseconds=1),
             "standing": _standing(story),
             "airtime": float(airtime),
+            "start": float(story.start),
+            "end": float(story.end),
         }
         yield tantivy.Document.from_dict(fields, SCHEMA)
+
+
+def whole_label(terms: Sequence[str]) -> str:
+    """Return the one index term that stands for all of a label."""
+    return f"={'_'.join(terms)}"
+
+
+def _label_terms(label: str) -> str:
+    terms = label_terms(label)
+    # A voice's name is the same name while it is only suggested.
+    wholes = {whole_label(terms), whole_label(label_terms(label.removesuffix(" (suggested)")))}
+    return " ".join([*terms, *wholes])
 
 
 def _standing(story: Story) -> list[str]:
@@ -137,15 +172,24 @@ def _text_fields(
     content = [story.pk, language, said.texts, starts, alternatives, written, foreign]
     return {
         "language": list(dict.fromkeys([*said.languages, title.language])),
-        "text": [" ".join(part.stems) for part in parts],
-        "text_forms": [" ".join(part.forms) for part in parts],
+        **_term_fields("text", parts),
+        **_term_fields("title", [title]),
+        "vocabulary": " ".join(entries_of(said)),
         "sounds": ["".join(part.sounds) for part in parts],
-        "title": " ".join(title.stems),
-        "title_forms": " ".join(title.forms),
         "alternatives": " ".join(
             stem for _, text in alternatives for stem in analyse([text], language).stems
         ),
         "content": json.dumps(content, separators=(",", ":")).encode(),
+    }
+
+
+def _term_fields(field: str, parts: list[Analysis]) -> dict[str, Any]:
+    spellings = (word for part in parts for own in part.spellings for word in own)
+    return {
+        field: f" {_GAP}".join(" ".join(part.stems) for part in parts),
+        f"{field}_forms": f" {_GAP}".join(" ".join(part.forms) for part in parts),
+        f"{field}_spellings": " ".join(spellings),
+        f"{field}_packed": BREAK.join(map(pack_terms, parts)),
     }
 
 

@@ -23,7 +23,8 @@ TITLES = {
     "speaker": "Speaker",
     "name": "Names",
 }
-MOST_VALUES = 8
+# The page lists this many of each at first. An archive has far more names than anyone could read.
+USUAL_VALUES, MOST_VALUES = 8, 200
 EVERY = 10_000
 
 
@@ -39,7 +40,8 @@ def facets(results: Results) -> dict[str, list[Value]]:
     found = results.scope.aggregate(
         results.query,
         month=_terms("month", EVERY),
-        **{field: _terms(field, MOST_VALUES + len(results.search.name)) for field in TITLES},
+        name=_terms("name", USUAL_VALUES + len(results.search.name)),
+        **{field: _terms(field, MOST_VALUES) for field in TITLES if field != "name"},
     )
     values = {"Date": _dates(results, found["month"]["buckets"])}
     for field, title in TITLES.items():

@@ -31,6 +31,7 @@ class ManyTextsField(forms.Field):
 class FiltersForm(forms.Form):
     collection = forms.IntegerField(required=False, min_value=0, max_value=2**62)
     channel = forms.CharField(required=False, max_length=100)
+    no_channel = forms.BooleanField(required=False, help_text="Only recordings that name none.")
     programme = forms.CharField(required=False, max_length=100)
     language = forms.CharField(required=False, max_length=8)
     name = ManyTextsField(MOST_NAMES, "Names")
@@ -38,6 +39,11 @@ class FiltersForm(forms.Form):
     topic = forms.CharField(required=False, max_length=100)
     since = DayField(required=False, label="From")
     until = DayField(required=False, label="To")
+    sound_alikes = forms.BooleanField(
+        required=False,
+        label="Count sound-alikes",
+        help_text="Stories that have what sounds like the words count as matches too.",
+    )
 
     def clean(self) -> None:
         since, until = self.cleaned_data.get("since"), self.cleaned_data.get("until")
@@ -63,7 +69,8 @@ class SearchForm(FiltersForm):
     )
     page = forms.IntegerField(required=False, min_value=1, max_value=LAST_PAGE)
     similar = forms.BooleanField(required=False)
-    # Matches that were published after this moment are marked as new.
+    # The matches that this saved search found after this moment are marked as new.
+    saved = forms.IntegerField(required=False, min_value=0, max_value=2**62)
     seen = forms.IntegerField(required=False, min_value=0, max_value=2**57)
 
 

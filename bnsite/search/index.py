@@ -15,7 +15,7 @@ from filelock import FileLock, Timeout
 
 from bnsite.archive.models import LoggedChange, Recording, Story
 from bnsite.search import index_files as files
-from bnsite.search.documents import GRAMS, SCHEMA, documents
+from bnsite.search.documents import SCHEMA, TOKENIZERS, documents
 from bnsite.search.models import Embedding
 from bnsite.search.vectors import StoryVector, Vectors
 from segmentation.embeddings import EMBEDDERS, family_of
@@ -23,7 +23,7 @@ from segmentation.embeddings import EMBEDDERS, family_of
 logger = logging.getLogger(__name__)
 
 # Raise when the schema or the analysis changes. The new folder is then built afresh.
-VERSION = 6
+VERSION = 7
 WRITER_BYTES = 256_000_000
 BATCH = 200
 # Stories. New changes wait for one such step, which takes about a second.
@@ -193,7 +193,8 @@ def _reloaded() -> tantivy.Searcher:
 def _open(path: Path) -> tantivy.Index:
     with FileLock(path / "open.lock"):
         index = tantivy.Index(SCHEMA, str(path))
-    index.register_tokenizer("grams", GRAMS)
+    for name, tokenizer in TOKENIZERS.items():
+        index.register_tokenizer(name, tokenizer)
     index.config_reader("manual")
     return index
 

@@ -6,8 +6,12 @@ from typing import NamedTuple
 
 from bnsite.search.analysis import analyse
 from bnsite.search.documents import Content
-from bnsite.search.matches import FuzzyMatcher, Match, Span, occurrences
-from bnsite.search.queries import Terms, word_terms
+from bnsite.search.fuzzy import FuzzyMatcher
+from bnsite.search.matches import Match, Span, in_order, matches_of
+from bnsite.search.patterns import Run, Slot, word_runs
+from bnsite.search.positions import Terms, pack_terms
+from bnsite.search.sound_alikes import SoundAlikes
+from bnsite.search.syntax import Texts
 from transcription.languages import get_language
 from transcription.languages.base import bare_words
 
@@ -21,7 +25,7 @@ _MARKS = '.,;:?!…"“”'
 class _QueryWord(NamedTuple):
     at: int
     typed: str
-    terms: Terms
+    run: Run
 
 
 @dataclass
@@ -34,6 +38,16 @@ class Resemblance:
     present: list[str] = field(default_factory=list)
     missing: list[str] = field(default_factory=list)
     is_close: bool = False
+
+    def add_alike(self, story: Content, typed: Texts, matches: list[Match]) -> None:
+        self.matches += matches
+        said = " ".join(story.texts[matches[0].first : matches[0].last + 1])
+        self.alike[" ".join(typed).strip(_MARKS)] = said.strip(_MARKS)
+
+    @property
+    def was_misheard(self) -> bool:
+        """Whether it has every word, some only as it may have been misheard."""
+        return bool(self.alike or self.alternatives) and not self.missing
 
     @property
     def is_strong(self) -> bool:
@@ -49,33 +63,44 @@ class Resemblance:
         ]
 
 
-def resemblance(story: Content, texts: tuple[str, ...], cosine: float | None) -> Resemblance:
+def resemblance(story: Content, texts: Texts, cosine: float | None) -> Resemblance:
     found = Resemblance(is_close=(cosine or 0) >= CLOSE_COSINE)
-    said, absent = story.analysis, {}
-    for at, typed, terms in _content_words(texts, story.language):
-        if starts := list(occurrences(said.stems, terms)):
-            found.matches += (
-                Match(said.firsts[n], said.lasts[n + len(terms) - 1], terms) for n in starts
-            )
+    absent = {}
+    for at, typed, run in _content_words(texts, story.language):
+        if matches := matches_of(story.analysis, story.terms, [run]):
+            found.matches += matches
             found.present.append(typed)
-        elif places := [
-            n
-            for n, text in story.alternatives
-            if tuple(analyse([text], story.language).stems) == terms
-        ]:
-            found.matches += (Match(n, n, terms) for n in places)
+        elif places := [n for n, text in story.alternatives if _has(text, story.language, run)]:
+            found.matches += (Match(n, n, run) for n in places)
             found.alternatives[typed] = story.texts[places[0]].strip(_MARKS)
-        elif story.title and any(
-            True for _ in occurrences(analyse(story.title.split(), story.language).stems, terms)
-        ):
+        elif _has(story.title, story.language, run):
             found.present.append(typed)
         else:
             absent[at] = typed
     if absent:
         _find_sound_alikes(story, texts, absent, found)
     found.missing = list(absent.values())
-    found.matches.sort()
+    found.matches = in_order(found.matches)
     return found
+
+
+def mishearing(story: Content, texts: Texts, alikes: SoundAlikes) -> Resemblance:
+    """Tell which of a sound-alike match's words stand for which of the query's."""
+    found = Resemblance()
+    runs = {text: word_runs((text,), story.language) for text in texts}
+    lacking = {t for t in texts if not all(len(story.terms.find(run).firsts) for run in runs[t])}
+    for typed, matches in alikes.found_in(story, lacking):
+        found.add_alike(story, typed, matches)
+    return found
+
+
+def _has(text: str, language: str, run: Run) -> bool:
+    return bool(len(Terms(_packed(text, language)).find(run).firsts))
+
+
+@lru_cache(10_000)
+def _packed(text: str, language: str) -> bytes:
+    return pack_terms(analyse(text.split(), language))
 
 
 def _find_sound_alikes(
@@ -90,14 +115,13 @@ def _find_sound_alikes(
             sought = texts[run.start : run.stop]
             span = matcher.find(sought) if at in absent else None
             if span and (len(run) == 1 or _covers_both(span, found, sought, story)):
-                found.matches.append(Match(*span, sought))
-                alike = " ".join(story.texts[span.first : span.last + 1])
-                found.alike[" ".join(sought).strip(_MARKS)] = alike.strip(_MARKS)
+                part = Run(tuple(Slot("form", text) for text in sought))
+                found.add_alike(story, sought, [Match(*span, part)])
                 for n in run:
                     absent.pop(n, None)
 
 
-def _covers_both(span: Span, found: Resemblance, sought: Terms, story: Content) -> bool:
+def _covers_both(span: Span, found: Resemblance, sought: Texts, story: Content) -> bool:
     """A long word that is there must not carry a short one that is not."""
     is_carried = any(span.first <= match.first <= span.last for match in found.matches)
     letters = "".join(story.analysis.letters[span.first : span.last + 1])
@@ -110,9 +134,9 @@ def _content_words(texts: tuple[str, ...], code: str) -> list[_QueryWord]:
     language = get_language(code)
     places = list(dict.fromkeys(analyse(texts, code).firsts))
     words = [
-        _QueryWord(at, " ".join(texts[at:end]).strip(_MARKS), terms)
-        for at, end, terms in zip(
-            places, [*places[1:], len(texts)], word_terms(texts, code), strict=False
+        _QueryWord(at, " ".join(texts[at:end]).strip(_MARKS), run)
+        for at, end, run in zip(
+            places, [*places[1:], len(texts)], word_runs(texts, code), strict=False
         )
     ]
     return [

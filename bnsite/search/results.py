@@ -1,21 +1,25 @@
-"""A search's answer: the exact matches, and after them the similar stories."""
+"""A search's answer: the exact matches, then the sound-alike ones, then the similar stories."""
 
 import gc
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
+from math import log
 from typing import NamedTuple
 
-from tantivy import FieldType, Occur, Query
+from tantivy import Occur, Query
 
 from bnsite.archive.models import Story
-from bnsite.search.documents import HIDDEN, LOW, SCHEMA, Content
-from bnsite.search.matches import Match, exact_matches, patterns_of
-from bnsite.search.queries import matching, ranked
-from bnsite.search.reasons import Resemblance, resemblance
-from bnsite.search.scope import Scope, Search, filtered, without
+from bnsite.search.documents import HIDDEN, LOW, Content
+from bnsite.search.matches import in_order, matches_of, patterns_of
+from bnsite.search.patterns import Pattern, separable, slots_in
+from bnsite.search.queries import Matcher, boosts
+from bnsite.search.questions import is_question
+from bnsite.search.reasons import Resemblance, mishearing, resemblance
+from bnsite.search.scope import Scope, Search, among, filtered, without
 from bnsite.search.similar import candidates
 from bnsite.search.snippets import Snippet, find_snippets
+from bnsite.search.sound_alikes import SoundAlikes
 from bnsite.search.syntax import mentions_field, parse, positive_leaves, split_for_similar
 from transcription.languages.base import bare_words
 
@@ -29,116 +33,186 @@ DEMOTION = 1000
 class Hit:
     story: Story
     snippets: list[Snippet]
-    # Why it is here. Empty for an exact match.
-    reasons: list[str] = field(default_factory=list)
+    # "exact", "sound-alike" or "similar".
+    match: str = "exact"
+    why: Resemblance = field(default_factory=Resemblance)
+
+    @property
+    def reasons(self) -> list[str]:
+        """Why it is here. Empty for an exact match."""
+        return self.why.reasons
 
     @property
     def sought(self) -> str:
-        """For a similar story: a query that finds, in it, the words that were marked."""
+        """For all but an exact match: a query that finds, in it, the words that were marked."""
         marked = (text for snippet in self.snippets for text in snippet.marked)
         return " ".join(dict.fromkeys(bare_words(" ".join(marked)))) if self.reasons else ""
 
 
-@dataclass(frozen=True)
-class Newest:
-    contents: list[Content]
-    count: int
-    latest: int
-
-
 class Listing(NamedTuple):
-    exact: list[Hit]
-    # Only on the last page.
+    counted: list[Hit]
+    # These two are only on the last page.
+    sound_alike: list[Hit]
     similar: list[Hit]
     has_more: bool
 
 
 class Results:
-    """Each part is worked out when it is first asked for."""
+    """Each part is worked out when it is first asked for. Raises QueryError."""
 
     def __init__(self, search: Search, scope: Scope, most_similar: int = MOST_SIMILAR) -> None:
-        self.search, self.scope, self.tree = search, scope, parse(search.q)
+        self.search, self.scope, self._most_similar = search, scope, most_similar
+        self.tree = parse(search.q, partial(separable, languages=scope.languages))
         self.filters = scope.filters(search)
         if (hidden := scope.standing(HIDDEN)) and not mentions_field(self.tree, "kind"):
             self.filters.append(without(Query.all_query(), hidden))
-        self.query = filtered(matching(self.tree, scope), *self.filters)
-        self._most_similar = most_similar
+        self._matcher = Matcher(self.tree, scope, self.filters)
+        self._exact = filtered(self._matcher.matching(self.tree), *self.filters)
+        self._required, words = split_for_similar(self.tree)
+        self._words = tuple(words)
+        # For the stories that count as matches.
+        self.query = self._widened if search.sound_alikes else self._exact
         self._patterns = cache(partial(patterns_of, self.tree))
+        self._rarity = cache(self._rarity_of)
 
     @cached_property
     def total(self) -> int:
-        """Of exact matches."""
         return self.scope.count(self.query)
 
-    def page(self, number: int = 1, size: int = PAGE) -> list[Hit]:
-        return self.exact_hits(self.exact(size, (number - 1) * size))
+    @cached_property
+    def sound_alike_total(self) -> int:
+        """Of the stories that match only by sound, whether or not they are counted."""
+        return self.scope.count(without(self._widened, self._exact)) if self._alikes else 0
 
-    def listing(self, page: int, only_similar: bool) -> Listing:
-        """Return a page's exact matches and, if it is the last page, the similar stories."""
-        hits = [] if only_similar else self.page(page)
-        has_more = not only_similar and page < LAST_PAGE and page * PAGE < self.total
-        return Listing(hits, [] if has_more else self.similar, has_more)
-
-    def exact_hits(self, contents: list[Content]) -> list[Hit]:
-        return self.hits([(content, self.matches(content), []) for content in contents])
-
-    def exact(self, limit: int, offset: int = 0) -> list[Content]:
-        if order := self.search.sort or ("" if any(positive_leaves(self.tree)) else "newest"):
-            found = self.scope.searcher.search(self.query, limit, True, order, offset)
-        else:
-            query = filtered(ranked(self.tree, self.scope), *self.filters)
-            if low := self.scope.standing(LOW):
-                below = Query.const_score_query(low, -DEMOTION)
-                query = Query.boolean_query([(Occur.Must, query), (Occur.Should, below)])
-            found = self.scope.searcher.search(query, limit, offset=offset)
-        self.total = found.count  # type: ignore[attr-defined]
-        return [self.scope.content(address) for _, address in found.hits]
-
-    def newest(self, limit: int, after: int = 0) -> Newest:
-        """Return the exact matches that were published after a moment, in microseconds."""
-        later = Query.range_query(SCHEMA, "published", FieldType.Integer, after + 1, 2**62)
-        found = self.scope.searcher.search(filtered(self.query, later), limit, True, "published")
-        contents = [self.scope.content(address) for _, address in found.hits]
-        latest = next((published for published, _ in found.hits), after)
-        return Newest(contents, found.count, latest)  # type: ignore[attr-defined]
+    @property
+    def can_resemble(self) -> bool:
+        return bool(self._words)
 
     @cached_property
-    def can_resemble(self) -> bool:
-        return bool(split_for_similar(self.tree).words)
+    def is_question(self) -> bool:
+        return is_question(self._words, self.scope.languages)
+
+    def listing(self, page: int, only_similar: bool, first: Collection[int] = ()) -> Listing:
+        """Return a page's matches and, if it is the last page, the stories that are not counted."""
+        hits = [] if only_similar else self.page(page, first=first)
+        if not only_similar and page < LAST_PAGE and page * PAGE < self.total:
+            return Listing(hits, [], [], has_more=True)
+        return Listing(hits, self.sound_alike, self.similar, has_more=False)
+
+    def page(self, number: int = 1, size: int = PAGE, first: Collection[int] = ()) -> list[Hit]:
+        """Return a page of the matches. The stories whose ids are `first` come before the rest."""
+        return self.hits(self.matches(size, (number - 1) * size, first))
+
+    def matches(self, limit: int, offset: int = 0, first: Collection[int] = ()) -> list[Content]:
+        parts = [self.query]
+        if not self._order:
+            parts = [_preferring(self._exact, boosts(self.tree, self.scope))]
+            if self.search.sound_alikes and self._alikes:
+                parts.append(without(self._widened, self._exact))
+        if first:
+            ahead = among("story", first)
+            parts = [pick(part, ahead) for pick in (filtered, without) for part in parts]
+        found: list[Content] = []
+        self.total = 0
+        for part in parts:
+            own, count = self._top(part, limit - len(found), max(offset - self.total, 0))
+            found += own
+            self.total += count
+        return found
+
+    def hits(self, matches: list[Content]) -> list[Hit]:
+        """Return the hits of these counted stories."""
+        by_sound: Collection[int] = ()
+        if self.search.sound_alikes and self._alikes:
+            own = among("story", (content.story for content in matches))
+            by_sound = self.scope.best(without(own, self._exact), len(matches))
+        return self._hits(
+            self._misheard(one) if one.story in by_sound else (one, "exact", Resemblance())
+            for one in matches
+        )
+
+    @cached_property
+    def sound_alike(self) -> list[Hit]:
+        """The first of the sound-alike matches, unless they are counted with the others."""
+        if self.search.sound_alikes or not self._alikes:
+            return []
+        only = without(self._widened, self._exact)
+        found, self.sound_alike_total = self._top(only, self._most_similar)
+        return self._hits(map(self._misheard, found))
 
     @cached_property
     def resembling(self) -> list[tuple[Content, Resemblance]]:
-        required, texts = split_for_similar(self.tree)
-        if not texts:
+        if not self._words:
             return []
-        allowed = without(filtered(matching(required, self.scope), *self.filters), self.query)
-        found = []
-        for candidate in candidates(texts, allowed, self.scope, self._most_similar):
-            content = self.scope.content(candidate.address)
-            why = resemblance(content, tuple(texts), candidate.cosine)
+        required = filtered(self._matcher.matching(self._required), *self.filters)
+        allowed, found = without(required, self._widened), []
+        for one in candidates(list(self._words), allowed, self.scope, self._most_similar):
+            why = resemblance(one.content, self._words, one.cosine)
             # Some of the words are better than nothing, but not than a story with all of them.
-            if why.is_strong or (why.matches and not self.total):
-                found.append((content, why))
+            if why.is_strong or (why.matches and (self.is_question or not self.total)):
+                found.append((one.content, why))
         return found
 
     @cached_property
     def similar(self) -> list[Hit]:
-        found = [
-            (content, sorted({*why.matches, *self.matches(content)}), why.reasons)
-            for content, why in self.resembling
-        ]
-        return sorted(self.hits(found), key=lambda hit: not hit.story.is_news)
+        hits = self._hits((content, "similar", why) for content, why in self.resembling)
+        if self.search.sort:
+            ids = self.scope.ordered([hit.story.pk for hit in hits], self.search.sort)
+            return sorted(hits, key=lambda hit: ids.index(hit.story.pk))
+        if not self.is_question:
+            hits.sort(key=lambda hit: not hit.why.was_misheard)
+        return sorted(hits, key=lambda hit: not hit.story.is_news)
 
-    def matches(self, content: Content) -> list[Match]:
-        return exact_matches(content.analysis, self._patterns(*content.analysis.languages))
+    @cached_property
+    def _alikes(self) -> SoundAlikes:
+        return SoundAlikes(self.tree, self._matcher, self.scope)
 
-    def hits(self, found: Sequence[tuple[Content, list[Match], list[str]]]) -> list[Hit]:
-        stories = self.scope.stories([content.story for content, _, _ in found])
+    @cached_property
+    def _widened(self) -> Query:
+        if not self._alikes:
+            return self._exact
+        return filtered(self._matcher.matching(self.tree, self._alikes.query), *self.filters)
+
+    @property
+    def _order(self) -> str:
+        return self.search.sort or ("" if any(positive_leaves(self.tree)) else "newest")
+
+    def _top(self, query: Query, limit: int, offset: int = 0) -> tuple[list[Content], int]:
+        """Return some of a query's stories in the search's order, and how many it has."""
+        if not self._order and (low := self.scope.standing(LOW)):
+            query = _preferring(query, Query.const_score_query(low, -DEMOTION))
+        found = self.scope.searcher.search(query, max(limit, 1), True, self._order or None, offset)
+        contents = [self.scope.content(address) for _, address in found.hits[:limit]]
+        return contents, found.count  # type: ignore[attr-defined]
+
+    def _misheard(self, content: Content) -> tuple[Content, str, Resemblance]:
+        return content, "sound-alike", mishearing(content, self._words, self._alikes)
+
+    def _hits(self, found: Iterable[tuple[Content, str, Resemblance]]) -> list[Hit]:
+        every = list(found)
+        stories = self.scope.stories([content.story for content, _, _ in every])
         return [
-            Hit(stories[content.story], find_snippets(content, matches), reasons)
-            for content, matches, reasons in found
+            Hit(stories[content.story], self._snippets(content, why), match, why)
+            for content, match, why in every
             if content.story in stories
         ]
+
+    def _snippets(self, content: Content, why: Resemblance) -> list[Snippet]:
+        said = content.analysis
+        exact = matches_of(said, content.terms, self._patterns(*said.languages))
+        return find_snippets(content, in_order({*exact, *why.matches}), self._rarity)
+
+    def _rarity_of(self, part: Pattern) -> float:
+        searcher = self.scope.searcher
+        counts = (
+            searcher.doc_freq("text" if kind == "stem" else "text_forms", text)
+            for kind, text in slots_in(part)
+        )
+        return log(2 + searcher.num_docs / (1 + min(counts, default=0)))
+
+
+def _preferring(query: Query, score: Query) -> Query:
+    return Query.boolean_query([(Occur.Must, query), (Occur.Should, score)])
 
 
 def warm_up() -> None:

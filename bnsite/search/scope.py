@@ -24,6 +24,7 @@ class Search:
     q: str = ""
     collection: int | None = None
     channel: str = ""
+    no_channel: bool = False
     programme: str = ""
     language: str = ""
     name: tuple[str, ...] = ()
@@ -31,6 +32,8 @@ class Search:
     topic: str = ""
     since: date | None = None
     until: date | None = None
+    # Whether the stories that have what sounds like the words count as matches too.
+    sound_alikes: bool = False
     # "newest", "oldest" or "published". Blank for relevance.
     sort: str = ""
 
@@ -71,6 +74,7 @@ class Scope:
         return [
             *([among("collection", ids)] if in_reach < everything else []),
             *(Query.term_query(SCHEMA, field, value, "basic") for field, value in labels if value),
+            *([without(Query.all_query(), Query.exists_query("channel"))] * search.no_channel),
             *([between(search.since, search.until)] if search.since or search.until else []),
         ]
 
@@ -91,8 +95,17 @@ class Scope:
         ids: list[Any] = self.searcher.fast_field_values("story", [address for _, address in hits])
         return dict(zip(ids, hits, strict=True))
 
+    def ordered(self, stories: list[int], order: str) -> list[int]:
+        hits = self.searcher.search(among("story", stories), len(stories) + 1, False, order).hits
+        ids: list[Any] = self.searcher.fast_field_values("story", [address for _, address in hits])
+        return ids
+
     def content(self, address: DocAddress) -> Content:
         return Content.of(self.searcher.doc(address))
+
+    def contents(self, stories: list[int]) -> list[Content]:
+        found = self.best(among("story", stories), len(stories))
+        return [self.content(found[story][1]) for story in stories]
 
 
 def filtered(query: Query, *filters: Query) -> Query:
@@ -104,6 +117,11 @@ def filtered(query: Query, *filters: Query) -> Query:
 def any_of(queries: Iterable[Query]) -> Query:
     own = list(queries)
     return own[0] if len(own) == 1 else Query.boolean_query([(Occur.Should, one) for one in own])
+
+
+def all_of(queries: Iterable[Query]) -> Query:
+    own = list(queries)
+    return own[0] if len(own) == 1 else Query.boolean_query([(Occur.Must, one) for one in own])
 
 
 def without(query: Query, unwanted: Query) -> Query:

@@ -4,12 +4,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from math import log
 
-from tantivy import DocAddress, Query
+import numpy as np
+from tantivy import Query
 
 from bnsite.search import index
-from bnsite.search.analysis import analyse
-from bnsite.search.documents import GRAMS, SCHEMA
+from bnsite.search.analysis import Analysis, analyse
+from bnsite.search.documents import GRAM, SCHEMA, Content
 from bnsite.search.nearest import Similarities
+from bnsite.search.passages import passage_scores
 from bnsite.search.queries import in_each_language
 from bnsite.search.query_vectors import query_vector
 from bnsite.search.scope import Scope, among, any_of, filtered
@@ -18,6 +20,13 @@ from segmentation.embeddings import family_of
 # Of BM25 over words and over runs of phones, each as a share of the best, and of the cosine.
 # docs/benchmarks.md says what they were fitted on.
 WORD_WEIGHT, SOUND_WEIGHT, COSINE_WEIGHT = 3.0, 4.4, 11.5
+# The best by those are ranked again, by these: the same three, then their best passage by words and
+# by runs of phones.
+RERANKED, RERANKING_WEIGHTS = 30, np.array([0.4, 1.7, 12.7, 2.5, 2.5])
+# In words and in phones.
+WORD_REACH, SOUND_REACH = 25, 100
+# Of a story's words. A longer one is a whole programme, and would take long.
+MOST_READ = 3000
 # What an alternative word or a near spelling counts for, against the word itself.
 ALTERNATIVE_WEIGHT = 0.6
 # A word that fewer stories than this have may be a misspelling, in the query or in them.
@@ -30,8 +39,7 @@ MOST_GRAMS = 120
 
 @dataclass(frozen=True)
 class Candidate:
-    story: int
-    address: DocAddress
+    content: Content
     # None until the story has a vector.
     cosine: float | None
 
@@ -44,20 +52,49 @@ def candidates(texts: list[str], allowed: Query, scope: Scope, limit: int) -> li
     vectors = {family: query_vector(" ".join(texts), family) for family in families}
     similarities = Similarities({family: own for family, own in vectors.items() if own is not None})
 
-    pool = set(similarities.nearest(scope, allowed, limit))
+    depth = max(limit, RERANKED)
+    found = set(similarities.nearest(scope, allowed, depth))
     for query in (by_words, by_sounds):
-        pool.update(scope.best(filtered(query, allowed), limit))
-    in_pool, cosines = among("story", pool), similarities.of(pool)
+        found.update(scope.best(filtered(query, allowed), depth))
+    pool, cosines = sorted(found), similarities.of(found)
     usual = sum(cosines.values()) / max(len(cosines), 1)
-    scores = {story: COSINE_WEIGHT * cosines.get(story, usual) for story in pool}
-    for weight, query in ((WORD_WEIGHT, by_words), (SOUND_WEIGHT, by_sounds)):
-        found = scope.best(filtered(query, in_pool), len(pool))
-        best = max((score for score, _ in found.values()), default=1)
-        for story, (score, _) in found.items():
-            scores[story] += weight * score / best
-    addresses = {story: address for story, (_, address) in scope.best(in_pool, len(pool)).items()}
-    order = sorted(pool, key=lambda story: (-scores[story], story))[:limit]
-    return [Candidate(story, addresses[story], cosines.get(story)) for story in order]
+    scores = np.column_stack(
+        [
+            _shares(by_words, pool, scope),
+            _shares(by_sounds, pool, scope),
+            [cosines.get(story, usual) for story in pool],
+        ]
+    )
+    best = np.argsort(-scores @ [WORD_WEIGHT, SOUND_WEIGHT, COSINE_WEIGHT], kind="stable")[:depth]
+    contents = scope.contents([pool[n] for n in best])
+    order = list(range(len(best)))
+    if len(texts) > 1 and contents:
+        passages = _passage_scores(texts, contents[:RERANKED])
+        totals = np.column_stack([scores[best[:RERANKED]], *passages]) @ RERANKING_WEIGHTS
+        order[:RERANKED] = np.argsort(-totals, kind="stable").tolist()
+    return [Candidate(contents[n], cosines.get(contents[n].story)) for n in order[:limit]]
+
+
+def _shares(query: Query, pool: list[int], scope: Scope) -> list[float]:
+    """Return each story's score as a share of the best."""
+    found = scope.best(filtered(query, among("story", pool)), len(pool))
+    best = max((score for score, _ in found.values()), default=1)
+    return [found[story][0] / best if story in found else 0 for story in pool]
+
+
+def _passage_scores(texts: list[str], stories: list[Content]) -> tuple[np.ndarray, np.ndarray]:
+    asked = [analyse(texts, code) for code in dict.fromkeys(s.language for s in stories)]
+    said = [story.analysis for story in stories]
+    stems, grams = (s for own in asked for s in own.stems), (g for a in asked for g in _grams(a))
+    return (
+        passage_scores(stems, [own.stems[:MOST_READ] for own in said], WORD_REACH),
+        passage_scores(grams, list(map(_grams, said)), SOUND_REACH),
+    )
+
+
+def _grams(words: Analysis) -> list[str]:
+    phones = "".join(words.sounds[:MOST_READ])
+    return [phones[at : at + GRAM] for at in range(len(phones) - GRAM + 1)]
 
 
 def _words(texts: list[str], language: str, scope: Scope) -> Iterator[Query]:
@@ -78,7 +115,7 @@ def _words(texts: list[str], language: str, scope: Scope) -> Iterator[Query]:
 
 
 def _sounds(texts: list[str], language: str, scope: Scope) -> Iterator[Query]:
-    grams = set(GRAMS.analyze("".join(analyse(texts, language).sounds)))
+    grams = set(_grams(analyse(texts, language)))
     counts = sorted((scope.searcher.doc_freq("sounds", gram), gram) for gram in grams)
     most = max(COMMON_SHARE * scope.searcher.num_docs, COMMON_COUNT)
     for gram in [gram for count, gram in counts if 0 < count <= most][:MOST_GRAMS]:

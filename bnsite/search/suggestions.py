@@ -3,12 +3,10 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bnsite.search.analysis import analyse
-from bnsite.search.queries import matching
 from bnsite.search.results import Hit, Results
-from bnsite.search.scope import filtered
-from bnsite.search.syntax import Words
 
 TOP_STORIES = 10
 MOST_TERMS = 6
@@ -17,16 +15,21 @@ MOST_TERMS = 6
 def did_you_mean(results: Results) -> str | None:
     """Suggest another query for one that found nothing.
 
-    Each word that no story has is changed for its commonest sound-alike.
+    Each word that no story has is changed for its closest or commonest sound-alike.
     """
     if results.total:
         return None
-    scope, query = results.scope, results.search.q
-    pairs = Counter(pair for _, why in results.resembling for pair in why.alike.items())
+    query = results.search.q
+    hits = [*results.sound_alike[:1], *results.similar]
+    pairs = Counter(pair for hit in hits for pair in hit.why.alike.items())
+    if results.sound_alike:
+        pairs.update(dict.fromkeys(hits[0].why.alike.items(), len(hits)))
     for (typed, said), _ in pairs.most_common():
         pattern = rf"(?<![\w-]){re.escape(typed)}(?!\w)"
-        words = matching(Words(tuple(typed.split())), scope)
-        if re.search(pattern, query) and not scope.count(filtered(words, *results.filters)):
+        if (
+            re.search(pattern, query)
+            and not Results(replace(results.search, q=typed), results.scope).total
+        ):
             query = re.sub(pattern, said.replace("\\", "").replace('"', ""), query, count=1)
     return query if query != results.search.q else None
 
@@ -46,7 +49,11 @@ def related_terms(results: Results, hits: Sequence[Hit]) -> list[str]:
             if not asked.issuperset(stems) and not (len(stems) == 1 and stems[0] in in_names):
                 weights[stems] = weights.get(stems, 0) + 1 / (rank + 5)
                 stories[stems] += 1
-                written.setdefault(stems, term.replace('"', ""))
+                written.setdefault(stems, re.sub('["*]', "", term))
     shared = [stems for stems in weights if stories[stems] > 1] or list(weights)
     best = sorted(shared, key=weights.__getitem__, reverse=True)[:MOST_TERMS]
-    return [f'"{written[stems]}"' if len(stems) > 1 else written[stems] for stems in best]
+    return [
+        term if term.isalnum() and not term.isupper() else f'"{term}"'
+        for term in map(written.get, best)
+        if term
+    ]

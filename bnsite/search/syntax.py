@@ -1,9 +1,12 @@
-"""What was typed in the search box, as a tree. Nothing that can be typed is an error."""
+"""What was typed in the search box, as a tree."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import groupby
 from typing import NamedTuple
+
+from django.core.exceptions import BadRequest
 
 LONGEST_QUERY = 500
 DEEPEST = 12
@@ -27,34 +30,60 @@ _TOKEN = re.compile(
     | (?i:(?P<field>{"|".join(_FIELDS)})):\s*(?=[^\s)])
     | "(?P<phrase>[^"]*)"?(?:~(?P<slop>[0-9]{{1,9}}))?
     | (?P<near>NEAR(?:/(?P<reach>[0-9]{{1,9}}))?)(?![^\s()"])
-    | (?P<word>[()]|[^\s()"]+)""",
+    | (?P<operator>AND|OR|NOT)(?![^\s()"])
+    | (?P<bracket>[()])
+    | (?P<word>[^\s()"]+)""",
     re.VERBOSE,
 )
+Texts = tuple[str, ...]
+# Splits words into the runs that must stay together, such as "twenty five".
+Grouping = Callable[[Texts], Sequence[Texts]]
+
+
+class QueryError(BadRequest):
+    """A query cannot be answered truly. The message says how to mend it."""
 
 
 @dataclass(frozen=True)
 class Words:
-    """Each must occur, in any of its forms."""
+    """Each must occur, in any of its forms. Beside NEAR, they must also be side by side."""
 
-    texts: tuple[str, ...]
+    texts: Texts
     field: str = "text"
 
 
 @dataclass(frozen=True)
 class Phrase:
-    """These very words in this order. A word that ends in `*` is a prefix."""
+    """These very words in this order. One that ends in `*` is a prefix."""
 
-    texts: tuple[str, ...]
+    texts: Texts
     field: str = "text"
 
 
 @dataclass(frozen=True)
-class Near:
+class Prefix:
+    """One word that ends in `*`, outside quotation marks."""
+
+    texts: Texts
+    field: str = "text"
+
+
+@dataclass(frozen=True)
+class Window:
     """In any form and order, with at most `reach` other words among them."""
 
-    texts: tuple[str, ...]
+    texts: Texts
     field: str
     reach: int
+
+
+@dataclass(frozen=True)
+class Near:
+    """Each side has at most its reach of words between it and the next, in either order."""
+
+    sides: tuple["Node", ...]
+    reaches: tuple[int, ...]
+    field: str
 
 
 @dataclass(frozen=True)
@@ -72,9 +101,9 @@ class Either:
     parts: tuple["Node", ...]
 
 
-Leaf = Words | Phrase | Near
+Leaf = Words | Phrase | Prefix | Window | Near
 Node = Leaf | Not | All | Either
-EVERYTHING = All(())
+EVERYTHING, NOTHING = All(()), Either(())
 
 
 class SimilarQuery(NamedTuple):
@@ -84,13 +113,48 @@ class SimilarQuery(NamedTuple):
     words: list[str]
 
 
-def parse(typed: str) -> Node:
-    """Parse a query. NOT binds tightest, then AND (also where it is left out), then OR."""
-    tokens = list(_TOKEN.finditer(re.sub("[“”„«»]", '"', typed)))
-    if all(token["word"] in ("AND", "OR", "NOT") or token["near"] for token in tokens):
-        return Words(tuple(typed.split())) if tokens else EVERYTHING
-    node = _either(tokens[::-1], "text", 0)
-    return node or Words(tuple(typed.split()))
+class _Token(NamedTuple):
+    # The name of its group in _TOKEN, but an operator or a bracket is its own kind.
+    kind: str
+    text: str
+    reach: int | None = None
+
+
+def parse(typed: str, grouping: Grouping | None = None) -> Node:
+    """Parse a query. NEAR binds tightest, then NOT, then AND (also where left out), then OR.
+
+    Raises QueryError.
+    """
+    tokens = _tokens(typed)
+    if grouping:
+        tokens = list(_grouped(tokens, grouping))
+    return _Parser(tokens).either("text", 0) or (NOTHING if typed.strip() else EVERYTHING)
+
+
+def enclosed(typed: str) -> str:
+    """Return a query in a form that keeps its meaning whatever is put after it.
+
+    >>> enclosed('ferry OR "pay deal')
+    '(ferry OR "pay deal")'
+    >>> enclosed("ferry strike NOT")
+    'ferry strike'
+    """
+    parts, depth, is_either = [], 0, False
+    tokens = _tokens(typed)
+    while tokens and tokens[-1].kind not in ("word", "phrase", ")"):
+        tokens.pop()
+    for kind, text, reach in tokens:
+        if kind == ")" and not depth:
+            continue
+        depth += (kind == "(") - (kind == ")")
+        is_either |= kind == "OR" and not depth
+        slop = "" if reach is None else f"~{reach}"
+        forms = {"phrase": f'"{text}"{slop} ', "field": f"{text}:", "minus": "-", "(": "("}
+        # A last word such as "title:" would become a field.
+        word = text.rstrip(":").lower() if text.endswith(":") else text
+        parts.append(forms.get(kind, f"{word} "))
+    whole = ("".join(parts) + ")" * depth).replace(" )", ")").strip()
+    return f"({whole})" if is_either else whole
 
 
 def positive_leaves(node: Node, is_negated: bool = False) -> Iterator[Leaf]:
@@ -126,63 +190,137 @@ def split_for_similar(node: Node) -> SimilarQuery:
     return SimilarQuery(node, [])
 
 
-def _either(tokens: list[re.Match[str]], field: str, depth: int) -> Node | None:
-    """`tokens` are reversed, and are used up as far as the bracket that closes this group."""
-    groups: list[list[Node]] = [[]]
-    near, is_negated, own_field, adjoins = None, False, field, False
-    while tokens:
-        token, group = tokens.pop(), groups[-1]
-        word, node = token["word"], None
-        if word == ")" and depth:
-            break
-        if word == "OR":
-            groups.append([])
-        elif word == "NOT" or token["minus"]:
-            is_negated = not is_negated
-        elif token["field"]:
-            own_field = _FIELDS.get(token["field"].lower(), field)
-        elif token["near"]:
-            near = min(int(token["reach"] or NEAR), FURTHEST)
-        elif word == "(":
-            node = _either(tokens, own_field, depth + 1) if depth < DEEPEST else None
-        elif word != "AND":
-            node = _leaf(token, own_field)
-        if node is None:
-            adjoins = False
-            continue
-        last = group[-1] if group else None
-        if is_negated:
-            group.append(Not(node))
-        elif near is not None and isinstance(last, Leaf) and isinstance(node, Leaf):
-            group[-1:] = _near(last, node, near)
-        elif adjoins and word != "(" and isinstance(last, Words) and isinstance(node, Words):
-            # Kept together, since "twenty five" is one term.
-            group[-1] = replace(last, texts=last.texts + node.texts)
+def _tokens(typed: str) -> list[_Token]:
+    tokens = []
+    for match in _TOKEN.finditer(re.sub("[“”„«»]", '"', typed)):
+        kind = next(name for name, text in match.groupdict().items() if text is not None)
+        reach = match["slop"] or match["reach"]
+        own = match[kind] if kind in ("operator", "bracket") else kind
+        if kind not in ("word", "phrase") or _has_terms(match[kind]):
+            tokens.append(_Token(own, match[kind], int(reach) if reach else None))
+    if all(token.kind in ("AND", "OR", "NOT", "near") for token in tokens):
+        return [_Token("word", token.text.lower()) for token in tokens]
+    return tokens
+
+
+def _grouped(tokens: list[_Token], grouping: Grouping) -> Iterator[_Token]:
+    """Make one token of the words that are one term, so that an operator takes them all."""
+    for is_plain, run in groupby(tokens, lambda t: t.kind == "word" and "*" not in t.text):
+        if is_plain:
+            groups = grouping(tuple(token.text for token in run))
+            yield from (_Token("word", " ".join(group)) for group in groups)
         else:
-            group.append(node)
-        adjoins = own_field == field == "text" and word != "("
-        near, is_negated, own_field = None, False, field
-    options = [own[0] if len(own) == 1 else All(tuple(own)) for own in groups if own]
-    return Either(tuple(options)) if len(options) > 1 else next(iter(options), None)
+            yield from run
 
 
-def _leaf(token: re.Match[str], field: str) -> Leaf | None:
-    texts = tuple(text for text in (token["word"] or token["phrase"]).split() if _has_terms(text))
-    if not texts:
-        return None
-    if token["slop"]:
-        return Near(texts, field, min(int(token["slop"]), FURTHEST))
-    return Words(texts, field) if token["word"] and texts[0][-1] != "*" else Phrase(texts, field)
+class _Parser:
+    """Stray operators and brackets are passed over, and open ones are closed at the end."""
+
+    def __init__(self, tokens: list[_Token]) -> None:
+        self._tokens = tokens[::-1]
+
+    def either(self, field: str, depth: int) -> Node | None:
+        """Read as far as the bracket that closes this group."""
+        if depth > DEEPEST:
+            raise QueryError(f"Brackets can be at most {DEEPEST} deep.")
+        groups: list[list[Node]] = [[]]
+        adjoins = False
+        while self._tokens and not (depth and self._take(")")):
+            group, is_word = groups[-1], self._next == "word"
+            if self._take("OR"):
+                groups.append([])
+            elif not self._take("AND", "near", ")") and (node := self._operand(field, depth)):
+                is_plain = is_word and field == "text" and isinstance(node, Words)
+                # Words side by side rank higher, so they are kept together.
+                if adjoins and is_plain:
+                    assert isinstance(group[-1], Words)
+                    assert isinstance(node, Words)
+                    node = replace(node, texts=group[-1].texts + node.texts)
+                    group.pop()
+                group.append(node)
+                adjoins = is_plain
+                continue
+            adjoins = False
+        options = [own[0] if len(own) == 1 else All(tuple(own)) for own in groups if own]
+        return Either(tuple(options)) if len(options) > 1 else next(iter(options), None)
+
+    def _operand(self, field: str, depth: int) -> Node | None:
+        is_negated = False
+        while token := self._take("NOT", "minus", "field"):
+            if token.kind == "field":
+                field = _FIELDS.get(token.text.lower(), field)
+            else:
+                is_negated = not is_negated
+        node = self._chain(field, depth)
+        return Not(node) if node and is_negated else node
+
+    def _chain(self, field: str, depth: int) -> Node | None:
+        first = self._primary(field, depth)
+        if not first:
+            return None
+        sides, reaches = [first], []
+        while near := self._take("near"):
+            if self._next in ("NOT", "minus", "field"):
+                raise _not_a_side()
+            if side := self._primary(field, depth):
+                sides.append(side)
+                reaches.append(_reach(near, NEAR))
+        if not reaches:
+            return first
+        if field not in TEXT_FIELDS or not all(_is_side(side, field) for side in sides):
+            raise _not_a_side()
+        return Near(tuple(sides), tuple(reaches), field)
+
+    def _primary(self, field: str, depth: int) -> Node | None:
+        if self._take("("):
+            return self.either(field, depth + 1)
+        if not (token := self._take("word", "phrase")):
+            return None
+        texts = tuple(filter(_has_terms, map(_checked, token.text.split())))
+        if token.reach is not None:
+            if field not in TEXT_FIELDS:
+                raise QueryError(f"“~” works in the words and the headline, not after “{field}:”.")
+            return Window(texts, field, _reach(token, 0))
+        if token.kind == "phrase":
+            return Phrase(texts, field)
+        if texts == ("*",) and field in TEXT_FIELDS:
+            return EVERYTHING
+        return Prefix(texts, field) if texts[-1].endswith("*") else Words(texts, field)
+
+    @property
+    def _next(self) -> str:
+        return self._tokens[-1].kind if self._tokens else ""
+
+    def _take(self, *kinds: str) -> _Token | None:
+        return self._tokens.pop() if self._next in kinds else None
 
 
-def _near(left: Leaf, right: Leaf, reach: int) -> list[Node]:
-    """A phrase on either side must still occur as it is."""
-    rest: list[Node] = [side for side in (left, right) if isinstance(side, Phrase)]
-    if isinstance(left, Words) and len(left.texts) > 1:
-        rest.append(replace(left, texts=left.texts[:-1]))
-        left = replace(left, texts=left.texts[-1:])
-    return [*rest, Near(left.texts + right.texts, left.field, reach)]
+def _checked(text: str) -> str:
+    """Return a word without the punctuation after its `*`."""
+    start, star, rest = text.partition("*")
+    if any(map(str.isalnum, rest)):
+        raise QueryError(f"“{text}” has a * before its end. A * can only end a word, as in harb*.")
+    return start + star if any(map(str.isalnum, start)) else star
+
+
+def _reach(token: _Token, usual: int) -> int:
+    if (token.reach or 0) > FURTHEST:
+        raise QueryError(f"Words can be sought at most {FURTHEST} words apart.")
+    return usual if token.reach is None else token.reach
+
+
+def _is_side(node: Node, field: str) -> bool:
+    if isinstance(node, Either):
+        return all(_is_side(part, field) for part in node.parts)
+    return isinstance(node, Leaf) and node.field == field
+
+
+def _not_a_side() -> QueryError:
+    return QueryError(
+        "Each side of NEAR must be a word, a phrase, or several of them with OR in brackets. "
+        "Put NOT, AND and fields outside it, as in title:(pay NEAR/3 deal) NOT strike."
+    )
 
 
 def _has_terms(text: str) -> bool:
-    return any(map(str.isalnum, text))
+    return "*" in text or any(map(str.isalnum, text))

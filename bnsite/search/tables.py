@@ -16,16 +16,18 @@ COLUMNS = (
 Rows = Iterator[list[object]]
 
 
-def result_rows(results: Results, site: str) -> Rows:
-    if results.total > MOST_ROWS:
+def result_rows(results: Results, site: str, only_similar: bool) -> Rows:
+    """Yield a row for each story that is counted or, if asked, for those that are listed apart."""
+    if not only_similar and results.total > MOST_ROWS:
         raise BadRequest(
             f"{results.total:,} stories match, and an export holds {MOST_ROWS:,}. Narrow the dates."
         )
     yield [*COLUMNS.split()]
-    for hit in (*results.page(1, max(results.total, 1)), *results.similar):
+    hits = results.sound_alike + results.similar if only_similar else results.page(1, results.total)
+    for hit in hits:
         recording, passage = hit.story.recording, hit.snippets[0]
         yield [
-            "similar" if hit.reasons else "exact",
+            hit.match,
             "; ".join(hit.reasons),
             hit.story.title,
             recording.date,

@@ -1,4 +1,4 @@
-"""How many stories matched each query in each period. Only exact and stemmed matches count."""
+"""How many stories matched each query in each period."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from tantivy import Query
 
-from bnsite.search.documents import PERIODS
+from bnsite.search.documents import PERIODS, SCHEMA
+from bnsite.search.facets import EVERY
 from bnsite.search.results import Results
-from bnsite.search.scope import Scope, Search, between, filtered
+from bnsite.search.scope import Scope, Search, between, filtered, without
 from transcription.words import Seconds
 
 MOST_QUERIES, MOST_CHANNELS = 5, 50
@@ -41,6 +42,8 @@ class Total:
     query: str
     stories: int
     undated: int
+    # Stories that match only by sound, whether or not the search counts them.
+    sound_alike: int
     # Among the closest, and not counted anywhere else.
     similar: int
 
@@ -52,6 +55,12 @@ class Trend:
     periods: list[tuple[date, date]]
     series: list[Series]
     totals: list[Total]
+    # Of the channels with the fewest stories, which have no series.
+    channels_left_out: int
+
+    @property
+    def has_airtime(self) -> bool:
+        return any(share is not None for one in self.series for share in one.airtime_share)
 
 
 def trend(
@@ -68,14 +77,17 @@ def trend(
     )
     span = scope.aggregate(recorded, day={"stats": {"field": "day"}})["day"]
     period, periods = _periods(span, period, search)
-    base = _cells(scope, recorded, period, by_channel)
-    channels = sorted({channel for channel, _ in base})
+    every = _channels(scope, recorded) if by_channel else [""]
+    channels = sorted(every[:MOST_CHANNELS]) if periods else []
+    left_out = Query.term_set_query(SCHEMA, "channel", every[MOST_CHANNELS:])
+    base = _cells(scope, without(recorded, left_out), period, by_channel)
     series, totals = [], []
     for typed in queries:
         results = Results(replace(search, q=typed), scope)
-        cells = _cells(scope, results.query, period, by_channel)
+        cells = _cells(scope, without(results.query, left_out), period, by_channel)
         dated = scope.count(filtered(results.query, between(None, None)))
-        totals.append(Total(typed, results.total, results.total - dated, len(results.resembling)))
+        apart = results.sound_alike_total, len(results.resembling)
+        totals.append(Total(typed, results.total, results.total - dated, *apart))
         for channel in channels:
             keys = [(channel, PERIODS[period](first)) for first, _ in periods]
             pairs = [(cells.get(key, Cell()), base.get(key)) for key in keys]
@@ -85,7 +97,14 @@ def trend(
                 for matched, whole in pairs
             ]
             series.append(Series(typed, channel if by_channel else None, stories, shares))
-    return Trend(period, periods, series, totals)
+    return Trend(period, periods, series, totals, len(every[MOST_CHANNELS:]))
+
+
+def _channels(scope: Scope, query: Query) -> list[str]:
+    """Return the blank one if any story has it, and then the commonest first."""
+    terms = {"terms": {"field": "channel", "size": EVERY, "missing": ""}}
+    buckets = scope.aggregate(query, channels=terms)["channels"]["buckets"]
+    return [b["key"] for b in sorted(buckets, key=lambda b: (bool(b["key"]), -b["doc_count"]))]
 
 
 def _periods(

@@ -6,7 +6,7 @@ from datetime import date
 
 import pytest
 
-from bnsite.archive.models import Collection, Story
+from bnsite.archive.models import Collection, Recording, Story
 from bnsite.search import index
 from bnsite.search.facets import facets
 from tests.support.searching import search
@@ -62,7 +62,7 @@ def test_a_period_without_recordings_is_a_gap_and_one_without_matches_a_zero(jou
     assert trend.series[0].stories == [3, None, 0]
     assert trend.series[0].airtime_share == [pytest.approx(12 / 24), None, 0]
     assert trend.totals[0].stories == 3
-    assert trend.totals[0].similar == 1
+    assert trend.totals[0].sound_alike == 1
 
 
 def test_a_trend_goes_by_query_and_channel(journalist):
@@ -81,17 +81,14 @@ def test_a_trend_goes_by_query_and_channel(journalist):
     assert journalist.get("/trends/", asked).context["trend"].totals[0].undated == 1
 
 
-def test_an_export_tells_similar_from_exact_and_holds_no_formula(journalist):
+def test_an_export_has_a_row_for_each_counted_story(journalist):
     table = rows(journalist.get("/results.csv", {"q": "tarrowick", "sort": "oldest"}))
 
     assert [(row["match"], row["date"]) for row in table] == [
         ("exact", "2024-01-05"),
         ("exact", "2024-01-20"),
         ("exact", "2024-01-20"),
-        ("similar", ""),
     ]
-    assert table[3]["recording"] == "'@undated"
-    assert table[3]["passage"][:3] == "'=S"
 
 
 def test_browsing_goes_from_one_recorded_day_to_the_next(journalist):
@@ -106,3 +103,66 @@ def test_a_day_that_reads_two_ways_is_not_guessed(journalist):
     assert (
         "may be 1 February 2024 or 2 January 2024" in journalist.get("/browse/?day=1/2/2024").text
     )
+
+
+def test_the_stories_that_are_not_counted_are_exported_apart_and_hold_no_formula(journalist):
+    table = rows(journalist.get("/results.csv", {"q": "tarrowick", "similar": 1}))
+
+    assert [row["match"] for row in table] == ["sound-alike"]
+    assert table[0]["recording"] == "'@undated"
+    assert table[0]["passage"][:3] == "'=S"
+
+
+def test_every_channel_can_be_chosen(journalist, transcribed):
+    for number in range(12):
+        transcribed("Puffins nest.", channel=f"Radio {number}")
+
+    page = journalist.get("/", {"q": "puffins"}).text
+
+    assert all(f"channel=Radio+{number}" in page for number in range(12))
+
+
+def test_each_point_of_a_trend_by_channel_counts_the_stories_that_it_opens(journalist, transcribed):
+    for channel in ("", "Radio North", "Radio North", "Radio North East"):
+        transcribed("Puffins nest.", channel=channel, date=date(2024, 1, 5))
+
+    asked = {"query": "puffins", "by_channel": "on", "period": "year"}
+    trend = journalist.get("/api/v1/search/trends/", asked).json()
+
+    for series in trend["series"]:
+        narrowing = {"channel": series["channel"], "no_channel": not series["channel"]}
+        opened = journalist.get("/api/v1/search/", {"q": "puffins"} | narrowing).json()
+        assert series["stories"] == [opened["count"]]
+    assert [one["stories"] for one in trend["series"] if not one["channel"]] == [[1]]
+
+
+def test_a_trend_says_how_many_channels_it_leaves_out(journalist, transcribed, monkeypatch):
+    monkeypatch.setattr("bnsite.search.trends.MOST_CHANNELS", 2)
+    for channel in "AAABBCD":
+        transcribed("Puffins nest.", channel=channel, date=date(2030, 1, 5))
+
+    page = journalist.get(
+        "/trends/", {"query": "puffins", "by_channel": "on", "since": "2030-01-01"}
+    )
+
+    assert [(s.channel, s.stories) for s in page.context["trend"].series] == [
+        ("A", [3]),
+        ("B", [2]),
+    ]
+    assert "2 channels with the fewest stories are left out" in page.text
+
+
+def test_a_trend_with_nothing_to_draw_says_why(journalist, transcribed):
+    asked = {"query": "puffins", "since": "2030-01-01", "measure": "airtime"}
+    assert (
+        "Nothing here was broadcast between those dates" in journalist.get("/trends/", asked).text
+    )
+
+    captions = transcribed("Puffins nest.", "Storm at sea, again and again.", date=date(2030, 1, 5))
+    Recording.objects.filter(pk=captions.pk).update(original="")
+    index.rebuild()
+    assert journalist.get("/trends/", asked).context["trend"].series[0].airtime_share == [0.25]
+
+    Recording.objects.filter(pk=captions.pk).update(duration=None)
+    index.rebuild()
+    assert "they have no airtime" in journalist.get("/trends/", asked).text

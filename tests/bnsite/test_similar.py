@@ -1,5 +1,8 @@
 """What the recogniser got wrong, and what means the same. With the real sentence encoder."""
 
+from datetime import date
+from urllib.parse import urlencode
+
 import pytest
 
 from bnsite.archive.models import Collection, Segmentation, Transcript
@@ -36,15 +39,102 @@ def test_a_sound_alike_is_found_marked_explained_and_suggested(archive, typed, w
 
     said = " ".join(words).strip(".")
     assert results.total == 0
-    assert marked(results.similar[0]) == words
-    assert results.similar[0].reasons[0] == f"“{said}” sounds like “{typed}”"
+    hit, *_ = results.sound_alike + results.similar
+    assert marked(hit) == words
+    assert hit.reasons[0] == f"“{said}” sounds like “{typed}”"
     assert did_you_mean(results) == said
 
 
-def test_a_name_is_found_inside_a_word_that_it_was_run_into(transcribed):
-    transcribed("The union leader, Maderakonsky, called the deal fair.")
+@pytest.mark.parametrize(
+    ("typed", "heard"),
+    [
+        ("Okonski", "Maderakonsky"),
+        ("Kariko", "Caricco"),
+        ("Karolinska", "Carolins"),
+        ("Nagorno Karabakh", "Gourno-Karabakh"),
+        ("Tarrowick", "Tara Wick"),
+        ("Van der Molen", "Vandermollen"),
+    ],
+)
+def test_a_misheard_name_is_found_among_many_stories_that_are_a_little_like_it(
+    transcribed, typed, heard
+):
+    decoys = "Carolina and Karabakh", "a caricature of Connie", "the van of a taro farmer"
+    transcribed(*(f"They spoke of {decoy} today." for decoy in decoys * 15))
+    transcribed(f"The long report came from {heard} on Monday, after weeks of waiting for it.")
 
-    assert marked(search("Okonsky").similar[0]) == ["Maderakonsky,"]
+    assert " ".join(marked(search(typed).sound_alike[0])) == heard
+
+
+def test_an_ordinary_word_is_not_taken_for_a_name_that_rhymes(transcribed):
+    transcribed("The ferry sailed.", "Then Perry and Kerry spoke.")
+
+    assert search("ferry", sound_alikes=True).total == 1
+
+
+@pytest.fixture
+def spellings(transcribed):
+    for day, name in enumerate(["Okonski", "Akonsky", "Oconski", "Brask"], 1):
+        transcribed(f"The minister, {name}, spoke.", date=date(2024, 1, day), title=name)
+
+
+def names(hits):
+    return [hit.story.recording.title for hit in hits]
+
+
+def test_sound_alikes_are_ranked_by_closeness_or_in_the_chosen_order(spellings):
+    assert names(search("Okonski").sound_alike) == ["Oconski", "Akonsky"]
+    assert names(search("Okonski", sort="oldest").sound_alike) == ["Akonsky", "Oconski"]
+    assert names(search("Okonski", sound_alikes=True).page()) == ["Okonski", "Oconski", "Akonsky"]
+    assert names(search("Okonski", sound_alikes=True).page(2, size=2)) == ["Akonsky"]
+    assert names(search("Okonski", sound_alikes=True, sort="newest").page()) == [
+        "Oconski",
+        "Akonsky",
+        "Okonski",
+    ]
+
+
+@pytest.mark.parametrize(("switch", "count"), [("", 1), ("on", 3)])
+def test_one_switch_puts_sound_alikes_in_every_count(
+    journalist, spellings, transcribed, switch, count
+):
+    asked = {"q": "Okonski", "query": "Okonski", "sound_alikes": switch}
+
+    answer = journalist.get("/api/v1/search/", asked).json()
+    trend = journalist.get("/api/v1/search/trends/", asked).json()
+    export = journalist.get("/results.csv", asked)
+    journalist.post("/desk/searches/", {"parameters": urlencode(asked)})
+    transcribed("Later, Oconski resigned.")
+
+    assert answer["count"] == count
+    assert answer["sound_alike_count"] == 2
+    assert sum(day["count"] for day in answer["facets"]["Date"]) == count
+    assert sum(trend["series"][0]["stories"]) == count
+    assert len(export.getvalue().splitlines()) == 1 + count
+    assert ("1 new" in journalist.get("/desk/").text) == bool(switch)
+
+
+def test_a_closed_collections_names_are_not_suggested(journalist, transcribed):
+    transcribed("Puffins nest.")
+    transcribed("The minister, Oconski, spoke.", into=Collection.objects.create(name="Legal"))
+
+    assert "Oconski" not in journalist.get("/", {"q": "Okonski"}).text
+
+
+def test_a_question_gets_its_best_stories_and_no_talk_of_exact_matches(journalist, archive):
+    page = journalist.get("/", {"q": "Where do the puffins build their nests?"})
+
+    assert page.context["similar"][0].story.recording == archive[2]
+    assert "The best stories for your question" in page.text
+    assert "No exact match" not in page.text
+
+
+def test_a_story_with_the_words_in_one_passage_ranks_above_one_with_them_apart(transcribed):
+    filler = "and then more was said " * 12
+    transcribed(f"The harbour {filler} closed {filler} in winter.", title="Apart")
+    transcribed(f"{filler} The harbour is closed in winter {filler}", title="Together")
+
+    assert names(search("why was the harbour closed last winter").similar) == ["Together", "Apart"]
 
 
 def test_a_story_is_found_by_its_meaning_alone(archive):
@@ -63,8 +153,12 @@ def test_exact_matches_come_first_and_are_counted_alone(journalist, archive, tra
 
     page = journalist.get("/", {"q": "akonsky"}).text
 
-    assert "<b>1 story</b>, and 1 similar" in page
-    assert page.index("<mark>Akonsky") < page.index("Similar stories") < page.index("<mark>Okonsky")
+    assert "<b>1 story</b>, and 1 sound-alike" in page
+    assert (
+        page.index("<mark>Akonsky")
+        < page.index("Sound-alike matches")
+        < page.index("<mark>Okonsky")
+    )
 
 
 @pytest.mark.parametrize(
@@ -79,7 +173,9 @@ def test_exact_matches_come_first_and_are_counted_alone(journalist, archive, tra
     ],
 )
 def test_phrases_exclusions_and_filters_bind_similar_stories_too(archive, typed, filters):
-    assert search(typed, **filters).similar == []
+    results = search(typed, **filters)
+
+    assert results.sound_alike + results.similar == []
 
 
 def test_another_systems_words_and_unified_nouns_are_found(archive):

@@ -32,6 +32,9 @@ class Language:
     sentence_openers: ClassVar[frozenset[str]] = frozenset()
     # Whether it writes an ordinal as digits and a full stop.
     dots_ordinals: ClassVar[bool] = False
+    # Abbreviations that, in lower case, are common words.
+    word_like_acronyms: ClassVar[frozenset[str]] = frozenset()
+    question_words: ClassVar[frozenset[str]] = frozenset()
     capital_words: ClassVar[frozenset[str]] = frozenset()
     not_nouns: ClassVar[str] = "(?!)"
     # The words before a reporter's own name.
@@ -44,6 +47,7 @@ class Language:
         self.numbers = numbers
         self.spoken_words = lru_cache(200_000)(self._spoken_words)
         self.stem = lru_cache(200_000)(self.stem)  # type: ignore[method-assign]
+        self.pronunciations = lru_cache(200_000)(self.pronunciations)  # type: ignore[method-assign]
         self.pronounce = lru_cache(200_000)(self.pronounce)  # type: ignore[method-assign]
 
     @cached_property
@@ -85,6 +89,11 @@ class Language:
 
     def stem(self, word: str) -> str:
         return word
+
+    @cached_property
+    def spelling_variants(self) -> Mapping[str, str]:
+        """Return, for words that have several spellings, the one that stands for them all."""
+        return {}
 
     @property
     def has_frequencies(self) -> bool:

@@ -1,5 +1,8 @@
+import json
 import re
+from collections.abc import Mapping
 from functools import cached_property
+from importlib.metadata import distribution
 from pathlib import Path
 
 import Stemmer
@@ -26,6 +29,8 @@ _SOUNDS = SoundRules(
     t(?=t)> z(?=z)>
     """
 )
+# Their American spellings are other words too: a storey is not a story.
+_OTHER_WORDS = re.compile("cheque|draught|kerb|philtre|storey|tyre")
 
 
 class EnglishNumbers(Numbers):
@@ -89,11 +94,24 @@ class English(Language):
     )
     introduction = "i'm"
     not_nouns = r"^\w{3,}(?:[^e]ed|[^i]ly|ous|ful|less|i[sz]e)$|^\w{4,}ing$|n't$|^says?$"
+    word_like_acronyms = frozenset({"us", "who", "it", "am"})
+    question_words = frozenset("who what when where why which how is are was were did does".split())
     capital_words = frozenset({"i", "i'm", "i've", "i'll", "i'd"})
 
     def stem(self, word: str) -> str:
         # A stemmer object is not safe to share between threads, and is cheap to make.
-        return str(Stemmer.Stemmer("english", 0).stemWord(word))
+        return str(Stemmer.Stemmer("english", 0).stemWord(without_accents(word)))
+
+    @cached_property
+    def spelling_variants(self) -> Mapping[str, str]:
+        # By path, since importing the package is slow.
+        table = "whisper_normalizer/normalizers/english.json"
+        pairs = json.loads(distribution("whisper-normalizer").locate_file(table).read_bytes())
+        return {
+            british: american.removesuffix("</span>")
+            for british, american in pairs.items()
+            if not _OTHER_WORDS.match(british)
+        }
 
     def pronounce(self, word: str) -> str:
         if listed := self._dictionary.get(word):

@@ -48,6 +48,7 @@ class Estonian(Language):
         samas seal seda see selle sellest siis ta tema täna""".split()
     )
     dots_ordinals = True
+    question_words = frozenset("kes mis millal kus miks kuidas kas".split())
     introduction = "mina olen"
     not_nouns = r"\w{2}(?:b|vad|sid|nud|tud|dud|takse|dakse|ti|selt|mata)$"
     joins_compounds = True

@@ -30,6 +30,7 @@ class Malay(Language):
         katanya kita menurut mereka namun oleh pada saya sebelum selain selepas sementara
         tetapi untuk""".split()
     )
+    question_words = frozenset("siapa apa apakah bila bilakah mengapa kenapa bagaimana".split())
     introduction = "saya"
     not_nouns = r"^(?:me[mn]\w{5}|ber\w{4}|di\w{3,}(?:kan|i)$|ter\w{4})"
 

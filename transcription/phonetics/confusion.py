@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from functools import cache
+from itertools import groupby
 from math import exp, log
 
 from rapidfuzz.distance import Levenshtein
@@ -27,17 +28,33 @@ _GLIDES = ({"j", "i"}, {"j", "ɪ"}, {"w", "u"}, {"w", "ʊ"}, {"w", "v"})
 _WEAK = set(_VOWELS) | set("hjwʔr")
 # Phones that are often confused share a letter, for a first rough search.
 _BROAD = {
-    phone: group[0]
+    ord(phone): group[0]
     for group in "iɪyj eɛø aæəɤ oɔ uʊw pb td kgʔ ʧʤʃʒ fv θð sz hx nɲŋ".split()
     for phone in group
 }
+# What a misheard name keeps: its consonants, with the closest ones taken as the same.
+_CONSONANT_CLASSES = {
+    phone: group[0] for group in "pb td kg ʧʤʃʒ fv sz nɲŋ m l r".split() for phone in group
+} | {"θ": "t", "ð": "t", "x": "k"}
 # The prior counts for as much as this many sightings of each phone.
 PRIOR_COUNT = 200
 
 
 def broad(phones: str) -> str:
     """Replace each phone by its broad class, so that easily confused phones are equal."""
-    return "".join(_BROAD.get(phone, phone) for phone in phones)
+    return phones.translate(_BROAD)
+
+
+def consonants(phones: str) -> str:
+    """Return the classes of the consonants, without glides or repeats.
+
+    >>> consonants("kariko"), consonants("gærɪkko")
+    ('krk', 'krk')
+    """
+    strong = (
+        _CONSONANT_CLASSES.get(p, p) for p in phones if p in _CONSONANT_CLASSES or p not in _WEAK
+    )
+    return "".join(phone for phone, _ in groupby(strong))
 
 
 def count_confusions(pairs: Iterable[tuple[str, str]]) -> dict[str, int]:

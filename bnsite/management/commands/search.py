@@ -15,7 +15,7 @@ from bnsite.management.base import SiteCommand, collection_named
 from bnsite.search.query_files import read_queries
 from bnsite.search.results import MOST_SIMILAR, Hit, Results
 from bnsite.search.scope import Scope, Search
-from bnsite.search.syntax import LONGEST_QUERY
+from bnsite.search.syntax import LONGEST_QUERY, QueryError
 
 MOST_RESULTS = 1000
 
@@ -29,6 +29,7 @@ class Command(SiteCommand):
         add("--queries", type=Path, metavar="FILE", help='lines of {"id", "text"}')
         add("--collection", metavar="NAME")
         add("--sort", choices=["newest", "oldest"], default="", help="default: by relevance")
+        add("--sound-alikes", action="store_true", help="count sound-alike matches too")
         add("--limit", type=int, default=MOST_SIMILAR, metavar="N", help="default: %(default)s")
         add("--format", choices=["txt", "json", "trec"], default="txt")
 
@@ -41,13 +42,24 @@ class Command(SiteCommand):
             )
         asked = {q.id: q.text for q in read_queries(queries)} if queries else {"1": " ".join(query)}
         name = options["collection"]
-        base = Search(collection=name and collection_named(name).pk, sort=options["sort"])
+        base = Search(
+            collection=name and collection_named(name).pk,
+            sound_alikes=options["sound_alikes"],
+            sort=options["sort"],
+        )
         scope, write = Scope(None, patience=-1), WRITERS[options["format"]]
+        refusals = []
         for number, typed in asked.items():
-            results = Results(replace(base, q=typed), scope, max(limit, MOST_SIMILAR))
+            try:
+                results = Results(replace(base, q=typed), scope, max(limit, MOST_SIMILAR))
+            except QueryError as error:
+                refusals.append(f"Query {number}: {error}" if queries else str(error))
+                continue
             hits = results.page(1, limit)
-            hits += results.similar[: limit - len(hits)] if len(hits) < limit else []
-            self.stdout.write("".join(write(number, results, hits)), ending="")
+            hits += results.sound_alike + results.similar if len(hits) < limit else []
+            self.stdout.write("".join(write(number, results, hits[:limit])), ending="")
+        if refusals:
+            raise CommandError("\n".join(refusals))
 
 
 def _story_id(story: Story) -> str:
@@ -71,7 +83,8 @@ def _as_json(number: str, results: Results, hits: list[Hit]) -> Iterator[str]:
             "date": hit.story.recording.date,
             "start": hit.snippets[0].start if hit.story.recording.has_times else None,
             "passage": hit.snippets[0].text,
-            "exact": not hit.reasons,
+            "exact": hit.match == "exact",
+            "match": hit.match,
             "why": hit.reasons,
         }
         for hit in hits
@@ -81,14 +94,15 @@ def _as_json(number: str, results: Results, hits: list[Hit]) -> Iterator[str]:
 
 
 def _as_text(number: str, results: Results, hits: list[Hit]) -> Iterator[str]:
-    yield f"{results.search.q}: {results.total:,} exact\n"
+    counted = "exact or sound-alike" if results.search.sound_alikes else "exact"
+    yield f"{results.search.q}: {results.total:,} {counted}\n"
     for hit in hits:
         recording, passage = hit.story.recording, hit.snippets[0]
         place = recording.source_id or f"{recording.title} at {timecode(passage.start)}"
         about = [recording.collection.name, place, recording.channel, recording.aired]
         lines = [hit.story.title, " · ".join(filter(None, about)), passage.text]
         if hit.reasons:
-            lines.append(f"Similar: {'; '.join(hit.reasons)}")
+            lines.append(f"{hit.match.capitalize()}: {'; '.join(hit.reasons)}")
         # An imported text could hold a terminal's control codes.
         yield (
             "\n" + "\n  ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", line) for line in lines) + "\n"

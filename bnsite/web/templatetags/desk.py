@@ -1,8 +1,8 @@
 from django import template
 
 from bnsite.accounts.roles import Person
+from bnsite.desk.bookmarks import USUAL_LIST
 from bnsite.desk.models import BookmarkList
-from bnsite.desk.operations import USUAL_LIST
 
 register = template.Library()
 

@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from functools import partial
 from html import escape
 from itertools import groupby
 from typing import Any
@@ -11,13 +12,15 @@ from django.utils.safestring import SafeString, mark_safe
 from bnsite.archive.models import Recording, Story
 from bnsite.core.dates import spell_airing
 from bnsite.search.analysis import analyse_words
-from bnsite.search.facets import Value
+from bnsite.search.facets import USUAL_VALUES, Value
 from bnsite.search.forms import TrendForm
-from bnsite.search.matches import Span, exact_matches, patterns_of
+from bnsite.search.matches import Span, matches_of, patterns_of
+from bnsite.search.patterns import separable
+from bnsite.search.positions import Terms, pack_terms
 from bnsite.search.related import related_stories
 from bnsite.search.scope import Scope, Search
 from bnsite.search.snippets import Snippet
-from bnsite.search.syntax import LONGEST_QUERY, parse
+from bnsite.search.syntax import LONGEST_QUERY, QueryError, enclosed, parse
 from bnsite.search.trends import MOST_QUERIES
 from transcription.languages.names import language_name
 from transcription.words import Seconds
@@ -46,30 +49,44 @@ def narrowed(asked: QueryDict, change: Mapping[str, str]) -> str:
 
 
 @register.filter
+def with_term(typed: str, term: str) -> str:
+    return f"{enclosed(typed)} {term}"
+
+
+@register.filter
 def widened(typed: str, terms: list[str]) -> str:
-    return " OR ".join([f"({typed})", *terms])
+    return " OR ".join([enclosed(typed), *terms])
+
+
+@register.filter
+def at_key(values: Mapping[Any, Any], key: Any) -> Any:
+    return values.get(key)
 
 
 @register.filter
 def topic_trend(asked: QueryDict, values: list[Value]) -> str:
     """Return the parameters of a trend of the commonest topics among these results."""
-    typed = f"({asked['q']}) " if asked.get("q") else ""
+    typed = asked.get("q", "")
     kept = {key: own for key, own in asked.lists() if key in TrendForm.base_fields}
-    queries = [f'{typed}topic:"{value.label}"' for value in values[:MOST_QUERIES]]
+    topics = (value.label.replace('"', " ") for value in values[:MOST_QUERIES])
+    queries = [with_term(typed, f'topic:"{topic}"').strip() for topic in topics]
     return f"?{urlencode(kept | {'query': queries}, doseq=True)}"
 
 
 @register.simple_tag
 def facet_links(asked: QueryDict, values: list[Value]) -> SafeString:
+    """Return a facet's list. All but its first few values are folded away, unless chosen."""
     # Not a template loop, which would take a tenth of the page's time.
-    return mark_safe(
-        "".join(
-            f'<li><a href="{escape(narrowed(asked, value.filter))}"'
-            + (' aria-current="true"' if _is_on(asked, value.filter) else "")
-            + f"><span>{escape(value.label)}</span> {value.count:,}</a></li>"
-            for value in values
+    shown, folded = list[str](), list[str]()
+    for number, value in enumerate(values):
+        is_on = _is_on(asked, value.filter)
+        current = ' aria-current="true"' if is_on else ""
+        (shown if is_on or number < USUAL_VALUES or "since" in value.filter else folded).append(
+            f'<li><a href="{escape(narrowed(asked, value.filter))}"{current}>'
+            f"<span>{escape(value.label)}</span> {value.count:,}</a></li>"
         )
-    )
+    more = f"<details><summary>{len(folded)} more</summary><ul>{''.join(folded)}</ul></details>"
+    return mark_safe(f"<ul>{''.join(shown)}</ul>{more if folded else ''}")
 
 
 @register.simple_tag
@@ -79,6 +96,7 @@ def filters_in(asked: QueryDict, search: Search, scope: Scope) -> list[tuple[str
         "collection": search.collection is not None
         and scope.collections.get(search.collection, "Unknown collection"),
         "channel": search.channel,
+        "no_channel": search.no_channel and "No channel",
         "programme": search.programme,
         "speaker": search.speaker,
         "topic": search.topic,
@@ -97,9 +115,12 @@ def hits_in(recording: Recording, typed: str) -> list[tuple[Seconds, Seconds]]:
         return []
     said = analyse_words(words, recording.language)
     spans: list[Span] = []
-    for first, last, _ in exact_matches(
-        said, patterns_of(parse(typed[:LONGEST_QUERY]), *said.languages)
-    ):
+    try:
+        tree = parse(typed[:LONGEST_QUERY], partial(separable, languages=said.languages))
+        matches = matches_of(said, Terms(pack_terms(said)), patterns_of(tree, *said.languages))
+    except QueryError:
+        return []
+    for first, last, _ in matches:
         if spans and first <= spans[-1].last + 1:
             spans[-1] = Span(spans[-1].first, max(spans[-1].last, last))
         else:

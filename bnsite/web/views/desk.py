@@ -1,4 +1,7 @@
+from contextlib import suppress
+
 from django.contrib import messages
+from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -7,7 +10,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from bnsite.archive.access import recording_for
 from bnsite.core.forms import cleaned
-from bnsite.desk import operations
+from bnsite.desk import bookmarks, searches
 from bnsite.desk.forms import BookmarkForm, SavingForm
 from bnsite.desk.models import BookmarkList, SavedSearch, new_secret
 from bnsite.search.scope import Scope
@@ -20,11 +23,11 @@ PAGE = 50
 def desk(request: HttpRequest) -> HttpResponse:
     scope = Scope(request.user)
     counts = dict(
-        operations.bookmarks_of(request.user).order_by().values_list("list").annotate(Count("pk"))
+        bookmarks.bookmarks_of(request.user).order_by().values_list("list").annotate(Count("pk"))
     )
     context = {
         "searches": [
-            (saved, operations.count_new(saved, scope))
+            (saved, searches.count_new(saved, scope))
             for saved in SavedSearch.objects.filter(owner=request.user.pk)
         ],
         "lists": [
@@ -39,7 +42,7 @@ def desk(request: HttpRequest) -> HttpResponse:
 def bookmark_list(request: HttpRequest, pk: int) -> HttpResponse:
     own = get_object_or_404(BookmarkList, pk=pk, owner=request.user.pk)
     marks = (
-        operations.bookmarks_of(request.user)
+        bookmarks.bookmarks_of(request.user)
         .filter(list=own)
         .select_related("recording__collection")
     )
@@ -56,13 +59,15 @@ def bookmark_list(request: HttpRequest, pk: int) -> HttpResponse:
 def add_bookmark(request: HttpRequest) -> HttpResponse:
     asked = cleaned(BookmarkForm(request.POST))
     recording = recording_for(request, asked["recording"])
-    mark = operations.add_bookmark(request.user, recording, asked["time"], asked["list"])
+    mark = bookmarks.add_bookmark(
+        request.user, recording, asked["time"], asked["list"], asked["whole_story"]
+    )
     return JsonResponse({"list": mark.list.name}, status=201)
 
 
 @require_POST
 def remove_bookmark(request: HttpRequest, pk: int) -> HttpResponse:
-    mark = get_object_or_404(operations.bookmarks_of(request.user), pk=pk)
+    mark = get_object_or_404(bookmarks.bookmarks_of(request.user), pk=pk)
     mark.delete()
     return redirect(mark.list)
 
@@ -72,7 +77,7 @@ def remove_list(request: HttpRequest, pk: int) -> HttpResponse:
     if request.method != "POST":
         context = {
             "thing": own,
-            "effect": "Its bookmarks go with it.",
+            "effect": "Its bookmarks go with it. This cannot be undone.",
             "back": own.get_absolute_url(),
         }
         return render(request, "confirm_removal.html", context)
@@ -82,7 +87,7 @@ def remove_list(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def save_search(request: HttpRequest) -> HttpResponse:
-    saved = operations.save_search(request.user, **cleaned(SavingForm(request.POST)))
+    saved = searches.save_search(request.user, **cleaned(SavingForm(request.POST)))
     messages.success(request, f"“{saved}” is saved. New matches will be counted here.")
     return redirect("desk")
 
@@ -90,11 +95,11 @@ def save_search(request: HttpRequest) -> HttpResponse:
 @require_POST
 def open_search(request: HttpRequest, pk: int) -> HttpResponse:
     saved = _own_search(request, pk)
-    seen = saved.seen
-    operations.mark_seen(saved, Scope(request.user))
-    # What is new may have gone out years ago, so only this order puts it first.
-    order = "&sort=published" if saved.seen > seen else ""
-    return redirect(f"/?{saved.parameters}&seen={seen}{order}")
+    address = f"/?{saved.parameters}&saved={saved.pk}&seen={saved.seen}"
+    # If it cannot be answered, its page says why.
+    with suppress(BadRequest):
+        searches.mark_seen(saved, Scope(request.user))
+    return redirect(address)
 
 
 @require_POST

@@ -1,8 +1,10 @@
-"""A saved search's newest exact matches, for a feed reader."""
+"""A saved search's newest matches, for a feed reader."""
 
 import html
 import re
-from typing import Any
+from datetime import datetime, timedelta
+from heapq import nlargest
+from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.syndication.views import Feed
@@ -13,11 +15,17 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from bnsite.desk.models import SavedSearch
-from bnsite.desk.operations import results_of
+from bnsite.desk.searches import found_times, results_of
+from bnsite.search.documents import EPOCH
 from bnsite.search.results import Hit
 from bnsite.search.scope import Scope
 
 MOST_ENTRIES = 50
+
+
+class Entry(NamedTuple):
+    hit: Hit
+    found: datetime
 
 
 class SearchFeed(Feed):
@@ -33,25 +41,34 @@ class SearchFeed(Feed):
     def link(self, saved: SavedSearch) -> str:
         return f"/?{saved.parameters}"
 
-    def items(self, saved: SavedSearch) -> list[Hit]:
+    def items(self, saved: SavedSearch) -> list[Entry]:
         results = results_of(saved, Scope(saved.owner))
-        return results.exact_hits(results.newest(MOST_ENTRIES).contents)
+        times = found_times(saved, results)
+        newest = nlargest(MOST_ENTRIES, times, key=lambda story: (times[story], story))
+        hits = results.hits(results.scope.contents(newest))
+        return [Entry(hit, EPOCH + timedelta(microseconds=times[hit.story.pk])) for hit in hits]
 
-    def item_title(self, item: Hit) -> str:
-        is_invented = item.story.recording.collection.is_invented
-        return _printable(f"Invented: {item.story.title}" if is_invented else item.story.title)
+    def item_title(self, item: Entry) -> str:
+        is_invented = item.hit.story.recording.collection.is_invented
+        return _printable(
+            f"Invented: {item.hit.story.title}" if is_invented else item.hit.story.title
+        )
 
-    def item_description(self, item: Hit) -> str:
-        recording = item.story.recording
+    def item_description(self, item: Entry) -> str:
+        recording = item.hit.story.recording
         source = filter(None, [recording.channel, recording.title, recording.aired])
+        passage = f"{', '.join(source)}: … {item.hit.snippets[0].text} …"
         # Readers show this as HTML.
-        return html.escape(_printable(f"{', '.join(source)}: … {item.snippets[0].text} …"))
+        return html.escape(_printable(" · ".join([passage, *item.hit.reasons])))
 
-    def item_link(self, item: Hit) -> str:
-        return item.story.get_absolute_url()
+    def item_link(self, item: Entry) -> str:
+        return item.hit.story.get_absolute_url()
 
-    def item_pubdate(self, item: Hit) -> Any:
-        return item.story.recording.published
+    def item_pubdate(self, item: Entry) -> Any:
+        return item.hit.story.recording.published
+
+    def item_updateddate(self, item: Entry) -> datetime:
+        return item.found
 
 
 def _printable(text: str) -> str:
