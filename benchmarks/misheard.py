@@ -148,16 +148,15 @@ def rank_of(name):
     """Return where a name's story is listed, and the exact matches. None if it was heard right."""
     from bnsite.archive.models import Recording
     from bnsite.search.results import Results
-    from bnsite.search.scope import Scope, Search
+    from bnsite.search.scope import Scope, Search, among, filtered
 
     stories = list(Recording.objects.get(title=name.recording).stories.order_by("start"))
     own = {stories[number].pk for number in name.stories}
     results = Results(Search(name.text), Scope(None, patience=-1))
-    exact = results.page(1, 10_000)
-    if own & {hit.story.pk for hit in exact}:
+    if results.scope.count(filtered(results.query, among("story", own))):
         return None
-    listed = [*exact, *results.sound_alike, *results.similar]
-    return next((n for n, hit in enumerate(listed, 1) if hit.story.pk in own), inf), len(exact)
+    listed = [*results.page(), *results.sound_alike, *results.similar]
+    return next((n for n, hit in enumerate(listed, 1) if hit.story.pk in own), inf), results.total
 
 
 def main():

@@ -19,7 +19,7 @@ from bnsite.search.reasons import Resemblance, mishearing, resemblance
 from bnsite.search.scope import Scope, Search, among, filtered, without
 from bnsite.search.similar import candidates
 from bnsite.search.snippets import Snippet, find_snippets
-from bnsite.search.sound_alikes import SoundAlikes
+from bnsite.search.sound_alikes import CLOSE, LOOSE, SoundAlikes
 from bnsite.search.syntax import mentions_field, parse, positive_leaves, split_for_similar
 from transcription.languages.base import bare_words
 
@@ -82,7 +82,7 @@ class Results:
     @cached_property
     def sound_alike_total(self) -> int:
         """Of the stories that match only by sound, whether or not they are counted."""
-        return self.scope.count(without(self._widened, self._exact)) if self._alikes else 0
+        return self.scope.count(self._only_by_sound)
 
     @property
     def can_resemble(self) -> bool:
@@ -107,8 +107,7 @@ class Results:
         parts = [self.query]
         if not self._order:
             parts = [_preferring(self._exact, boosts(self.tree, self.scope))]
-            if self.search.sound_alikes and self._alikes:
-                parts.append(without(self._widened, self._exact))
+            parts += [self._only_by_sound] if self.search.sound_alikes else []
         if first:
             ahead = among("story", first)
             parts = [pick(part, ahead) for pick in (filtered, without) for part in parts]
@@ -123,7 +122,7 @@ class Results:
     def hits(self, matches: list[Content]) -> list[Hit]:
         """Return the hits of these counted stories."""
         by_sound: Collection[int] = ()
-        if self.search.sound_alikes and self._alikes:
+        if self.search.sound_alikes:
             own = among("story", (content.story for content in matches))
             by_sound = self.scope.best(without(own, self._exact), len(matches))
         return self._hits(
@@ -134,10 +133,9 @@ class Results:
     @cached_property
     def sound_alike(self) -> list[Hit]:
         """The first of the sound-alike matches, unless they are counted with the others."""
-        if self.search.sound_alikes or not self._alikes:
+        if self.search.sound_alikes:
             return []
-        only = without(self._widened, self._exact)
-        found, self.sound_alike_total = self._top(only, self._most_similar)
+        found, self.sound_alike_total = self._top(self._only_by_sound, self._most_similar)
         return self._hits(map(self._misheard, found))
 
     @cached_property
@@ -146,12 +144,18 @@ class Results:
             return []
         required = filtered(self._matcher.matching(self._required), *self.filters)
         allowed, found = without(required, self._widened), []
+        if not self.is_question:
+            loose = without(self._with_sound_alikes(LOOSE), self._widened)
+            best = self.scope.best(loose, self._most_similar // 2)
+            contents = (self.scope.content(address) for _, address in best.values())
+            found = [(one, mishearing(one, self._words, self._alikes)) for one in contents]
+            allowed = without(allowed, among("story", best))
         for one in candidates(list(self._words), allowed, self.scope, self._most_similar):
             why = resemblance(one.content, self._words, one.cosine)
             # Some of the words are better than nothing, but not than a story with all of them.
             if why.is_strong or (why.matches and (self.is_question or not self.total)):
                 found.append((one.content, why))
-        return found
+        return found[: self._most_similar]
 
     @cached_property
     def similar(self) -> list[Hit]:
@@ -169,9 +173,18 @@ class Results:
 
     @cached_property
     def _widened(self) -> Query:
-        if not self._alikes:
+        return self._with_sound_alikes(CLOSE)
+
+    @cached_property
+    def _only_by_sound(self) -> Query:
+        is_wider = self._widened is not self._exact
+        return without(self._widened, self._exact) if is_wider else Query.empty_query()
+
+    def _with_sound_alikes(self, least: float) -> Query:
+        if not self._alikes.has_any(least):
             return self._exact
-        return filtered(self._matcher.matching(self.tree, self._alikes.query), *self.filters)
+        widening = partial(self._alikes.query, least=least)
+        return filtered(self._matcher.matching(self.tree, widening), *self.filters)
 
     @property
     def _order(self) -> str:

@@ -1,7 +1,7 @@
 """What a query's plain words may have been misheard as, and the stories that have that."""
 
 from collections.abc import Iterator
-from math import log
+from math import log, log10
 from typing import NamedTuple
 
 from tantivy import Query
@@ -15,21 +15,33 @@ from bnsite.search.scope import Scope, all_of
 from bnsite.search.syntax import Node, Texts, Words, positive_leaves
 from bnsite.search.vocabulary import LONGEST, ORDINARY, entries_like, sounds_of
 from transcription.languages import get_language
+from transcription.languages.base import COMMON
 
-# Of typed words in one run, and of runs that one query looks up.
-MOST_JOINED, MOST_RUNS = 4, 12
-# An ordinary word was probably not misheard, so it stands only for what sounds just the same.
-SAME_SOUND = 0.9
-# A story scores more if the words are side by side in it, and less if its word is in many stories.
-TOGETHER_BONUS, COMMON_COST = 0.25, 0.02
-SHORTEST_HALF = 3
+# Of typed words in one run, of runs that a query looks up, and of the sound-alikes of each.
+MOST_JOINED, MOST_RUNS, MOST_ALIKE = 4, 12, 40
+# The closeness at which a sound-alike can be counted, and at which it is only listed as similar.
+CLOSE, LOOSE = 0.68, 0.5
+# A recogniser seldom mishears a word that it knows, and seldom writes one by mistake. So each
+# tenfold frequency above UNKNOWN, on either side, takes this from the similarity.
+UNKNOWN, FREQUENCY_COST = 1e-7, 0.045
+# A story ranks higher if the words are side by side in it, and lower if many have its word.
+TOGETHER_BONUS, COMMON_COST = 0.25, 0.08
+# What the word itself scores. Tantivy's best-of takes no score below zero.
+EXACT = 2
+SHORTEST = 3
 
 
 class Alike(NamedTuple):
     typed: Texts
     forms: Texts
     query: Query
-    score: float
+    closeness: float
+    stories: int
+
+    @property
+    def score(self) -> float:
+        together = TOGETHER_BONUS * (len(self.typed) - 1)
+        return EXACT - 1 + self.closeness * (1 + together) - COMMON_COST * log(self.stories)
 
 
 class SoundAlikes:
@@ -37,27 +49,26 @@ class SoundAlikes:
         self._matcher, self._scope = matcher, scope
         leaves = (one for one in positive_leaves(tree) if isinstance(one, Words))
         runs = {run for leaf in leaves if leaf.field == "text" for run in self._runs(leaf.texts)}
-        chosen = sorted(runs, key=lambda run: (min(self._frequencies(run)), len(run), run))[
-            :MOST_RUNS
-        ]
-        self._alikes = {run: sorted(self._like(run), key=lambda a: -a.score) for run in chosen}
+        chosen = sorted(runs, key=lambda run: (self._cost(run), len(run), run))[:MOST_RUNS]
+        self._alikes = {run: self._like(run) for run in chosen}
 
-    def __bool__(self) -> bool:
-        return any(self._alikes.values())
+    def has_any(self, least: float) -> bool:
+        return any(own[0].closeness >= least for own in self._alikes.values() if own)
 
-    def query(self, texts: Texts) -> Query:
-        """Return a query for the stories that have each word, or what sounds like it."""
+    def query(self, texts: Texts, least: float) -> Query:
+        """Return a query for the stories that have each word, or what sounds this close to it."""
         clauses, at = [], 0
         for part in separable(texts, self._scope.languages):
-            covering = [
+            covering = (
                 texts[first:end]
                 for first in range(max(at - MOST_JOINED + 1, 0), at + 1)
                 for end in range(at + len(part), min(first + MOST_JOINED, len(texts)) + 1)
-            ]
-            options = [Query.const_score_query(self._matcher.matching(Words(part)), 1)] + [
+            )
+            options = [Query.const_score_query(self._matcher.matching(Words(part)), EXACT)] + [
                 Query.const_score_query(alike.query, alike.score)
                 for run in covering
                 for alike in self._alikes.get(run, ())
+                if alike.closeness >= least
             ]
             clauses.append(Query.disjunction_max_query(options))
             at += len(part)
@@ -67,7 +78,7 @@ class SoundAlikes:
         """Yield the typed runs that stand for the words that a story lacks, with their places."""
         every = (alike for own in self._alikes.values() for alike in own)
         lacking = set(lacking)
-        for alike in sorted(every, key=lambda a: -a.score / _bonus(a.typed)):
+        for alike in sorted(every, key=lambda one: (one.closeness < CLOSE, -one.score)):
             if lacking.intersection(alike.typed):
                 run = Run(tuple(Slot("form", form) for form in alike.forms))
                 if matches := matches_of(story.analysis, story.terms, [run]):
@@ -75,53 +86,57 @@ class SoundAlikes:
                     yield alike.typed, matches
 
     def _runs(self, texts: Texts) -> Iterator[Texts]:
+        """Yield the runs of words that may be a name. In a sentence, no ordinary word is one."""
+        is_name = [len(texts) <= MOST_JOINED or self._frequency((t,)) < ORDINARY for t in texts]
         for first in range(len(texts)):
             for end in range(first + 1, min(first + MOST_JOINED, len(texts)) + 1):
-                letters = "".join(plain_words(" ".join(run := texts[first:end])))
-                is_plausible = (
-                    len(texts) <= MOST_JOINED or max(self._frequencies(run), default=0) < ORDINARY
-                )
-                if letters.isalpha() and 2 < len(letters) <= LONGEST and is_plausible:
-                    yield run
+                letters = "".join(plain_words(" ".join(texts[first:end])))
+                is_a_word = letters.isalpha() and SHORTEST <= len(letters) <= LONGEST
+                if is_a_word and all(is_name[first:end]):
+                    yield texts[first:end]
 
-    def _like(self, typed: Texts) -> Iterator[Alike]:
-        scope = self._scope
-        least = SAME_SOUND if min(self._frequencies(typed)) > ORDINARY else 0
-        analyses = {code: analyse(typed, code) for code in scope.languages}
-        sounds = {s for code, own in analyses.items() for s in sounds_of(own.forms, own.bare, code)}
-        typed_forms = {tuple(own.forms) for own in analyses.values()}
-        for entry in (
-            entry for sound in sorted(sounds) for entry in entries_like(sound, scope.searcher)
-        ):
-            if entry.similarity >= least:
-                query = Query.term_query(SCHEMA, "vocabulary", entry.term, "basic")
-                score = entry.similarity - COMMON_COST * log(entry.stories)
-                yield Alike(typed, entry.forms, query, score * _bonus(typed))
-        for forms in sorted({other for own in typed_forms for other in _respaced(own)}):
-            if all(scope.searcher.doc_freq("text_forms", form) for form in forms):
-                query = (
-                    Query.phrase_query(SCHEMA, "text_forms", list(forms))
-                    if len(forms) > 1
-                    else Query.term_query(SCHEMA, "text_forms", forms[0], "basic")
-                )
-                yield Alike(typed, forms, query, _bonus(typed))
+    def _like(self, typed: Texts) -> list[Alike]:
+        """Return a run's sound-alikes, the closest first."""
+        found = [*self._in_vocabulary(typed), *self._spaced_otherwise(typed)]
+        closest: dict[Texts, Alike] = {}
+        for alike in sorted(found, key=lambda one: (-one.closeness, one.forms)):
+            closest.setdefault(alike.forms, alike)
+        return list(closest.values())[:MOST_ALIKE]
 
-    def _frequencies(self, typed: Texts) -> list[float]:
-        """How common each word is, in the language where it is commonest."""
+    def _in_vocabulary(self, typed: Texts) -> Iterator[Alike]:
+        analyses = [analyse(typed, code) for code in self._scope.languages]
+        cost, own_forms = self._cost(typed), [set(own.forms) for own in analyses]
+        # Only a word that is rare has several ways to be said.
+        ways = 1 if self._frequency(typed) > COMMON else None
+        sounds = {
+            s for own in analyses for s in sounds_of(own.forms, own.bare, own.language)[:ways]
+        }
+        for sound in sorted(sounds):
+            for entry in entries_like(sound, self._scope.searcher, LOOSE + cost):
+                closeness = entry.similarity - cost - self._cost(entry.forms)
+                # The words themselves with a neighbour are nothing new.
+                if closeness >= LOOSE and not any(own < set(entry.forms) for own in own_forms):
+                    query = Query.term_query(SCHEMA, "vocabulary", entry.term, "basic")
+                    yield Alike(typed, entry.forms, query, closeness, entry.stories)
+
+    def _spaced_otherwise(self, typed: Texts) -> Iterator[Alike]:
+        """Yield "rail way" for "railway", and the reverse."""
+        words, searcher = plain_words(" ".join(typed)), self._scope.searcher
+        whole = "".join(words)
+        if len(words) > 1 and (count := searcher.doc_freq("text_forms", whole)):
+            query = Query.term_query(SCHEMA, "text_forms", whole, "basic")
+            yield Alike(typed, (whole,), query, 1, count)
+        for cut in range(SHORTEST, len(whole) - SHORTEST + 1) if len(words) == 1 else ():
+            halves = whole[:cut], whole[cut:]
+            if all(searcher.doc_freq("text_forms", half) for half in halves):
+                query = Query.phrase_query(SCHEMA, "text_forms", list(halves))
+                yield Alike(typed, halves, query, 1, 1)
+
+    def _cost(self, texts: Texts) -> float:
+        return FREQUENCY_COST * log10(max(self._frequency(texts) / UNKNOWN, 1))
+
+    def _frequency(self, texts: Texts) -> float:
+        """How common the rarest word is, in the language where it is commonest."""
         tables = [get_language(code).frequencies for code in self._scope.languages]
-        words = plain_words(" ".join(typed))
-        return [max((table.get(word, 0) for table in tables), default=0) for word in words]
-
-
-def _respaced(forms: Texts) -> Iterator[Texts]:
-    """Yield "rail way" for "railway", and the reverse."""
-    if len(forms) > 1:
-        yield ("".join(forms),)
-    else:
-        for word in forms:
-            cuts = range(SHORTEST_HALF, len(word) - SHORTEST_HALF + 1)
-            yield from ((word[:cut], word[cut:]) for cut in cuts)
-
-
-def _bonus(typed: Texts) -> float:
-    return 1 + TOGETHER_BONUS * (len(typed) - 1)
+        words = plain_words(" ".join(texts))
+        return min((max((t.get(w, 0) for t in tables), default=0) for w in words), default=0)

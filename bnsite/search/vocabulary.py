@@ -7,11 +7,13 @@ each end, so the index itself is the dictionary and nothing has to be loaded.
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
+from operator import mul
 from typing import NamedTuple
 
 import numpy as np
 from rapidfuzz import process
-from rapidfuzz.distance import Indel
+from rapidfuzz.distance import Levenshtein
 from tantivy import Searcher
 
 from bnsite.search.analysis import CACHE_SIZE, Analysis
@@ -21,11 +23,12 @@ from transcription.phonetics.confusion import broad, consonants
 MOST_JOINED, LONGEST = 3, 40
 # A word that is commoner than this has a capital at the start of a sentence for no other reason.
 ORDINARY = 3e-5
-# Of the mean similarity of the letters, the phones, their broad classes and the consonants.
-LEAST_SIMILARITY = 0.7
+# Of the edit similarity of the letters, the phones, their broad classes and the consonants.
+WEIGHTS = (0.45, 0.15, 0.2, 0.2)
 # For the start or the end of a longer word, as "Okonski" is of "Maderakonsky".
-INSIDE_WEIGHT, SHORTEST_INSIDE, MOST_OUTSIDE = 0.92, 3, 5
-MOST_ALIKE, MOST_WAYS = 30, 3
+INSIDE_WEIGHT, SHORTEST_INSIDE, MOST_OUTSIDE = 0.88, 3, 5
+MOST_WAYS, ROUGH_MARGIN = 3, 0.15
+_CAPITALISED, _UNKNOWN = 1, 2
 
 
 class Sound(NamedTuple):
@@ -49,31 +52,19 @@ class Entry(NamedTuple):
 
 def entries_of(said: Analysis) -> set[str]:
     """Return the index terms of a story's names."""
-    texts, firsts = said.texts, said.firsts
-    before = ["."] + [text[-1:] for text in texts]
+    # The character before each word, but for the space.
+    before = [".", *(text[-1:] for text in said.texts)]
     kinds = [
-        _kind(form, texts[word], before[word] in '.?!"”', code)
-        for form, word, code in zip(said.forms, firsts, said.codes, strict=True)
+        _kind(form, said.texts[word], before[word] in '.?!"”', code)
+        for form, word, code in zip(said.forms, said.firsts, said.codes, strict=True)
     ]
-    runs = set()
-    for at in [at for at, kind in enumerate(kinds) if kind]:
-        runs.add((at, at + 1))
-        # A word that nobody knows may have lost a syllable to either neighbour.
-        if kinds[at] == _UNKNOWN:
-            runs.update([(max(at - 1, 0), at + 1), (at, min(at + 2, len(kinds)))])
-        runs.update(
-            (at, end)
-            for end in range(at + 2, min(at + MOST_JOINED, len(kinds)) + 1)
-            if all(kinds[at:end])
-        )
-    return {
-        term
-        for first, end in runs
-        if all(before[word + 1].isalpha() for word in range(firsts[first], firsts[end - 1]))
-        for term in _terms(
-            tuple(said.forms[first:end]), tuple(said.bare[first:end]), said.codes[first]
-        )
-    }
+    terms: set[str] = set()
+    for first, end in _runs(kinds):
+        inner = range(said.firsts[first] + 1, said.firsts[end - 1] + 1)
+        if all(before[word].isalpha() for word in inner):
+            forms, bare = tuple(said.forms[first:end]), tuple(said.bare[first:end])
+            terms.update(_terms(forms, bare, said.codes[first]))
+    return terms
 
 
 def sounds_of(forms: Sequence[str], bare: Sequence[str], language: str) -> list[Sound]:
@@ -84,29 +75,34 @@ def sounds_of(forms: Sequence[str], bare: Sequence[str], language: str) -> list[
     return [Sound.of("".join(forms), "".join(phones.split())) for phones in dict.fromkeys(every)]
 
 
-def entries_like(sound: Sound, searcher: Searcher) -> list[Entry]:
-    """Return the entries that sound most like this, the closest first."""
+def entries_like(sound: Sound, searcher: Searcher, least: float) -> list[Entry]:
+    """Return the entries this similar or more, among those that begin or end as it does."""
+
+    def filed(start: str, lengths: range, step: int) -> dict[str, int]:
+        keys = (_key(start, length, step) for length in lengths)
+        return dict(pair for key in keys for pair in searcher.terms_with_prefix("vocabulary", key))
+
     size = len(sound.consonants)
     slack, known = 1 + size // 6, min(max(size // 2, 2), 4)
-    near: dict[str, int] = {}
     found: list[Entry] = []
-    for step in (1, -1):
+    for step in (1, -1) if size else ():
         key = sound.consonants[::step]
-        for length in range(max(size - slack, 1), size + slack + 1):
-            near.update(searcher.terms_with_prefix("vocabulary", _key(key[:known], length, step)))
+        near = filed(key[:known], range(size - slack, size + slack + 1), step)
+        found += _like(sound, near, least)
         if size >= SHORTEST_INSIDE:
-            longer = {
-                term: count
-                for length in range(size + 1, size + MOST_OUTSIDE + 1)
-                for term, count in searcher.terms_with_prefix("vocabulary", _key(key, length, step))
-            }
+            longer = filed(key, range(size + 1, size + MOST_OUTSIDE + 1), step)
             found += _with_part_like(sound, longer, step)
-    found += _like(sound, near)
-    best = {entry.forms: entry for entry in sorted(found, key=lambda e: (e.similarity, e.term))}
-    return sorted(best.values(), key=lambda e: (-e.similarity, e.term))[:MOST_ALIKE]
+    return [entry for entry in found if entry.similarity >= least]
 
 
-_CAPITALISED, _UNKNOWN = 1, 2
+def _runs(kinds: list[int]) -> Iterator[tuple[int, int]]:
+    """Yield the first and the end of each run of terms that may be a name."""
+    for at in compress(range(len(kinds)), kinds):
+        ends = range(at + 1, min(at + MOST_JOINED, len(kinds)) + 1)
+        yield from ((at, end) for end in ends if all(kinds[at:end]))
+        # A word that nobody knows may have lost a syllable to either neighbour.
+        if kinds[at] == _UNKNOWN:
+            yield from ((max(at - 1, 0), at + 1), (at, min(at + 2, len(kinds))))
 
 
 @lru_cache(CACHE_SIZE)
@@ -136,23 +132,24 @@ def _key(start: str, length: int, step: int) -> str:
     return f"{length}{'>' if step > 0 else '<'}{start}"
 
 
-def _like(sound: Sound, terms: dict[str, int]) -> Iterator[Entry]:
-    # Most are far off, and their phones alone show it quickly.
-    phones = [term.split("|", 2)[1] for term in terms]
-    rough = process.cdist([sound.phones], phones, scorer=Indel.normalized_similarity)[0]
-    for term in np.array(list(terms), object)[rough >= LEAST_SIMILARITY / 2]:
+def _like(sound: Sound, terms: dict[str, int], least: float) -> Iterator[Entry]:
+    # Most are far off, and their letters and phones show it quickly.
+    parts = [term.split("|") for term in terms]
+    letters, phones = [part[2].replace("_", "") for part in parts], [part[1] for part in parts]
+    rough = sum(
+        process.cdist([own], others, scorer=Levenshtein.normalized_similarity)[0] / 2
+        for own, others in ((sound.letters, letters), (sound.phones, phones))
+    )
+    for term in compress(terms, np.greater_equal(rough, least - ROUGH_MARGIN)):
         forms, own = _read(term)
-        if (similarity := _similarity(sound, own)) >= LEAST_SIMILARITY:
-            yield Entry(term, forms, terms[term], similarity)
+        yield Entry(term, forms, terms[term], _similarity(sound, own))
 
 
 def _with_part_like(sound: Sound, terms: dict[str, int], step: int) -> Iterator[Entry]:
-    for term, count in terms.items():
-        if "_" not in term:
-            forms, own = _read(term)
-            part = Sound(*(a[::step][: len(b)][::step] for a, b in zip(own, sound, strict=True)))
-            if (similarity := INSIDE_WEIGHT * _similarity(sound, part)) >= LEAST_SIMILARITY:
-                yield Entry(term, forms, count, similarity)
+    for term in (term for term in terms if "_" not in term):
+        forms, own = _read(term)
+        part = Sound(*(a[::step][: len(b)][::step] for a, b in zip(own, sound, strict=True)))
+        yield Entry(term, forms, terms[term], INSIDE_WEIGHT * _similarity(sound, part))
 
 
 def _read(term: str) -> tuple[tuple[str, ...], Sound]:
@@ -161,4 +158,4 @@ def _read(term: str) -> tuple[tuple[str, ...], Sound]:
 
 
 def _similarity(one: Sound, other: Sound) -> float:
-    return sum(map(Indel.normalized_similarity, one, other)) / len(one)
+    return float(sum(map(mul, WEIGHTS, map(Levenshtein.normalized_similarity, one, other))))
