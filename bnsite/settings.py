@@ -86,6 +86,7 @@ MIDDLEWARE = [
     "bnsite.web.submissions.asking.AskFirstMiddleware",
     "bnsite.web.middleware.NotAPageMiddleware",
     "bnsite.web.middleware.FullDiskMiddleware",
+    "bnsite.web.middleware.IndexBeingBuiltMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 TEMPLATES = [

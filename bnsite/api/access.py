@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from bnsite.accounts.models import bearer_of
 from bnsite.accounts.roles import may_evaluate
 from bnsite.core.storage import FULL_DISK, is_full_disk
+from bnsite.search.scope import IndexBeingBuiltError
 from transcription.errors import TranscriptionError
 
 
@@ -67,6 +68,8 @@ def explain(error: Exception, context: Any) -> Response | None:
         error = exceptions.ParseError(" ".join(error.messages))
     elif isinstance(error, RecursionError):
         error = exceptions.ParseError("The request is nested too deeply.")
+    elif isinstance(error, IndexBeingBuiltError):
+        return Response({"detail": str(error)}, 503)
     elif is_full_disk(error):
         return Response({"detail": FULL_DISK}, 507)
     return views.exception_handler(error, context)

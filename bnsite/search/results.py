@@ -1,52 +1,27 @@
 """A search's answer: the exact matches, then the sound-alike ones, then the similar stories."""
 
 import gc
-from collections.abc import Collection, Iterable
-from dataclasses import dataclass, field
-from functools import cache, cached_property, partial
-from math import log
+from collections.abc import Collection
+from functools import cached_property, partial
 from typing import NamedTuple
 
 from tantivy import Occur, Query
 
-from bnsite.archive.models import Story
 from bnsite.search.documents import HIDDEN, LOW, Content
-from bnsite.search.matches import in_order, matches_of, patterns_of
-from bnsite.search.patterns import Pattern, separable, slots_in
+from bnsite.search.hits import Hit, HitMaker
+from bnsite.search.patterns import separable
 from bnsite.search.queries import Matcher, boosts
 from bnsite.search.questions import is_question
 from bnsite.search.reasons import Resemblance, mishearing, resemblance
 from bnsite.search.scope import Scope, Search, among, filtered, without
 from bnsite.search.similar import candidates
-from bnsite.search.snippets import Snippet, find_snippets
 from bnsite.search.sound_alikes import CLOSE, LOOSE, SoundAlikes
 from bnsite.search.syntax import mentions_field, parse, positive_leaves, split_for_similar
-from transcription.languages.base import bare_words
 
 PAGE, LAST_PAGE = 20, 500
 MOST_SIMILAR = 20
 # More than any story scores.
 DEMOTION = 1000
-
-
-@dataclass(frozen=True)
-class Hit:
-    story: Story
-    snippets: list[Snippet]
-    # "exact", "sound-alike" or "similar".
-    match: str = "exact"
-    why: Resemblance = field(default_factory=Resemblance)
-
-    @property
-    def reasons(self) -> list[str]:
-        """Why it is here. Empty for an exact match."""
-        return self.why.reasons
-
-    @property
-    def sought(self) -> str:
-        """For all but an exact match: a query that finds, in it, the words that were marked."""
-        marked = (text for snippet in self.snippets for text in snippet.marked)
-        return " ".join(dict.fromkeys(bare_words(" ".join(marked)))) if self.reasons else ""
 
 
 class Listing(NamedTuple):
@@ -58,9 +33,10 @@ class Listing(NamedTuple):
 
 
 class Results:
-    """Each part is worked out when it is first asked for. Raises QueryError."""
+    """Each part is worked out when first asked for. Raises QueryError or IndexBeingBuiltError."""
 
     def __init__(self, search: Search, scope: Scope, most_similar: int = MOST_SIMILAR) -> None:
+        scope.check_built()
         self.search, self.scope, self._most_similar = search, scope, most_similar
         self.tree = parse(search.q, partial(separable, languages=scope.languages))
         self.filters = scope.filters(search)
@@ -72,8 +48,7 @@ class Results:
         self._words = tuple(words)
         # For the stories that count as matches.
         self.query = self._widened if search.sound_alikes else self._exact
-        self._patterns = cache(partial(patterns_of, self.tree))
-        self._rarity = cache(self._rarity_of)
+        self._hits = HitMaker(self.tree, scope)
 
     @cached_property
     def total(self) -> int:
@@ -200,28 +175,6 @@ class Results:
 
     def _misheard(self, content: Content) -> tuple[Content, str, Resemblance]:
         return content, "sound-alike", mishearing(content, self._words, self._alikes)
-
-    def _hits(self, found: Iterable[tuple[Content, str, Resemblance]]) -> list[Hit]:
-        every = list(found)
-        stories = self.scope.stories([content.story for content, _, _ in every])
-        return [
-            Hit(stories[content.story], self._snippets(content, why), match, why)
-            for content, match, why in every
-            if content.story in stories
-        ]
-
-    def _snippets(self, content: Content, why: Resemblance) -> list[Snippet]:
-        said = content.analysis
-        exact = matches_of(said, content.terms, self._patterns(*said.languages))
-        return find_snippets(content, in_order({*exact, *why.matches}), self._rarity)
-
-    def _rarity_of(self, part: Pattern) -> float:
-        searcher = self.scope.searcher
-        counts = (
-            searcher.doc_freq("text" if kind == "stem" else "text_forms", text)
-            for kind, text in slots_in(part)
-        )
-        return log(2 + searcher.num_docs / (1 + min(counts, default=0)))
 
 
 def _preferring(query: Query, score: Query) -> Query:

@@ -19,6 +19,10 @@ PATIENCE = 0.5
 SINGLE_LABELS = ("channel", "programme", "language", "speaker", "topic")
 
 
+class IndexBeingBuiltError(Exception):
+    """It is, after an upgrade or damage. The message is for the user."""
+
+
 @dataclass(frozen=True)
 class Search:
     q: str = ""
@@ -50,6 +54,13 @@ class Scope:
     @cached_property
     def languages(self) -> list[str]:
         return sorted(code for code, _ in self.searcher.terms_with_prefix("language", ""))
+
+    def check_built(self) -> None:
+        """Raises IndexBeingBuiltError, since an index that is still empty would count nothing."""
+        if not self.searcher.num_docs and not index.is_built() and Story.objects.exists():
+            raise IndexBeingBuiltError(
+                "The search index is being built again. Try again in a few minutes."
+            )
 
     def stories(self, ids: Iterable[int]) -> dict[int, Story]:
         """Load those of these stories that the user may see, by id.

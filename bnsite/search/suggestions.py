@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bnsite.search.analysis import analyse
-from bnsite.search.results import Hit, Results
+from bnsite.search.hits import Hit
+from bnsite.search.results import Results
 
 TOP_STORIES = 10
 MOST_TERMS = 6

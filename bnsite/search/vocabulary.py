@@ -18,7 +18,7 @@ from tantivy import Searcher
 
 from bnsite.search.analysis import CACHE_SIZE, Analysis
 from transcription.languages import get_language
-from transcription.phonetics.confusion import broad, consonants
+from transcription.phonetics.confusion import CONSONANT_CLASSES, broad, consonants
 
 MOST_JOINED, LONGEST = 3, 40
 # A word that is commoner than this has a capital at the start of a sentence for no other reason.
@@ -92,6 +92,11 @@ def entries_like(sound: Sound, searcher: Searcher, least: float) -> list[Entry]:
         if size >= SHORTEST_INSIDE:
             longer = filed(key, range(size + 1, size + MOST_OUTSIDE + 1), step)
             found += _with_part_like(sound, longer, step)
+    if size in (2, 3):
+        # So short a name shares no two consonants with one that differs in the middle.
+        first, last = sound.consonants[0], sound.consonants[-1]
+        for key in (first + middle + last for middle in ("", *CONSONANT_CLASSES)):
+            found += _like(sound, filed(f"{key}|", range(len(key), len(key) + 1), 1), least)
     return [entry for entry in found if entry.similarity >= least]
 
 

@@ -3,12 +3,20 @@ from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
 from bnsite.core.storage import FULL_DISK, is_full_disk
+from bnsite.search.scope import IndexBeingBuiltError
 from bnsite.web.submissions.kinds import is_for_api
 
 
 class FullDiskMiddleware(MiddlewareMixin):
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         return HttpResponse(FULL_DISK, "text/plain", status=507) if is_full_disk(error) else None
+
+
+class IndexBeingBuiltMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, IndexBeingBuiltError):
+            return None
+        return render(request, "search/being_built.html", {"cause": error}, status=503)
 
 
 class NotAPageMiddleware(MiddlewareMixin):

@@ -15,7 +15,8 @@ from django.test import Client
 
 from bnsite.accounts.models import issue_token
 from bnsite.archive.models import Recording
-from bnsite.desk.operations import add_bookmark, save_search
+from bnsite.desk.bookmarks import add_bookmark
+from bnsite.desk.searches import save_search
 from bnsite.evaluation.models import Draft
 from bnsite.jobs.models import Job
 from bnsite.search import index

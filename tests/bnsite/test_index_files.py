@@ -78,7 +78,7 @@ def test_files_that_another_process_wrote_are_deleted_too(marked):
         "import sys, tantivy\n"
         "index = tantivy.Index.open(sys.argv[1])\n"
         "grams = tantivy.TextAnalyzerBuilder(tantivy.Tokenizer.raw()).build()\n"
-        "index.register_tokenizer('grams', grams)\n"
+        "for name in ('grams', 'terms'): index.register_tokenizer(name, grams)\n"
         "with index.writer() as writer: writer.add_document(tantivy.Document(title='stray'))"
     )
     subprocess.run([sys.executable, "-c", add, index.folder()], check=True)

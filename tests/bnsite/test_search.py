@@ -5,6 +5,7 @@ from django.core.management import call_command
 from django.utils import timezone
 
 from bnsite.archive.models import Collection, Recording
+from bnsite.search import index
 from bnsite.workflows.bin import discard
 from tests.support.searching import search, titles
 
@@ -93,6 +94,17 @@ def test_a_lost_index_is_built_again(transcribed, settings, tmp_path):
     settings.INDEX_ROOT = tmp_path / "new"
 
     assert search("storm").total == 1
+
+
+def test_while_the_index_is_first_built_no_count_is_given(journalist, transcribed):
+    transcribed("Storm at sea.")
+
+    with index.writer_lock():
+        answers = [journalist.get(path, {"q": "storm"}) for path in ("/", "/api/v1/search/")]
+
+    assert [answer.status_code for answer in answers] == [503, 503]
+    assert all("is being built" in answer.text for answer in answers)
+    assert journalist.get("/api/v1/search/", {"q": "storm"}).json()["count"] == 1
 
 
 def test_reindexing_keeps_each_story_once(transcribed):

@@ -50,7 +50,9 @@ def test_a_half_remembered_name_is_found_by_its_sound(page):
         page.keyboard.press("Enter")
 
     expect(page.locator(".suggestion")).to_contain_text("Marta Okonsky")
-    expect(page.locator(".why").first).to_contain_text("“Okonsky” sounds like “Oconsky”")
+    expect(page.locator(".why").first).to_contain_text(
+        "“Marta Okonsky” sounds like “Marta Oconsky”"
+    )
 
 
 @pytest.mark.slow

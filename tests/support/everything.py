@@ -8,7 +8,8 @@ from django.core.files.base import ContentFile
 from bnsite.accounts.models import issue_token
 from bnsite.archive.models import AudioLabels, Collection, Correction, Story
 from bnsite.articles.models import Article
-from bnsite.desk.operations import add_bookmark, save_search
+from bnsite.desk.bookmarks import add_bookmark
+from bnsite.desk.searches import save_search
 from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
 from bnsite.ingest.models import Sheet, Upload
 from bnsite.jobs.models import Job

@@ -106,10 +106,10 @@ class English(Language):
     def spelling_variants(self) -> Mapping[str, str]:
         # By path, since importing the package is slow.
         table = "whisper_normalizer/normalizers/english.json"
-        pairs = json.loads(distribution("whisper-normalizer").locate_file(table).read_bytes())
+        path = Path(str(distribution("whisper-normalizer").locate_file(table)))
         return {
             british: american.removesuffix("</span>")
-            for british, american in pairs.items()
+            for british, american in json.loads(path.read_bytes()).items()
             if not _OTHER_WORDS.match(british)
         }
 

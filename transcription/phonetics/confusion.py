@@ -33,9 +33,10 @@ _BROAD = {
     for phone in group
 }
 # What a misheard name keeps: its consonants, with the closest ones taken as the same.
-_CONSONANT_CLASSES = {
+_CLASS_OF = {
     phone: group[0] for group in "pb td kg ʧʤʃʒ fv sz nɲŋ m l r".split() for phone in group
 } | {"θ": "t", "ð": "t", "x": "k"}
+CONSONANT_CLASSES = sorted(set(_CLASS_OF.values()))
 # The prior counts for as much as this many sightings of each phone.
 PRIOR_COUNT = 200
 
@@ -51,9 +52,7 @@ def consonants(phones: str) -> str:
     >>> consonants("kariko"), consonants("gærɪkko")
     ('krk', 'krk')
     """
-    strong = (
-        _CONSONANT_CLASSES.get(p, p) for p in phones if p in _CONSONANT_CLASSES or p not in _WEAK
-    )
+    strong = (_CLASS_OF.get(p, p) for p in phones if p in _CLASS_OF or p not in _WEAK)
     return "".join(phone for phone, _ in groupby(strong))
 
 

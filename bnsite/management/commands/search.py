@@ -12,8 +12,9 @@ from django.core.management import CommandError
 from bnsite.archive.models import Story
 from bnsite.core.formats import timecode
 from bnsite.management.base import SiteCommand, collection_named
+from bnsite.search.hits import Hit
 from bnsite.search.query_files import read_queries
-from bnsite.search.results import MOST_SIMILAR, Hit, Results
+from bnsite.search.results import MOST_SIMILAR, Results
 from bnsite.search.scope import Scope, Search
 from bnsite.search.syntax import LONGEST_QUERY, QueryError
 

@@ -17,7 +17,7 @@ from django.views.decorators.http import require_safe
 from bnsite.desk.models import SavedSearch
 from bnsite.desk.searches import found_times, results_of
 from bnsite.search.documents import EPOCH
-from bnsite.search.results import Hit
+from bnsite.search.hits import Hit
 from bnsite.search.scope import Scope
 
 MOST_ENTRIES = 50
