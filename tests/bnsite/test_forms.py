@@ -37,8 +37,8 @@ QUERIES = {
 UNWATCHED = {"accounts.submission", "sessions.session"}
 # These delete rows, but one more click puts things back.
 UNDOABLE = {"remove-bookmark", "edit-story"}
-# Still to ask first.
-UNDOABLE |= {"remove-search", "remove-list"}
+# This deletes none, and cannot be undone all the same.
+FINAL = {"renew-feed"}
 
 
 def typed(ids):
@@ -180,6 +180,7 @@ def check(browser, press, before):
     is_binned = "the bin" in press.words and any(len(after[t]) > len(before[t]) for t in before)
     is_warned = WARNING in press.words or is_binned or press.route in UNDOABLE
     assert is_warned or not lost, f"it deletes from {lost} without saying “This {WARNING}.”"
+    assert WARNING in press.words or press.route not in FINAL, "it does not ask first"
     return True, []
 
 
