@@ -3,6 +3,7 @@
 import asyncio
 import os
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from math import inf
 from typing import Any
@@ -19,6 +20,7 @@ from bnsite.accounts.roles import Role, role_of
 # For the rest of a form, beside its file.
 FORM_ROOM = 10**6
 ALLOWANCES = {Role.JOURNALIST: 0, Role.EVALUATOR: 200 * 10**6, Role.ADMIN: inf}
+LINGER_SECONDS = 5
 TOO_MUCH = (
     "Only an admin who is logged in may send this much. Nothing was saved. "
     "If your login has ended, log in again in another tab, and then reload this one."
@@ -37,13 +39,16 @@ class BodyLimit:
         headers = dict(scope["headers"])
         size = int(headers.get(b"content-length", 0))
         if b"transfer-encoding" in headers:
-            await _refuse(send, 411, "A request must state its length.")
+            await _refuse(receive, send, 411, "A request must state its length.")
         elif size > settings.LARGEST_UPLOAD + FORM_ROOM:
             await _refuse(
-                send, 413, f"An upload may be at most {settings.LARGEST_UPLOAD / 1e9:g} GB."
+                receive,
+                send,
+                413,
+                f"An upload may be at most {settings.LARGEST_UPLOAD / 1e9:g} GB.",
             )
         elif size > settings.DATA_UPLOAD_MAX_MEMORY_SIZE and size > await _allowance(scope):
-            await _refuse(send, 413, TOO_MUCH)
+            await _refuse(receive, send, 413, TOO_MUCH)
         else:
             await self.app(scope, receive, send)
 
@@ -115,7 +120,18 @@ async def _allowance(scope: Scope) -> float:
     return ALLOWANCES[role]
 
 
-async def _refuse(send: Channel, status: int, message: str) -> None:
-    headers = [(b"content-type", b"text/plain"), (b"connection", b"close")]
+async def _refuse(receive: Channel, send: Channel, status: int, message: str) -> None:
+    body = message.encode()
+    headers = [
+        (b"content-type", b"text/plain"),
+        (b"content-length", b"%d" % len(body)),
+        (b"connection", b"close"),
+    ]
     await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": message.encode()})
+    await send({"type": "http.response.body", "body": body, "more_body": True})
+    # Closing on a sender resets the connection, and a proxy then shows a 502 in place of this.
+    with suppress(TimeoutError):
+        async with asyncio.timeout(LINGER_SECONDS):
+            while (await receive()).get("more_body"):
+                pass
+    await send({"type": "http.response.body"})

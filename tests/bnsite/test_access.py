@@ -10,6 +10,7 @@ async def first_reply(scope, opening):
     communicator = ApplicationCommunicator(application, {"query_string": b""} | scope)
     await communicator.send_input(opening)
     reply = await communicator.receive_output(5)
+    await communicator.send_input({"type": "http.disconnect"})
     await communicator.wait(5)
     return reply
 

@@ -53,7 +53,9 @@ def answers(client, ids):
         ):
             cookies = client.cookies.copy()
             with transaction.atomic():
-                response = client.generic(method, address(route, ids) + ASKED)
+                # A download holds only exact matches.
+                asked = "?q=storm" if name == "results-csv" else ASKED
+                response = client.generic(method, address(route, ids) + asked)
                 text = (body(response) if response.streaming else response.content).decode(
                     errors="replace"
                 )

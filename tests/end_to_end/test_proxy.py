@@ -64,12 +64,15 @@ def test_nor_when_the_proxy_appends_to_the_header_and_any_proxy_is_trusted(progr
         check_lockout(proxy)
 
 
-def test_a_stranger_cannot_send_a_large_body(proxy):
-    answer = httpx.post(
-        f"{proxy.address}/login/", content=bytes(3 * 2**20), verify=proxy.trust, trust_env=False
-    )
+def test_a_large_form_with_no_login_is_refused_in_words(proxy):
+    # nginx closes a connection whose body was cut short, so none is used again.
+    transport = httpx.HTTPTransport(proxy.trust, limits=httpx.Limits(max_keepalive_connections=0))
+    with httpx.Client(base_url=proxy.address, transport=transport) as client:
+        # The refusal races with the rest of the body.
+        answers = [client.post("/texts/", content=bytes(8 * 2**20)) for _ in range(20)]
 
-    assert answer.status_code == 413
+    assert {answer.status_code for answer in answers} == {413}
+    assert "log in again" in answers[0].text
 
 
 def test_a_browser_logs_in_uploads_in_slices_and_hears_of_the_job(proxy, chromium, tmp_path):
