@@ -4,15 +4,15 @@ A repeat has the same page, address, fields and files as its browser's latest su
 is a row, so that it holds across web processes.
 """
 
-import hashlib
+import base64
 import json
-import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
 from functools import partial
 
+from cryptography.fernet import Fernet
 from django.conf import settings
 from django.db import IntegrityError, OperationalError, transaction
 from django.db.models import Q
@@ -36,7 +36,6 @@ ANSWER_KEPT = timedelta(minutes=1)
 # A claim with no answer after this long belongs to a process that was killed.
 CLAIM_KEPT = timedelta(hours=1)
 LONGEST_WAIT_SECONDS, POLL_SECONDS = 45, 0.05
-SALT_BYTES = 16
 UNFINISHED = "This was sent already, and has not finished. It is not being done a second time."
 
 
@@ -138,12 +137,11 @@ def _seal(response: HttpResponse, content: str) -> bytes:
     """Encrypt an answer, which may hold a password, so that only the same request can read it."""
     cookies = [cookie.OutputString() for cookie in response.cookies.values()]
     head = json.dumps([response.status_code, dict(response.headers), cookies])
-    salt = secrets.token_bytes(SALT_BYTES)
-    return salt + _masked(head.encode() + b"\n" + response.content, salt, content)
+    return _cipher(content).encrypt(head.encode() + b"\n" + response.content)
 
 
 def _unseal(sealed: bytes, content: str) -> HttpResponse:
-    head, _, body = _masked(sealed[SALT_BYTES:], sealed[:SALT_BYTES], content).partition(b"\n")
+    head, _, body = _cipher(content).decrypt(sealed).partition(b"\n")
     status, headers, cookies = json.loads(head)
     onward = headers.get("Location")
     answer = partial(HttpResponseRedirect, onward) if onward else HttpResponse
@@ -153,7 +151,6 @@ def _unseal(sealed: bytes, content: str) -> HttpResponse:
     return response
 
 
-def _masked(data: bytes, salt: bytes, content: str) -> bytes:
-    """XOR with a SHAKE-256 key stream. The key needs the page's token, which is stored nowhere."""
-    stream = hashlib.shake_256(salt + _digest("key", content).encode()).digest(len(data))
-    return (int.from_bytes(data) ^ int.from_bytes(stream)).to_bytes(len(data))
+def _cipher(content: str) -> Fernet:
+    """The key needs the page's token, which is stored nowhere."""
+    return Fernet(base64.urlsafe_b64encode(bytes.fromhex(_digest("key", content))))
