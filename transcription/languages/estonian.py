@@ -1,4 +1,6 @@
 import re
+from collections.abc import Iterator
+from itertools import groupby, islice, product
 
 from transcription.languages.base import Language, without_accents
 from transcription.languages.numbers import Numbers
@@ -13,6 +15,9 @@ _SOUNDS = SoundRules(
 )
 _ORDINALS = "null esimene teine kolmas neljas viies kuues seitsmes kaheksas üheksas kümnes".split()
 _GENITIVES = "null ühe kahe kolme nelja viie kuue seitsme kaheksa üheksa".split()
+_ACCENTED = {"a": "aä", "o": "oõö", "u": "uü"}
+# A shorter word that the dictionary lacks is more often a name, such as USA.
+SHORTEST_RESPELT, MOST_SPELLINGS = 5, 150
 
 
 class EstonianNumbers(Numbers):
@@ -61,10 +66,20 @@ class Estonian(Language):
     def stem(self, word: str) -> str:
         import simplemma
 
-        return simplemma.lemmatize(word, "et").lower()
+        known = (way for way in _with_accents(word) if simplemma.is_known(way, "et"))
+        return simplemma.lemmatize(next(known, word), "et").lower()
 
     def pronounce(self, word: str) -> str:
         return without_accents(_SOUNDS(word))
+
+
+def _with_accents(word: str) -> Iterator[str]:
+    """Yield a word, and then what it may be if it was typed on a keyboard without õ, ä, ö and ü."""
+    vowels = _ACCENTED if word.isascii() and len(word) >= SHORTEST_RESPELT else {}
+    # A long vowel is two letters with the same accent.
+    runs = [(letter, len(list(run))) for letter, run in groupby(word)]
+    ways = ([way * count for way in vowels.get(letter, letter)] for letter, count in runs)
+    return islice(map("".join, product(*ways)), MOST_SPELLINGS)
 
 
 LANGUAGE = Estonian(

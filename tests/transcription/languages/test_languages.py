@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from transcription.languages import MODULES, get_language
+from transcription.languages.base import without_accents
 from transcription.languages.digits import as_digits
 from transcription.languages.names import CODES, language_code, language_name
 
@@ -108,3 +109,10 @@ def test_a_language_can_be_typed_in_several_ways(typed):
 
 def test_every_language_has_a_name():
     assert len(set(map(language_name, CODES))) == len(CODES)
+
+
+@pytest.mark.parametrize("word", ["töösturid", "jõgedes", "päevade", "ülikoolis"])
+def test_an_estonian_word_has_the_same_stem_without_its_accents(word):
+    stem = get_language("et").stem
+
+    assert stem(without_accents(word)) == stem(word) != word
