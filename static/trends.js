@@ -21,15 +21,19 @@ if (chart) {
   const isShare = new URLSearchParams(location.search).get("measure") === "airtime";
   const [queries, channels] = ["query", "channel"].map((key) => [...new Set(series.map((one) => one[key]))]);
   const traces = series.map(({ query, channel, stories, airtime_share: shares }) => {
-    const [ofQuery, ofChannel] = [queries.indexOf(query), channels.indexOf(channel)];
+    const ofQuery = queries.indexOf(query);
+    const shade = channel === null ? ofQuery : channels.indexOf(channel);
     return {
       name: plain(channel === null ? query : `${query}, ${channel || "no channel"}`),
       x: periods.map(([first]) => first),
       y: isShare ? shares : stories,
       mode: "lines+markers",
       connectgaps: false,
-      line: { color: COLOURS[(channel === null ? ofQuery : ofChannel) % COLOURS.length], dash: DASHES[ofQuery] },
-      hovertemplate: isShare ? "%{x}: %{y:.2%} of airtime" : "%{x}: %{y:,} stories",
+      cliponaxis: false,
+      line: { color: COLOURS[shade % COLOURS.length], dash: DASHES[ofQuery] },
+      // Channels can outnumber the colours.
+      marker: { symbol: Math.floor(shade / COLOURS.length) },
+      hovertemplate: isShare ? "%{x}: %{y:.2%} of airtime" : stories.map((n) => `%{x}: %{y:,} ${n === 1 ? "story" : "stories"}`),
     };
   });
   const most = Math.max(...series.map(({ stories }) => Math.max(...stories)));

@@ -1,5 +1,4 @@
 import secrets
-from urllib.parse import parse_qsl
 
 from django.conf import settings
 from django.db import models
@@ -70,9 +69,3 @@ class SavedSearch(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    @property
-    def filters(self) -> str:
-        switches = {"sound_alikes": "with sound-alikes", "no_channel": "no channel"}
-        asked = ((k, v) for k, v in parse_qsl(self.parameters) if k not in ("q", "sort"))
-        return ", ".join(switches.get(key, f"{key}: {value}") for key, value in asked)

@@ -14,6 +14,7 @@ from bnsite.accounts.roles import Person
 from bnsite.core.forms import cleaned
 from bnsite.desk.models import SavedSearch
 from bnsite.desk.sightings import SIGHTING, UNSEEN, first_found, matches_of
+from bnsite.search.facets import filter_labels
 from bnsite.search.forms import SearchForm
 from bnsite.search.results import Results
 from bnsite.search.scope import Scope
@@ -51,6 +52,15 @@ def results_of(saved: SavedSearch, scope: Scope) -> Results:
     form = SearchForm(QueryDict(saved.parameters))
     cleaned(form)
     return Results(form.search, scope)
+
+
+def filters_of(saved: SavedSearch, scope: Scope) -> list[str]:
+    """Return what sets it apart from a search for its words alone, as the search page puts it."""
+    form = SearchForm(QueryDict(saved.parameters))
+    if not form.is_valid():
+        return []
+    labels = [label for _, label in filter_labels(form.search, scope)]
+    return [*labels, "With sound-alikes"] if form.search.sound_alikes else labels
 
 
 def found_times(saved: SavedSearch, results: Results) -> dict[int, int]:

@@ -11,7 +11,7 @@ from tantivy import Query
 from bnsite.core.dates import spell_airing
 from bnsite.search.documents import SCHEMA
 from bnsite.search.results import Results
-from bnsite.search.scope import filtered
+from bnsite.search.scope import Scope, Search, filtered
 from transcription.languages.names import language_name
 
 TITLES = {
@@ -51,6 +51,24 @@ def facets(results: Results) -> dict[str, list[Value]]:
             for key in sorted(counts, key=lambda key: (-counts[key], key))
         ]
     return {title: own for title, own in values.items() if own}
+
+
+def filter_labels(search: Search, scope: Scope) -> list[tuple[str, str]]:
+    """Return the parameter and the label of each filter that is on."""
+    labels = {
+        "collection": search.collection is not None
+        and scope.collections.get(search.collection, "Unknown collection"),
+        "channel": search.channel,
+        "no_channel": search.no_channel and "No channel",
+        "programme": search.programme,
+        "speaker": search.speaker,
+        "topic": search.topic,
+        "language": search.language and language_name(search.language),
+        "since": search.since and f"From {spell_airing(search.since)}",
+        "until": search.until and f"To {spell_airing(search.until)}",
+    }
+    on = [(key, label) for key, label in labels.items() if label]
+    return on + [("name", name) for name in search.name]
 
 
 def _terms(field: str, size: int) -> dict[str, Any]:

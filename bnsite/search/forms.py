@@ -28,10 +28,21 @@ class ManyTextsField(forms.Field):
         return texts
 
 
+class SwitchInput(forms.CheckboxInput):
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> Any:
+        # To a checkbox, "0" and "off" are ticks.
+        is_off = str(data.get(name)).lower() in ("0", "off", "no")
+        return not is_off and super().value_from_datadict(data, files, name)
+
+
+class SwitchField(forms.BooleanField):
+    widget = SwitchInput
+
+
 class FiltersForm(forms.Form):
     collection = forms.IntegerField(required=False, min_value=0, max_value=2**62)
     channel = forms.CharField(required=False, max_length=100)
-    no_channel = forms.BooleanField(required=False, help_text="Only recordings that name none.")
+    no_channel = SwitchField(required=False, help_text="Only recordings that name none.")
     programme = forms.CharField(required=False, max_length=100)
     language = forms.CharField(required=False, max_length=8)
     name = ManyTextsField(MOST_NAMES, "Names")
@@ -39,7 +50,7 @@ class FiltersForm(forms.Form):
     topic = forms.CharField(required=False, max_length=100)
     since = DayField(required=False, label="From")
     until = DayField(required=False, label="To")
-    sound_alikes = forms.BooleanField(
+    sound_alikes = SwitchField(
         required=False,
         label="Count sound-alikes",
         help_text="Stories that have what sounds like the words count as matches too.",
@@ -68,7 +79,7 @@ class SearchForm(FiltersForm):
         ],
     )
     page = forms.IntegerField(required=False, min_value=1, max_value=LAST_PAGE)
-    similar = forms.BooleanField(required=False)
+    similar = SwitchField(required=False)
     # The matches that this saved search found after this moment are marked as new.
     saved = forms.IntegerField(required=False, min_value=0, max_value=2**62)
     seen = forms.IntegerField(required=False, min_value=0, max_value=2**57)
@@ -82,4 +93,4 @@ class TrendForm(FiltersForm):
     measure = forms.ChoiceField(
         required=False, choices=[("", "Stories"), ("airtime", "Share of airtime")]
     )
-    by_channel = forms.BooleanField(required=False, label="By channel")
+    by_channel = SwitchField(required=False, label="By channel")

@@ -19,7 +19,7 @@ from transcription.languages.base import bare_words
 CLOSE_COSINE = 0.25
 # Each word that a story lacks is a pass over the story.
 MOST_SOUGHT = 4
-_MARKS = '.,;:?!…"“”'
+_MARKS = '.,;:¿?¡!…"“”'
 
 
 class _QueryWord(NamedTuple):

@@ -60,6 +60,11 @@ class Results:
         return self.scope.count(self._only_by_sound)
 
     @property
+    def uncounted_total(self) -> int:
+        """Of the sound-alike matches that `total` leaves out."""
+        return 0 if self.search.sound_alikes else self.sound_alike_total
+
+    @property
     def can_resemble(self) -> bool:
         return bool(self._words)
 
@@ -108,9 +113,12 @@ class Results:
     @cached_property
     def sound_alike(self) -> list[Hit]:
         """The first of the sound-alike matches, unless they are counted with the others."""
+        return self.uncounted_sound_alikes(self._most_similar)
+
+    def uncounted_sound_alikes(self, limit: int) -> list[Hit]:
         if self.search.sound_alikes:
             return []
-        found, self.sound_alike_total = self._top(self._only_by_sound, self._most_similar)
+        found, self.sound_alike_total = self._top(self._only_by_sound, limit)
         return self._hits(map(self._misheard, found))
 
     @cached_property

@@ -1,6 +1,7 @@
 """What a query's plain words may have been misheard as, and the stories that have that."""
 
 from collections.abc import Iterator
+from itertools import product
 from math import log, log10
 from typing import NamedTuple
 
@@ -19,6 +20,8 @@ from transcription.languages.base import COMMON
 
 # Of typed words in one run, of runs that a query looks up, and of the sound-alikes of each.
 MOST_JOINED, MOST_RUNS, MOST_ALIKE = 4, 12, 40
+# Of each half of a hyphenated name.
+MOST_OF_HALF = 5
 # The closeness at which a sound-alike can be counted, and at which it is only listed as similar.
 CLOSE, LOOSE = 0.68, 0.5
 # A recogniser seldom mishears a word that it knows, and seldom writes one by mistake. So each
@@ -97,7 +100,7 @@ class SoundAlikes:
 
     def _like(self, typed: Texts) -> list[Alike]:
         """Return a run's sound-alikes, the closest first."""
-        found = [*self._in_vocabulary(typed), *self._spaced_otherwise(typed)]
+        found = [*self._in_vocabulary(typed), *self._spaced_otherwise(typed), *self._halved(typed)]
         closest: dict[Texts, Alike] = {}
         for alike in sorted(found, key=lambda one: (-one.closeness, one.forms)):
             closest.setdefault(alike.forms, alike)
@@ -131,6 +134,21 @@ class SoundAlikes:
             if all(searcher.doc_freq("text_forms", half) for half in halves):
                 query = Query.phrase_query(SCHEMA, "text_forms", list(halves))
                 yield Alike(typed, halves, query, 1, 1)
+
+    def _halved(self, typed: Texts) -> Iterator[Alike]:
+        """Yield "Gourno Caribach" for "Nagorno-Karabakh", whose halves are misheard one by one."""
+        halves = plain_words(" ".join(typed))
+        if len(typed) > 1 or len(halves) != 2:
+            return
+        for (first, one), (second, other) in product(*map(self._ways_of, halves)):
+            query = Query.phrase_query(SCHEMA, "text_forms", [*first, *second])
+            if [*first, *second] != halves and (count := self._scope.count(query)):
+                yield Alike(typed, first + second, query, min(one, other), count)
+
+    def _ways_of(self, word: str) -> list[tuple[Texts, float]]:
+        """Return a word and its closest sound-alikes, each with its closeness."""
+        alikes = self._like((word,))[:MOST_OF_HALF] if len(word) >= SHORTEST else []
+        return [((word,), 1), *((alike.forms, alike.closeness) for alike in alikes)]
 
     def _cost(self, texts: Texts) -> float:
         return FREQUENCY_COST * log10(max(self._frequency(texts) / UNKNOWN, 1))

@@ -5,12 +5,16 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bnsite.search.analysis import analyse
+from rapidfuzz.distance import OSA
+
+from bnsite.search.analysis import analyse, plain_words
 from bnsite.search.hits import Hit
 from bnsite.search.results import Results
 
 TOP_STORIES = 10
 MOST_TERMS = 6
+# Of the letters. A loose sound-alike is worth listing, but worth suggesting only if spelt alike.
+LEAST_SHARED = 0.6
 
 
 def did_you_mean(results: Results) -> str | None:
@@ -22,7 +26,7 @@ def did_you_mean(results: Results) -> str | None:
         return None
     query = results.search.q
     hits = [*results.sound_alike[:1], *results.similar]
-    pairs = Counter(pair for hit in hits for pair in hit.why.alike.items())
+    pairs = Counter(pair for hit in hits for pair in hit.why.alike.items() if _spelt_alike(*pair))
     if results.sound_alike:
         pairs.update(dict.fromkeys(hits[0].why.alike.items(), len(hits)))
     for (typed, said), _ in pairs.most_common():
@@ -35,11 +39,18 @@ def did_you_mean(results: Results) -> str | None:
     return query if query != results.search.q else None
 
 
+def _spelt_alike(typed: str, said: str) -> bool:
+    one, other = ("".join(plain_words(text)) for text in (typed, said))
+    return OSA.normalized_similarity(one, other) >= LEAST_SHARED
+
+
 def related_terms(results: Results, hits: Sequence[Hit]) -> list[str]:
     """Return the names and keywords that the top stories share, each as it would be typed."""
     weights: dict[tuple[str, ...], float] = {}
     stories: Counter[tuple[str, ...]] = Counter()
     written: dict[tuple[str, ...], str] = {}
+    # A term of a merely similar story would narrow the matches to none.
+    hits = [hit for hit in hits if hit.match != "similar"] or hits
     for rank, hit in enumerate(hits[:TOP_STORIES]):
         language = hit.story.recording.language
         asked = set(analyse(results.search.q.split(), language).stems)

@@ -18,12 +18,16 @@ Rows = Iterator[list[object]]
 
 def result_rows(results: Results, site: str, only_similar: bool) -> Rows:
     """Yield a row for each story that is counted or, if asked, for those that are listed apart."""
-    if not only_similar and results.total > MOST_ROWS:
+    count = results.uncounted_total if only_similar else results.total
+    if count > MOST_ROWS:
         raise BadRequest(
-            f"{results.total:,} stories match, and an export holds {MOST_ROWS:,}. Narrow the dates."
+            f"{count:,} stories match, and an export holds {MOST_ROWS:,}. Narrow the dates."
         )
     yield [*COLUMNS.split()]
-    hits = results.sound_alike + results.similar if only_similar else results.page(1, results.total)
+    if only_similar:
+        hits = results.uncounted_sound_alikes(count) + results.similar
+    else:
+        hits = results.page(1, count)
     for hit in hits:
         recording, passage = hit.story.recording, hit.snippets[0]
         yield [

@@ -84,10 +84,10 @@ def trend(
     series, totals = [], []
     for typed in queries:
         results = Results(replace(search, q=typed), scope)
-        cells = _cells(scope, without(results.query, left_out), period, by_channel)
-        dated = scope.count(filtered(results.query, between(None, None)))
+        dated = filtered(results.query, between(None, None))
+        cells = _cells(scope, without(dated, left_out), period, by_channel)
         apart = results.sound_alike_total, len(results.resembling)
-        totals.append(Total(typed, results.total, results.total - dated, *apart))
+        totals.append(Total(typed, results.total, results.total - scope.count(dated), *apart))
         for channel in channels:
             keys = [(channel, PERIODS[period](first)) for first, _ in periods]
             pairs = [(cells.get(key, Cell()), base.get(key)) for key in keys]

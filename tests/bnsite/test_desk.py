@@ -30,6 +30,16 @@ def test_a_saved_search_counts_and_marks_new_exact_matches_once(journalist, tran
     assert "1 new" not in journalist.get("/desk/").text
 
 
+def test_a_saved_search_names_its_filters_as_the_search_page_does(journalist, transcribed):
+    own = transcribed("Storm in Tarrowick.").collection
+    asked = f"q=storm&collection={own.pk}&language=en&since=2024-03-01&sound_alikes=on"
+    journalist.post("/desk/searches/", {"parameters": asked})
+
+    page = journalist.get("/desk/").text
+
+    assert f"{own.name} · English · From 1 March 2024 · With sound-alikes" in page
+
+
 def new_titles(client):
     page = client.post(f"/desk/searches/{SavedSearch.objects.get().pk}/", follow=True).context
     return [hit.story.title for hit in page["hits"] if hit.story.pk in page["new"]]

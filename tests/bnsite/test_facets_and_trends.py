@@ -152,6 +152,26 @@ def test_a_trend_says_how_many_channels_it_leaves_out(journalist, transcribed, m
     assert "2 channels with the fewest stories are left out" in page.text
 
 
+def test_undated_channels_crowd_none_out_of_a_trend(journalist, transcribed, monkeypatch):
+    monkeypatch.setattr("bnsite.search.trends.MOST_CHANNELS", 2)
+    for channel in "AABB":
+        transcribed("Puffins nest.", channel=channel)
+    transcribed("Puffins nest.", channel="One", date=date(2024, 1, 5))
+
+    asked = {"query": "puffins", "by_channel": "on", "period": "year"}
+    trend = journalist.get("/api/v1/search/trends/", asked).json()
+
+    assert {one["channel"]: one["stories"] for one in trend["series"]} == {"One": [1], "Two": [0]}
+
+
+def test_a_refused_search_keeps_its_dates_to_be_mended(journalist):
+    page = journalist.get("/", {"q": "storm", "since": "2024-03-01", "until": "2024-01-01"}).text
+
+    assert "The first date is after the last" in page
+    assert 'name="since" form="search" value="2024-03-01"' in page
+    assert 'name="until" form="search" value="2024-01-01"' in page
+
+
 def test_a_trend_with_nothing_to_draw_says_why(journalist, transcribed):
     asked = {"query": "puffins", "since": "2030-01-01", "measure": "airtime"}
     assert (

@@ -8,6 +8,7 @@ import pytest
 from bnsite.archive.models import Collection, Segmentation, Transcript
 from bnsite.jobs.models import Job
 from bnsite.search import index
+from bnsite.search.questions import is_question
 from bnsite.search.suggestions import did_you_mean, related_terms
 from tests.support.jobs import drain
 from tests.support.searching import marked, search
@@ -52,6 +53,7 @@ def test_a_sound_alike_is_found_marked_explained_and_suggested(archive, typed, w
         ("Kariko", "Caricco"),
         ("Karolinska", "Carolins"),
         ("Nagorno Karabakh", "Gourno-Karabakh"),
+        ("Nagorno-Karabakh", "Gourno-Karabakh"),
         ("Tarrowick", "Tara Wick"),
         ("Van der Molen", "Vandermollen"),
     ],
@@ -64,6 +66,23 @@ def test_a_misheard_name_is_found_among_many_stories_that_are_a_little_like_it(
     transcribed(f"The long report came from {heard} on Monday, after weeks of waiting for it.")
 
     assert " ".join(marked(search(typed).sound_alike[0])) == heard
+
+
+def test_both_halves_of_a_hyphenated_name_may_be_misheard(transcribed):
+    transcribed("They left, Gourno-Caribach said.", "Gourno is far from Caribach.")
+
+    results = search("Nagorno-Karabakh")
+
+    first, *others = results.sound_alike + results.similar
+    assert first.reasons == ["“Gourno-Caribach” sounds like “Nagorno-Karabakh”"]
+    assert not any(hit.why.alike for hit in others)
+
+
+def test_a_far_fetched_sound_alike_is_listed_but_not_suggested(archive):
+    results = search("Karolinska")
+
+    assert results.similar[0].why.alike == {"Karolinska": "Marta Okonsky"}
+    assert did_you_mean(results) is None
 
 
 def test_an_ordinary_word_is_not_taken_for_a_name_that_rhymes(transcribed):
@@ -94,7 +113,7 @@ def test_sound_alikes_are_ranked_by_closeness_or_in_the_chosen_order(spellings):
     ]
 
 
-@pytest.mark.parametrize(("switch", "count"), [("", 1), ("on", 3)])
+@pytest.mark.parametrize(("switch", "count"), [("", 1), ("0", 1), ("on", 3)])
 def test_one_switch_puts_sound_alikes_in_every_count(
     journalist, spellings, transcribed, switch, count
 ):
@@ -111,7 +130,27 @@ def test_one_switch_puts_sound_alikes_in_every_count(
     assert sum(day["count"] for day in answer["facets"]["Date"]) == count
     assert sum(trend["series"][0]["stories"]) == count
     assert len(export.getvalue().splitlines()) == 1 + count
-    assert ("1 new" in journalist.get("/desk/").text) == bool(switch)
+    assert ("1 new" in journalist.get("/desk/").text) == (count > 1)
+
+
+def test_the_first_of_many_pages_counts_the_sound_alikes(journalist, transcribed):
+    transcribed(*["The minister, Okonski, spoke."] * 21, "The minister, Oconski, spoke.")
+
+    apart = journalist.get("/", {"q": "Okonski"}).text
+    counted = journalist.get("/", {"q": "Okonski", "sound_alikes": "on"}).text
+
+    assert "<b>21 stories</b>, and 1 sound-alike" in apart
+    assert ">Sound-alikes and similar stories</a>" in apart
+    assert "<b>22 stories</b>\n" in counted
+    assert ">Similar stories</a>" in counted
+
+
+def test_an_export_of_sound_alikes_holds_more_than_the_page_lists(journalist, transcribed):
+    transcribed(*["The minister, Oconski, spoke."] * 25)
+
+    export = journalist.get("/results.csv", {"q": "Okonski", "similar": 1})
+
+    assert len(export.getvalue().splitlines()) == 1 + 25
 
 
 def test_a_closed_collections_names_are_not_suggested(journalist, transcribed):
@@ -127,6 +166,34 @@ def test_a_question_gets_its_best_stories_and_no_talk_of_exact_matches(journalis
     assert page.context["similar"][0].story.recording == archive[2]
     assert "The best stories for your question" in page.text
     assert "No exact match" not in page.text
+
+
+def test_a_question_with_a_misheard_name_gets_no_talk_of_exact_matches(journalist, transcribed):
+    transcribed("Nobody knows where Oconski is.")
+
+    page = journalist.get("/", {"q": "where is Okonski"})
+
+    assert page.context["sound_alike"]
+    assert "No exact match" not in page.text
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("who won", True),
+        ("Who is Brask", True),
+        ("WHO WON", True),
+        ("Damage to the harbour", True),
+        ("quién ganó", True),
+        ("WHO vaccine", False),
+        ("WHO on vaccines", False),
+        ("Bank of the West", False),
+        ("Juan de la Cruz", False),
+        ("² ²", False),
+    ],
+)
+def test_a_name_is_not_taken_for_a_question(typed, expected):
+    assert is_question(tuple(typed.split()), ["en", "es"]) == expected
 
 
 def test_a_story_with_the_words_in_one_passage_ranks_above_one_with_them_apart(transcribed):
@@ -194,6 +261,18 @@ def test_related_terms_are_what_the_top_stories_share(archive, transcribed):
     results = search("ferry")
 
     assert related_terms(results, results.page()) == ["crews"]
+
+
+def test_each_related_term_leaves_some_of_the_matches(journalist, archive, transcribed):
+    for _ in range(2):
+        transcribed("Boat crews in Tarrowick walked out, and no ship sailed from the harbour.")
+    drain(Job.Kind.EMBED)
+
+    answer = journalist.get("/api/v1/search/", {"q": "ferry crews"}).json()
+
+    assert answer["similar"]
+    assert answer["related_terms"]
+    assert all(search(f"ferry crews {term}").total for term in answer["related_terms"])
 
 
 def test_related_stories_are_the_same_event_in_recordings_that_one_may_see(

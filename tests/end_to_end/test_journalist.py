@@ -175,3 +175,23 @@ def test_a_voice_is_named_in_one_bulletin_and_suggested_in_another(page):
     eventually(lambda: page.goto("/?q=speaker:aldane") and suggested.count(), 240)
     suggested.click()
     expect(page.get_by_role("heading", name="The central bank")).to_be_visible()
+
+
+@pytest.mark.slow
+def test_after_back_the_order_and_the_switch_agree_with_the_list(page):
+    page.goto("/?q=ferry")
+    order, switch = page.get_by_label("Order"), page.get_by_label("Count sound-alikes")
+    with page.expect_navigation():
+        order.select_option("oldest")
+    with page.expect_navigation():
+        switch.click()
+
+    page.go_back()
+    # The browser restores a form's choices a moment after the page is shown.
+    page.wait_for_timeout(300)
+    expect(switch).not_to_be_checked()
+    expect(order).to_have_value("oldest")
+
+    page.go_back()
+    page.wait_for_timeout(300)
+    expect(order).to_have_value("")

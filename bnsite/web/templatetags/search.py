@@ -10,9 +10,8 @@ from django.http import HttpRequest, QueryDict
 from django.utils.safestring import SafeString, mark_safe
 
 from bnsite.archive.models import Recording, Story
-from bnsite.core.dates import spell_airing
 from bnsite.search.analysis import analyse_words
-from bnsite.search.facets import USUAL_VALUES, Value
+from bnsite.search.facets import USUAL_VALUES, Value, filter_labels
 from bnsite.search.forms import TrendForm
 from bnsite.search.matches import Span, matches_of, patterns_of
 from bnsite.search.patterns import separable
@@ -22,7 +21,6 @@ from bnsite.search.scope import Scope, Search
 from bnsite.search.snippets import Snippet
 from bnsite.search.syntax import LONGEST_QUERY, QueryError, enclosed, parse
 from bnsite.search.trends import MOST_QUERIES
-from transcription.languages.names import language_name
 from transcription.words import Seconds
 
 register = template.Library()
@@ -92,20 +90,10 @@ def facet_links(asked: QueryDict, values: list[Value]) -> SafeString:
 @register.simple_tag
 def filters_in(asked: QueryDict, search: Search, scope: Scope) -> list[tuple[str, dict[str, Any]]]:
     """Return the label of each filter that is on, and the change that takes it off."""
-    labels = {
-        "collection": search.collection is not None
-        and scope.collections.get(search.collection, "Unknown collection"),
-        "channel": search.channel,
-        "no_channel": search.no_channel and "No channel",
-        "programme": search.programme,
-        "speaker": search.speaker,
-        "topic": search.topic,
-        "language": search.language and language_name(search.language),
-        "since": search.since and f"From {spell_airing(search.since)}",
-        "until": search.until and f"To {spell_airing(search.until)}",
-    }
-    on = [(label, {key: asked[key]}) for key, label in labels.items() if label]
-    return on + [(name, {"name": name}) for name in search.name]
+    return [
+        (label, {key: label if key == "name" else asked[key]})
+        for key, label in filter_labels(search, scope)
+    ]
 
 
 @register.simple_tag

@@ -27,7 +27,7 @@ def desk(request: HttpRequest) -> HttpResponse:
     )
     context = {
         "searches": [
-            (saved, searches.count_new(saved, scope))
+            (saved, searches.filters_of(saved, scope), searches.count_new(saved, scope))
             for saved in SavedSearch.objects.filter(owner=request.user.pk)
         ],
         "lists": [

@@ -43,10 +43,7 @@ def _results_context(request: HttpRequest, form: SearchForm) -> dict[str, Any]:
         "hits": listing.counted,
         "sound_alike": listing.sound_alike,
         "similar": listing.similar,
-        "is_answered": results.is_question
-        and hits
-        and hits == listing.similar
-        and not results.total,
+        "is_answered": results.is_question and hits and not results.total,
         "new": new,
         "bookmarked": lists_with(request.user, [hit.story for hit in hits]),
         "facets": facets(results) if results.total else {},
