@@ -182,6 +182,7 @@ def test_a_trend_with_nothing_to_draw_says_why(journalist, transcribed):
     Recording.objects.filter(pk=captions.pk).update(original="")
     index.rebuild()
     assert journalist.get("/trends/", asked).context["trend"].series[0].airtime_share == [0.25]
+    assert "A gap is a day with no airtime" in journalist.get("/trends/", asked).text
 
     Recording.objects.filter(pk=captions.pk).update(duration=None)
     index.rebuild()
