@@ -8,6 +8,7 @@ import "./sounds.js";
 import { cueQuotation, keepToStory } from "./cuts.js";
 import { markHits } from "./hits.js";
 import { position } from "./player.js";
+import "./remaking.js";
 import { offerStoryEdits } from "./story_edits.js";
 import * as transcript from "./transcript.js";
 

@@ -7,6 +7,7 @@ from django.http import Http404, HttpResponse, HttpResponseBase
 
 from bnsite.archive.exports import result_of
 from bnsite.archive.media.clips import CLIP_FORMATS, cut_clip
+from bnsite.archive.media.damage import check_playable_copy
 from bnsite.archive.media.ranges import ranged_response
 from bnsite.archive.models import Recording
 from bnsite.core.downloads import file_download, text_download
@@ -20,6 +21,9 @@ def played_media(recording: Recording, byte_ranges: str) -> HttpResponseBase:
     """Return what the player plays, or the part of it that a Range header asks for."""
     if not recording.media_type:
         raise Http404
+    if not check_playable_copy(recording):
+        text = "Its playable copy is damaged, and is being made again."
+        return HttpResponse(text, "text/plain", status=503, headers={"Retry-After": "10"})
     return ranged_response(byte_ranges, recording.played, recording.media_type)
 
 

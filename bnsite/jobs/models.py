@@ -17,7 +17,7 @@ class Job(models.Model):
         NAME = "name", "Names"
         TUNE = "tune", "Tuning"
         COMPARE = "compare", "Comparison"
-        TRANSCODE = "film", "Playable video"
+        TRANSCODE = "film", "Playable copy"
         RESCORE = "rescore", "Rescoring"
         MODELS = "models", "Model check"
 

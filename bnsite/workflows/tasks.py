@@ -5,7 +5,7 @@ from functools import partial
 from django.db import close_old_connections
 from django.db.models import QuerySet
 
-from bnsite.archive.media.tasks import transcode_video
+from bnsite.archive.media.tasks import transcode
 from bnsite.archive.models import Collection
 from bnsite.archive.tasks import find_names
 from bnsite.articles.tasks import read_texts
@@ -34,7 +34,7 @@ def _topics(attempt: Attempt) -> None:
 
 TASKS: dict[str, Task] = {
     Job.Kind.UNPACK: unpack,
-    Job.Kind.TRANSCODE: transcode_video,
+    Job.Kind.TRANSCODE: transcode,
     Job.Kind.TRAIN: train,
     Job.Kind.TRANSCRIBE: transcribe,
     Job.Kind.EMBED: partial(derived.EMBEDDINGS.refresh, prepare=embed),

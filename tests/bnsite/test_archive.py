@@ -1,4 +1,6 @@
 import pytest
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
 from django.core.management import call_command
 from hypothesis import given
 from hypothesis import strategies as st
@@ -7,7 +9,9 @@ from bnsite.archive.media.playback import prepare_playback
 from bnsite.archive.models import Collection, Recording
 from bnsite.archive.packing import pack_words, unpack_words
 from bnsite.ingest.recordings import ingest_recording
+from bnsite.jobs.models import Job
 from tests.support import media
+from tests.support.jobs import drain
 from tests.support.responses import body
 from transcription.words import Origin, Word
 
@@ -79,6 +83,38 @@ def test_only_what_a_browser_seeks_exactly_is_played_as_it_is(
 
     assert recording.media_type == (expected or "audio/webm")
     assert bool(recording.playable_copy) == (expected is None)
+
+
+@pytest.mark.parametrize("damage", ["cut short", "lost", "cut short since an upgrade"])
+def test_a_damaged_playable_copy_is_made_again(journalist, collection, tmp_path, damage):
+    path = media.write(tmp_path / "a.ts", media.audio("monday-morning")[:32_000], "mp2")
+    recording, _ = ingest_recording(collection, path.name, path, {})
+    prepare_playback(recording)
+    if "upgrade" in damage:
+        Recording.objects.update(playable_size=None)
+    address, copy = f"/recordings/{recording.pk}/media/", recording.playable_copy.name
+    size = len(body(journalist.get(address)))
+    assert not recording.jobs.filter(kind=Job.Kind.TRANSCODE).exists()
+    default_storage.delete(copy)
+    if damage != "lost":
+        default_storage.save(copy, ContentFile(bytes(size // 2)))
+
+    assert journalist.get(address).status_code == 503
+    drain(Job.Kind.TRANSCODE)
+
+    answer = journalist.get(address)
+    assert answer["Content-Type"] == "audio/webm"
+    assert len(body(answer)) == size
+
+
+def test_a_copy_that_cannot_be_made_again_fails_only_once(journalist, transcribed):
+    recording = transcribed("Its original is no sound.", playable_copy="recording/lost.webm")
+
+    for _ in range(3):
+        assert journalist.get(f"/recordings/{recording.pk}/media/").status_code == 503
+        drain(Job.Kind.TRANSCODE)
+
+    assert recording.jobs.get(kind=Job.Kind.TRANSCODE).state == Job.State.FAILED
 
 
 def test_users_text_stays_text_on_every_page(admin, transcribed):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from bnsite.archive.media.encoding import read_pictures
-from bnsite.archive.media.playback import copy_with_pictures, prepare_playback
+from bnsite.archive.media.playback import make_playable_copy, prepare_playback
 from bnsite.core.storage import Stored
 from bnsite.ingest.recordings import ingest_recording
 from bnsite.workflows.tracks import settle_track
@@ -106,7 +106,7 @@ def test_the_recogniser_and_the_player_hear_the_speech_at_its_time(collection, t
 
     settle_track(recording)
     if prepare_playback(recording):
-        copy_with_pictures(recording, lambda done: None)
+        make_playable_copy(recording, lambda done: None)
 
     (chunk,) = chunks_of(path, 30)
     heard = np.zeros((chunk.timeline.frames[-1] + 1, 512), np.float32)
@@ -125,6 +125,6 @@ def test_a_playable_copy_shows_each_picture_at_its_time(collection, tmp_path):
     path = media.write_film(tmp_path / "a.ts", speech(), ("mpeg2video", "mp2"), delay=3)
     recording, _ = ingest_recording(collection, path.name, path, {})
 
-    copy_with_pictures(recording, lambda done: None)
+    make_playable_copy(recording, lambda done: None)
 
     assert media.second_shown(next(read_pictures(Stored(recording.played), 7.5))[1]) == 7

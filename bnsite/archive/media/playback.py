@@ -61,8 +61,10 @@ def level_playback(recording: Recording) -> bool:
     return has_pictures
 
 
-def copy_with_pictures(recording: Recording, progress: Callable[[Seconds], object]) -> None:
-    _copy(recording, VIDEO_COPY, progress)
+def make_playable_copy(recording: Recording, progress: Callable[[Seconds], object]) -> None:
+    """Copy its sound, with any pictures."""
+    _, has_pictures = _as_played_by_browsers(recording.sound)
+    _copy(recording, VIDEO_COPY if has_pictures else SOUND_COPY, progress)
 
 
 def played_sound(
@@ -113,7 +115,8 @@ def _copy(
         name = field.storage.save(name, File(file))
     recording.media_type = encoding.media_type
     # A first copy leaves the type blank, so that a job that is interrupted here starts again.
-    _put_in_place(recording, name, **({"media_type": encoding.media_type} if pictures else {}))
+    changes = {"media_type": encoding.media_type} if pictures else {}
+    _put_in_place(recording, name, playable_size=field.storage.size(name), **changes)
     return count / encoding.rate
 
 

@@ -1,17 +1,17 @@
-"""The job that makes a video playable in browsers."""
+"""The job that makes a playable copy: of a video, or in the place of a damaged one."""
 
-from bnsite.archive.media.playback import copy_with_pictures
+from bnsite.archive.media.playback import make_playable_copy
 from bnsite.jobs.attempt import Attempt
 from transcription.words import Seconds
 
 
-def transcode_video(attempt: Attempt) -> None:
+def transcode(attempt: Attempt) -> None:
     recording = attempt.job.recording
     assert recording
 
     def report(done: Seconds) -> None:
-        attempt.report("Copying the pictures", done / (recording.duration or 1), recording.duration)
+        attempt.report("Copying", done / (recording.duration or 1), recording.duration)
         attempt.make_way()
 
-    copy_with_pictures(recording, report)
+    make_playable_copy(recording, report)
     attempt.finish()

@@ -74,6 +74,8 @@ class Recording(Removable):
     is_levelled = models.BooleanField(default=False)
     # Only where a browser could not play the original, or not seek in it exactly.
     playable_copy = models.FileField(upload_to=stored_name, blank=True)
+    # In bytes, as it was made, so that damage shows. Null for one that an earlier version made.
+    playable_size = models.BigIntegerField(null=True)
     # Of what is played. Blank until a job has looked.
     media_type = models.CharField(max_length=40, blank=True)
     duration = models.FloatField(null=True)
