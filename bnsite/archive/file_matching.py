@@ -22,9 +22,11 @@ class RecordingNames:
         # Of files' names without their suffixes. A title goes first, since it tells twins apart.
         self._stems: dict[str, set[int]] = defaultdict(set)
         self._paths: dict[int, str] = {}
-        rows = collection.recordings.values_list("pk", "filename", "title", "source_id")
-        for pk, filename, *names in rows:
-            self._paths[pk] = filename
+        # The same for all airings of one file.
+        self._sounds: dict[int, str] = {}
+        rows = collection.recordings.values_list("pk", "checksum", "filename", "title", "source_id")
+        for pk, checksum, filename, *names in rows:
+            self._paths[pk], self._sounds[pk] = filename, checksum or str(pk)
             self._stems[loose(stem_of(filename))].add(pk)
             for name in filter(None, (filename, *names)):
                 for tail in tails(name):
@@ -50,13 +52,17 @@ class RecordingNames:
         return next(filter(None, ways), set())
 
     def match(self, *names: str) -> NameMatch:
-        """Return the one recording that the first usable name fits, or why there is none."""
+        """Return the one recording that the first usable name fits, or why there is none.
+
+        Of a file's airings, that is the first.
+        """
         for name in filter(None, names):
-            if len(found := self.find(name)) > 1:
+            found = self.find(name)
+            if len({self._sounds[pk] for pk in found}) > 1:
                 return NameMatch(
                     None,
                     f"{len(found)} recordings are called {stem_of(name)}. Give them "
-                    f"different titles.",
+                    f"different titles, and name the one that is meant by its title.",
                 )
             if found:
                 return NameMatch(min(found))

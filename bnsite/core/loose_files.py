@@ -65,6 +65,12 @@ def delete_loose_files() -> None:
             own.update(due=timezone.now() + RETRY_AFTER, process="")
 
 
+def delete_unless_owned(name: str) -> None:
+    """Delete a file that has just been stored, if it got no row. This writes to no table."""
+    if not _owned([name]):
+        _delete(name)
+
+
 def file_fields() -> Iterator[tuple[type[models.Model], str]]:
     for model in apps.get_models():
         for field in model._meta.fields:

@@ -45,7 +45,10 @@ def fairness_notes(collection: Collection, languages: Mapping[Recording, str]) -
     tuned = {
         pk for t in collection.tunings.all() if t.is_used for pk in (*t.fitted_on, *t.checked_on)
     }
-    if seen := [r for r in known if r.pk in tuned or r.reference.purpose == "tuning"]:
+    tuned |= {r.pk for r in known if r.reference.purpose == "tuning"}
+    # Another airing of a file is the same sound.
+    sounds = set(Recording.everything.filter(pk__in=tuned).values_list("checksum", flat=True))
+    if seen := [r for r in known if r.pk in tuned or r.checksum in sounds - {""}]:
         yield (
             f"The tuning set includes {_some(seen)}, which flatters the systems that use "
             f"tuned weights."

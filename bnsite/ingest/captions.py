@@ -7,9 +7,14 @@ from bnsite.archive.models import Captions, Recording
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
 from transcription.errors import InputError
-from transcription.formats.clock import on_media_clock
+from transcription.formats.clock import LAG, on_media_clock
 from transcription.formats.files import read_scripts
 from transcription.formats.scripts import Script
+from transcription.words import Seconds
+
+# A file may understate its length, and an item may have been dropped on air.
+OVERRUN = 1.25
+MOST_WORDS_A_SECOND = 4
 
 
 def attach(
@@ -39,6 +44,14 @@ def script_in(path: Path, name: str, language: str | None = None) -> Script:
 def on_recording_clock(script: Script, recording: Recording) -> Script:
     duration = recording.duration if recording.original else None
     return on_media_clock(script, duration, recording.collection.trusts_captions)
+
+
+def is_too_long(script: Script, duration: Seconds | None) -> bool:
+    """Tell whether captions or a script last far longer than a recording, on whatever clock."""
+    starts = [cue.start or 0 for cue in script.utterances if cue.end]
+    spoken = len(script.text.split()) / MOST_WORDS_A_SECOND
+    length = max(starts) - min(starts) if starts else spoken
+    return duration is not None and length > OVERRUN * duration + LAG
 
 
 def set_captions(recording: Recording, file: Any) -> None:

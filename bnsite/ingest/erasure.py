@@ -7,8 +7,11 @@ from django.db.models import QuerySet
 
 from bnsite.archive.models import Recording
 from bnsite.core.digests import digest_of
+from bnsite.ingest.airings import SLOT, agree
+from bnsite.ingest.details import MetadataRules
 from bnsite.ingest.listed_names import FileIndex
 from bnsite.ingest.models import Sheet, Upload
+from bnsite.ingest.sheet_rows import Row, read_cells
 
 
 def forget(recordings: QuerySet[Recording]) -> None:
@@ -28,16 +31,20 @@ def forgotten(name: str) -> str:
 
 
 def _forget_rows(sheet: Sheet, ids: set[int]) -> None:
-    files = FileIndex[int]()
     every = Recording.everything.filter(collection=sheet.collection_id)
-    for pk, *names in every.values_list("pk", "filename", "title"):
-        files.add(pk, *names)
+    details = {own["pk"]: own for own in every.values("pk", "filename", "title", *SLOT)}
+    files = FileIndex[int]()
+    for pk, own in details.items():
+        files.add(pk, own["filename"], own["title"])
 
-    def is_theirs(cells: dict[str, str]) -> bool:
-        found = files.find(cells.get("file", ""))
-        return found is not None and ids.issuperset(found.files)
+    def is_theirs(row: Row) -> bool:
+        """One that gives another date or channel may be for another airing, or tomorrow's file."""
+        found = files.find(row.name)
+        meant = [pk for pk in (found.files if found else ()) if agree(details[pk], row.details)]
+        return bool(meant) and ids.issuperset(meant)
 
-    kept = [(line, cells) for line, cells in sheet.rows if not is_theirs(cells)]
+    rows = read_cells(sheet.rows, MetadataRules())
+    kept = [cells for cells, row in zip(sheet.rows, rows, strict=True) if not is_theirs(row)]
     if not kept:
         sheet.delete()
     elif len(kept) < len(sheet.rows):

@@ -65,7 +65,7 @@ def _take(offer: Offer, upload: Upload) -> None:
         case Sheet() as sheet:
             sheet.collection = batch.collection
             sheet.save()
-            upload.message = "It waits on the Jobs page for an admin to look over and apply."
+            upload.message = "A spreadsheet waits under Dates and channels until it is applied."
         case Stories() if batch.is_dry_run:
             upload.message = "It holds stories."
         case Stories(path):

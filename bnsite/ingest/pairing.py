@@ -1,7 +1,8 @@
 """Bring captions and recordings together by name, whichever comes first. None is ever replaced.
 
 A name may be used again each day. So captions go to the recording that was sent with them, or else
-to the only one of their name that has none. The caller holds the collection's lock.
+to the only one of their name that has none and is long enough. The caller holds the collection's
+lock.
 """
 
 from dataclasses import dataclass
@@ -13,14 +14,16 @@ from bnsite.archive.models import Captions, Collection, Recording
 from bnsite.archive.revisions import log_changes
 from bnsite.ingest.airings import Airing, titled
 from bnsite.ingest.caption_names import Fit, fit, language_tag, untagged
-from bnsite.ingest.captions import attach
+from bnsite.ingest.captions import attach, is_too_long
 from bnsite.ingest.details import MetadataRules, own_details
+from bnsite.ingest.file_names import dates_in
 from bnsite.ingest.kept_rows import apply_kept_rows, use_up
 from bnsite.ingest.models import Upload
 from transcription.errors import InputError
 from transcription.formats.clock import on_media_clock
 from transcription.formats.scripts import Script
 from transcription.languages.names import language_name
+from transcription.words import Seconds
 
 State = Upload.State
 
@@ -50,6 +53,8 @@ def place_captions(upload: Upload, script: Script, rules: MetadataRules, priorit
     if same := [one for one in named if hasattr(one, "captions") and _says(one, script)]:
         return _follow(upload, script, same, rules, priority)
     here = [one for one in named if not one.removed and (one.original or is_timed)]
+    short = [one for one in here if one.original and _is_other_days(name, script, one.duration)]
+    here = [one for one in here if one not in short]
     bare = [one for one in here if not hasattr(one, "captions")]
     if (count := len({one.checksum for one in bare})) > 1:
         raise InputError(
@@ -66,16 +71,20 @@ def place_captions(upload: Upload, script: Script, rules: MetadataRules, priorit
     if is_timed:
         _index_alone(upload, script, rules, priority)
     else:
-        cause = f"No recording here is called {_title(name)}{' and has no captions' * bool(here)}"
-        _wait(upload, script, f"{cause}, and a script has no times of its own. It waits for one.")
-    if here:
-        upload.message += (
-            f" “{here[-1]}” keeps the captions that it has; to replace those, use its page."
+        cause = "A script has no times of its own"
+        _wait(upload, script, f"{cause}, so it waits for the next recording called {_title(name)}.")
+    if here or short:
+        why = (
+            f"“{here[-1]}” keeps the captions that it has; to replace those, use its page."
+            if here
+            else f"It is far longer than the “{short[-1]}” that is here; to add it, use that page."
         )
-        upload.message = upload.message.strip()
+        upload.message = f"{upload.message} {why}".strip()
 
 
-def earlier_captions(collection: Collection, name: str) -> EarlierCaptions:
+def earlier_captions(
+    collection: Collection, name: str, duration: Seconds | None
+) -> EarlierCaptions:
     waiting = collection.uploads.filter(state=State.WAITING, name__icontains=_first_part(name))
     fitting = [one for one in waiting.order_by("pk") if _waits_for(one, name)]
     captioned = collection.recordings.filter(original="", captions__isnull=False)
@@ -88,6 +97,12 @@ def earlier_captions(collection: Collection, name: str) -> EarlierCaptions:
         latest = sorted({one.name: one for one in sent}.values(), key=lambda one: one.pk)
         script = _kept(latest[0])
         return EarlierCaptions([one for one in alone if _says(one, script)], latest)
+    count = len(alone) + len(fitting)
+    alone = [one for one in alone if not _is_other_days(name, one.captions.script, duration)]
+    fitting = [one for one in fitting if not _is_other_days(name, _kept(one), duration)]
+    if count and not (alone or fitting):
+        notice = "Captions of its name are far longer. If they are its own, add them on its page."
+        return EarlierCaptions([], [], notice)
     rivals = max(
         len({one.captions.script.text for one in alone}),
         1 + len(fitting) - len({one.name for one in fitting}),
@@ -142,7 +157,7 @@ def _index_alone(upload: Upload, script: Script, rules: MetadataRules, priority:
     for airing in airings:
         recording = airing.create(Recording(collection=collection, duration=end), priority)
         Captions.objects.create(recording=recording, name=name, stored=script.to_json())
-    use_up(rows, file)
+    use_up(rows)
     upload.state, upload.recording = State.ADDED, file.recording
 
 
@@ -171,6 +186,11 @@ def _named(among: QuerySet[Recording], captions: str) -> list[Recording]:
     # Captions that stand alone have the very name, which says nothing against a tag.
     closest = max((own for one, own in fits.items() if one.original), default=Fit.NONE)
     return [one for one, own in fits.items() if own and (own == closest or not one.original)]
+
+
+def _is_other_days(name: str, script: Script, duration: Seconds | None) -> bool:
+    """A name with no date may be used daily, and then says less than the lengths do."""
+    return not dates_in(name) and is_too_long(script, duration)
 
 
 def _foreign_language(collection: Collection, name: str) -> str | None:

@@ -37,6 +37,8 @@ class Change(Row):
     is_another_airing: bool = False
     # None for a file that has not come.
     recording: Recording | None = None
+    # The first that it is about. A further airing has no recording until it is applied.
+    airing: Airing | None = None
 
 
 @dataclass
@@ -66,9 +68,9 @@ class Plan:
             airing.save() if airing.recording else airing.create(sibling)
         usable = [change for change in self.changes if not change.fault]
         rows = [
-            Expected(name=change.name, details=change.details, recording=change.recording)
-            for change in usable
-            if change.line
+            Expected(name=c.name, details=c.details, recording=c.airing and c.airing.recording)
+            for c in usable
+            if c.line
         ]
         keep_rows(self.collection, rows)
         log_changes(edited)
@@ -202,7 +204,7 @@ def _plan_file(plan: Plan, name: str, airings: list[Airing], changes: list[Chang
     file = Airing(name, titled(name, own))
     found = add_rows(airings, file, [change.details for change in changes])
     for change, targets in zip(changes, found, strict=True):
-        change.recording = targets[0].recording or sibling
+        change.airing, change.recording = targets[0], targets[0].recording or sibling
         _described(change, targets)
         plan.airings |= dict.fromkeys(targets, sibling)
 

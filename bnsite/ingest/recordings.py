@@ -6,9 +6,11 @@ from typing import NamedTuple
 
 from django.core.files import File
 from django.db import transaction
+from django.db.models import QuerySet
 
 from bnsite.archive.models import Collection, Recording
-from bnsite.archive.revisions import log_changes
+from bnsite.archive.revisions import lock_all, log_changes
+from bnsite.core.loose_files import delete_unless_owned
 from bnsite.core.storage import checksum_of
 from bnsite.ingest.airings import FILE_FIELDS, Airing, add_copy, imported_as, titled
 from bnsite.ingest.batches import Batch
@@ -75,7 +77,6 @@ def take_media(batch: Batch, media: Media) -> Taken:
         size=media.size,
         duration=media.duration,
     )
-    is_used = False
     try:
         if batch.is_dry_run:
             file.original.name = "not stored"
@@ -85,19 +86,20 @@ def take_media(batch: Batch, media: Media) -> Taken:
         with transaction.atomic():
             lock_intake(batch.collection)
             # Two imports of one file may have come this far together.
+            # Locked, so that none is deleted with its original while an airing is added to that.
+            lock_all(_same_bytes(file))
             twins = _twins(file)
             if not twins and not file.original:
                 _store(file, media)
-            taken = _take(batch, media, twins, file)
-        is_used = not twins
+            return _take(batch, media, twins, file)
     finally:
-        if file.original and not is_used and not batch.is_dry_run:
-            file.original.delete(save=False)
-    return taken
+        # An interruption may come just after the commit, so the rows say whether it is needed.
+        if file.original and not batch.is_dry_run:
+            delete_unless_owned(str(file.original))
 
 
 def _take(batch: Batch, media: Media, twins: list[Recording], file: Recording) -> Taken:
-    captions = earlier_captions(batch.collection, media.name)
+    captions = earlier_captions(batch.collection, media.name, media.duration)
     copy = Airing(media.name, dict(media.details), dict(batch.rules.fixed))
     airings = [Airing.of(one) for one in twins or captions.alone]
     if captions.alone and not twins:
@@ -110,7 +112,7 @@ def _take(batch: Batch, media: Media, twins: list[Recording], file: Recording) -
     for airing in airings:
         like = (twins or captions.alone or [file])[0]
         airing.save() if airing.recording else airing.create(like, batch.priority, batch.number)
-    use_up(rows, same)
+    use_up(rows)
     own = [airing for airing in airings if airing.filename == media.name] or [same]
     recordings = [airing.recording for airing in own if airing.recording]
     every = [airing.recording for airing in airings if airing.recording]
@@ -134,8 +136,11 @@ def _give_sound(airing: Airing, copy: Airing, file: Recording, batch: Batch) -> 
 
 def _twins(file: Recording) -> list[Recording]:
     """One in the bin counts, or a watched folder would bring back whatever an admin removes."""
-    same = Recording.everything.filter(collection=file.collection, checksum=file.checksum)
-    return sorted(same, key=lambda one: (bool(one.removed), one.pk))
+    return sorted(_same_bytes(file), key=lambda one: (bool(one.removed), one.pk))
+
+
+def _same_bytes(file: Recording) -> QuerySet[Recording]:
+    return Recording.everything.filter(collection=file.collection, checksum=file.checksum)
 
 
 def _store(file: Recording, media: Media) -> None:

@@ -123,4 +123,4 @@ def test_other_captions_of_the_same_name_replace_nothing(upload, collection):
 
 def test_a_script_with_no_recording_waits_and_says_why(upload, collection):
     assert upload(("evening.txt", "Good evening.")) == []
-    assert collection.uploads.get().message.startswith("No recording here is called evening")
+    assert collection.uploads.get().message.endswith("the next recording called evening.")

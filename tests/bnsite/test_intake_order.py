@@ -1,72 +1,21 @@
 """The result is the same in whichever order things arrive, and a preview is what Apply does."""
 
-import io
 import random
-import wave
 from datetime import date
 from importlib import import_module
 
 import pytest
 from django.apps import apps
-from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 
 from bnsite.archive.file_matching import RecordingNames
 from bnsite.archive.models import Collection, Recording
-from bnsite.ingest.details import BLANK, describe
 from bnsite.ingest.models import Expected, Sheet, Upload
 from bnsite.jobs.models import Job
 from tests.support.forms import presses_in
+from tests.support.intake import add_sheet, apply_sheet, archive, sound, srt
 from tests.support.jobs import drain
 from tests.support.uploads import post_files, zipped
-
-
-def sound(mark):
-    """A second of sound, whose bytes differ with the mark."""
-    with wave.open(content := io.BytesIO(), "wb") as file:
-        file.setparams((1, 2, 8000, 0, "NONE", ""))
-        file.writeframes(mark.encode().ljust(16_000, b"\0"))
-    return content.getvalue()
-
-
-def srt(text):
-    return f"1\n00:00:00,100 --> 00:00:00,900\n{text}\n"
-
-
-def archive(collection):
-    """Return each recording's sound, captions and details."""
-    return sorted(
-        (
-            one.original.read()[44:].rstrip(b"\0").decode() if one.original else "",
-            one.captions.script.text if hasattr(one, "captions") else "",
-            describe(vars(one)),
-        )
-        for one in collection.recordings.all()
-    )
-
-
-def add_sheet(admin, collection, text):
-    file = SimpleUploadedFile("list.csv", text.encode())
-    return admin.post("/api/v1/sheets/", {"collection": collection.pk, "file": file}).json()["id"]
-
-
-def apply_sheet(admin, collection, text):
-    """Apply a spreadsheet, and check that it did what its preview said, and nothing else."""
-
-    def shown():
-        rows = collection.recordings.values("pk", *BLANK)
-        return {row["pk"]: {describe(row), describe(row | {"title": ""})} for row in rows}
-
-    address = f"/api/v1/sheets/{add_sheet(admin, collection, text)}/"
-    before, preview = shown(), admin.get(f"{address}preview/")
-    assert shown() == before
-    assert admin.post(f"{address}apply/", {"previewed": preview["Plan"]}).status_code == 200
-    after = shown()
-    here = [row for row in preview.json() if row["before"] or row["is_another_airing"]]
-    promised = {one for row in here for one in row["after"].split(" | ")}
-    assert promised <= set().union(*after.values())
-    assert all(own & promised for pk, own in after.items() if own != before.get(pk))
-    return preview.json()
 
 
 def deliveries(chance):
@@ -357,3 +306,33 @@ def test_an_upgrade_tells_a_names_date_from_a_spreadsheets_and_a_persons(
     assert [row["name"] for row in offered] == ["named 03-04-2024.wav"]
     post_files(admin, collection, ("late two.wav", sound("a")))
     assert Recording.objects.get(title="late two").date == date(2024, 4, 3)
+
+
+LONG_SRT = f"{srt('It is Tuesday.')}\n2\n00:25:00,000 --> 00:25:02,000\nGood night.\n"
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["sound first", "captions first"])
+@pytest.mark.parametrize(
+    "captions",
+    [("six.srt", LONG_SRT), ("six.txt", "It is Tuesday. " * 99)],
+    ids=["timed", "script"],
+)
+def test_captions_that_are_far_longer_than_a_namesake_wait_for_their_own(
+    admin, collection, captions, step
+):
+    for file in [("six.wav", sound("Monday")), captions][::step]:
+        post_files(admin, collection, file)
+    assert "far longer" in admin.get(collection.get_absolute_url()).text
+
+    post_files(admin, collection, ("six.wav", sound("Tuesday", 1510)))
+
+    assert [(mark, words[:14]) for mark, words, _ in archive(collection)] == [
+        ("Monday", ""),
+        ("Tuesday", "It is Tuesday."),
+    ]
+
+
+def test_long_captions_go_to_the_excerpt_that_is_sent_with_them(admin, collection):
+    post_files(admin, collection, ("six.srt", LONG_SRT), ("six.wav", sound("Tuesday")))
+
+    assert archive(collection) == [("Tuesday", "It is Tuesday. Good night.", "date unknown, six")]
