@@ -68,7 +68,9 @@ class Plan:
             airing.save() if airing.recording else airing.create(sibling)
         usable = [change for change in self.changes if not change.fault]
         rows = [
-            Expected(name=c.name, details=c.details, recording=c.airing and c.airing.recording)
+            Expected(
+                name=c.name, details=c.details, recording=c.airing.recording if c.airing else None
+            )
             for c in usable
             if c.line
         ]

@@ -17,6 +17,7 @@ from bnsite.ingest.models import Expected, Sheet
 from bnsite.workflows import bin
 from tests.support.evaluating import Evaluating
 from tests.support.intake import add_sheet, apply_sheet, archive, sound
+from tests.support.services import is_newsroom
 from tests.support.uploads import post_files
 
 AIRINGS = "File,Date,Title\nsix.wav,2024-03-04,First\nsix.wav,2024-03-05,Repeat"
@@ -122,7 +123,8 @@ def test_a_report_says_that_another_airing_was_tuned_on(evaluator, collection, a
     assert note.startswith("The tuning set includes Repeat")
 
 
-@pytest.mark.newsroom
+@pytest.mark.slow
+@pytest.mark.skipif(not is_newsroom(), reason="SQLite has one writer at a time")
 @pytest.mark.django_db(transaction=True)
 def test_an_airing_that_comes_while_the_last_is_deleted_has_its_sound(admin, collection):
     post_files(admin, collection, ("six 2024-03-04.wav", sound("a")))
