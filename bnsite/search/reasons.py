@@ -12,11 +12,13 @@ from bnsite.search.patterns import Run, Slot, word_runs
 from bnsite.search.positions import Terms, pack_terms
 from bnsite.search.sound_alikes import SoundAlikes
 from bnsite.search.syntax import Texts
+from segmentation.embeddings import family_of
 from transcription.languages import get_language
 from transcription.languages.base import bare_words
 
-# A cosine at which a story is about what the query is about.
-CLOSE_COSINE = 0.25
+# A cosine at which a story is about what the query is about. At each, a made-up word is
+# close to about one story in a hundred.
+CLOSE_COSINES = {"english": 0.25, "multilingual": 0.4}
 # Each word that a story lacks is a pass over the story.
 MOST_SOUGHT = 4
 _MARKS = '.,;:¿?¡!…"“”'
@@ -64,7 +66,7 @@ class Resemblance:
 
 
 def resemblance(story: Content, texts: Texts, cosine: float | None) -> Resemblance:
-    found = Resemblance(is_close=(cosine or 0) >= CLOSE_COSINE)
+    found = Resemblance(is_close=(cosine or 0) >= CLOSE_COSINES[family_of(story.language)])
     absent = {}
     for at, typed, run in _content_words(texts, story.language):
         if matches := matches_of(story.analysis, story.terms, [run]):

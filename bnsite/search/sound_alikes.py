@@ -7,14 +7,14 @@ from typing import NamedTuple
 
 from tantivy import Query
 
-from bnsite.search.analysis import analyse, plain_words
+from bnsite.search.analysis import Analysis, analyse, plain_words
 from bnsite.search.documents import SCHEMA, Content
 from bnsite.search.matches import Match, matches_of
 from bnsite.search.patterns import Run, Slot, separable
 from bnsite.search.queries import Matcher
 from bnsite.search.scope import Scope, all_of
 from bnsite.search.syntax import Node, Texts, Words, positive_leaves
-from bnsite.search.vocabulary import LONGEST, ORDINARY, entries_like, sounds_of
+from bnsite.search.vocabulary import LONGEST, ORDINARY, entries_like, similarity_of, sounds_of
 from transcription.languages import get_language
 from transcription.languages.base import COMMON
 
@@ -29,6 +29,8 @@ CLOSE, LOOSE = 0.68, 0.5
 UNKNOWN, FREQUENCY_COST = 1e-7, 0.045
 # A story ranks higher if the words are side by side in it, and lower if many have its word.
 TOGETHER_BONUS, COMMON_COST = 0.25, 0.08
+# What a word in common adds to the similarity of the others.
+SHARED_BONUS = 0.25
 # What the word itself scores. Tantivy's best-of takes no score below zero.
 EXACT = 2
 SHORTEST = 3
@@ -107,18 +109,18 @@ class SoundAlikes:
         return list(closest.values())[:MOST_ALIKE]
 
     def _in_vocabulary(self, typed: Texts) -> Iterator[Alike]:
-        analyses = [analyse(typed, code) for code in self._scope.languages]
-        cost, own_forms = self._cost(typed), [set(own.forms) for own in analyses]
+        cost = self._cost(typed)
         # Only a word that is rare has several ways to be said.
         ways = 1 if self._frequency(typed) > COMMON else None
         sounds = {
-            s for own in analyses for s in sounds_of(own.forms, own.bare, own.language)[:ways]
+            sound: own
+            for own in (analyse(typed, code) for code in self._scope.languages)
+            for sound in sounds_of(own.forms, own.bare, own.language)[:ways]
         }
-        for sound in sorted(sounds):
+        for sound, own in sounds.items():
             for entry in entries_like(sound, self._scope.searcher, LOOSE + cost):
-                closeness = entry.similarity - cost - self._cost(entry.forms)
-                # The words themselves with a neighbour are nothing new.
-                if closeness >= LOOSE and not any(own < set(entry.forms) for own in own_forms):
+                similarity = min(entry.similarity, _of_the_rest(own, entry.forms))
+                if (closeness := similarity - cost - self._cost(entry.forms)) >= LOOSE:
                     query = Query.term_query(SCHEMA, "vocabulary", entry.term, "basic")
                     yield Alike(typed, entry.forms, query, closeness, entry.stories)
 
@@ -158,3 +160,16 @@ class SoundAlikes:
         tables = [get_language(code).frequencies for code in self._scope.languages]
         words = plain_words(" ".join(texts))
         return min((max((t.get(w, 0) for t in tables), default=0) for w in words), default=0)
+
+
+def _of_the_rest(typed: Analysis, forms: Texts) -> float:
+    """Return the most similarity that two runs can have, given the words that they do not share.
+
+    "COVAX vaccine" is not "Pfizer vaccine", and a word with its neighbour is nothing new.
+    """
+    own = [form for form in typed.forms if form not in forms]
+    other = [form for form in forms if form not in typed.forms]
+    if len(other) == len(forms) or not own + other:
+        return 1
+    sounds = (sounds_of(words, words, typed.language)[0] for words in (own, other))
+    return similarity_of(*sounds) + SHARED_BONUS

@@ -147,14 +147,14 @@ def _like(sound: Sound, terms: dict[str, int], least: float) -> Iterator[Entry]:
     )
     for term in compress(terms, np.greater_equal(rough, least - ROUGH_MARGIN)):
         forms, own = _read(term)
-        yield Entry(term, forms, terms[term], _similarity(sound, own))
+        yield Entry(term, forms, terms[term], similarity_of(sound, own))
 
 
 def _with_part_like(sound: Sound, terms: dict[str, int], step: int) -> Iterator[Entry]:
     for term in (term for term in terms if "_" not in term):
         forms, own = _read(term)
         part = Sound(*(a[::step][: len(b)][::step] for a, b in zip(own, sound, strict=True)))
-        yield Entry(term, forms, terms[term], INSIDE_WEIGHT * _similarity(sound, part))
+        yield Entry(term, forms, terms[term], INSIDE_WEIGHT * similarity_of(sound, part))
 
 
 def _read(term: str) -> tuple[tuple[str, ...], Sound]:
@@ -162,5 +162,5 @@ def _read(term: str) -> tuple[tuple[str, ...], Sound]:
     return tuple(words.split("_")), Sound.of(words.replace("_", ""), phones)
 
 
-def _similarity(one: Sound, other: Sound) -> float:
+def similarity_of(one: Sound, other: Sound) -> float:
     return float(sum(map(mul, WEIGHTS, map(Levenshtein.normalized_similarity, one, other))))

@@ -85,6 +85,15 @@ def test_a_far_fetched_sound_alike_is_listed_but_not_suggested(archive):
     assert did_you_mean(results) is None
 
 
+def test_a_word_in_common_does_not_make_two_names_alike(transcribed):
+    transcribed("They sent the COVAX Velmoravac.", "They sent the Pfizer Velmoravac.")
+
+    results = search("Pfiser Velmoravac")
+
+    assert [marked(hit)[0] for hit in results.sound_alike] == ["Pfizer"]
+    assert not any(hit.why.alike for hit in results.similar)
+
+
 def test_an_ordinary_word_is_not_taken_for_a_name_that_rhymes(transcribed):
     transcribed("The ferry sailed.", "Then Perry and Kerry spoke.")
 

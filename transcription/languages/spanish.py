@@ -65,7 +65,7 @@ class Spanish(Language):
         esa ese eso esta este esto estos hay hoy la las lo los mientras no para pero por qué
         se según si sí sin su sus también tras un una y ya yo""".split()
     )
-    question_words = frozenset("quién qué cuándo dónde cuál cómo cuánto cuántos por".split())
+    question_words = frozenset("quién qué cuándo dónde cuál cómo cuánto cuántos".split())
     introduction = "soy"
     not_nouns = r"\w{2}(?:mente|[ae]ndo|[ae]ron|aban?|[aei]r[aá]n?|[aei]rse|ó)$"
 
