@@ -23,6 +23,8 @@ WORD_WEIGHT, SOUND_WEIGHT, COSINE_WEIGHT = 3.0, 4.4, 11.5
 # The best by those are ranked again, by these: the same three, then their best passage by words and
 # by runs of phones.
 RERANKED, RERANKING_WEIGHTS = 30, np.array([0.4, 1.7, 12.7, 2.5, 2.5])
+# In words. A shorter query is a name or a subject, which no one passage answers.
+SHORTEST_RERANKED = 3
 # In words and in phones.
 WORD_REACH, SOUND_REACH = 25, 100
 # Of a story's words. A longer one is a whole programme, and would take long.
@@ -52,7 +54,8 @@ def candidates(texts: list[str], allowed: Query, scope: Scope, limit: int) -> li
     vectors = {family: query_vector(" ".join(texts), family) for family in families}
     similarities = Similarities({family: own for family, own in vectors.items() if own is not None})
 
-    depth = max(limit, RERANKED)
+    is_reranked = len(texts) >= SHORTEST_RERANKED
+    depth = max(limit, RERANKED) if is_reranked else limit
     found = set(similarities.nearest(scope, allowed, depth))
     for query in (by_words, by_sounds):
         found.update(scope.best(filtered(query, allowed), depth))
@@ -68,7 +71,7 @@ def candidates(texts: list[str], allowed: Query, scope: Scope, limit: int) -> li
     best = np.argsort(-scores @ [WORD_WEIGHT, SOUND_WEIGHT, COSINE_WEIGHT], kind="stable")[:depth]
     contents = scope.contents([pool[n] for n in best])
     order = list(range(len(best)))
-    if len(texts) > 1 and contents:
+    if is_reranked and contents:
         passages = _passage_scores(texts, contents[:RERANKED])
         totals = np.column_stack([scores[best[:RERANKED]], *passages]) @ RERANKING_WEIGHTS
         order[:RERANKED] = np.argsort(-totals, kind="stable").tolist()

@@ -81,7 +81,8 @@ class SoundAlikes:
 
     def found_in(self, story: Content, lacking: set[str]) -> Iterator[tuple[Texts, list[Match]]]:
         """Yield the typed runs that stand for the words that a story lacks, with their places."""
-        every = (alike for own in self._alikes.values() for alike in own)
+        forms = set(story.analysis.forms)
+        every = (one for own in self._alikes.values() for one in own if forms.issuperset(one.forms))
         lacking = set(lacking)
         for alike in sorted(every, key=lambda one: (one.closeness < CLOSE, -one.score)):
             if lacking.intersection(alike.typed):

@@ -27,7 +27,7 @@ ORDINARY = 3e-5
 WEIGHTS = (0.45, 0.15, 0.2, 0.2)
 # For the start or the end of a longer word, as "Okonski" is of "Maderakonsky".
 INSIDE_WEIGHT, SHORTEST_INSIDE, MOST_OUTSIDE = 0.88, 3, 5
-MOST_WAYS, ROUGH_MARGIN = 3, 0.15
+MOST_WAYS, MOST_COMPARED, ROUGH_MARGIN = 3, 40, 0.15
 _CAPITALISED, _UNKNOWN = 1, 2
 
 
@@ -95,8 +95,10 @@ def entries_like(sound: Sound, searcher: Searcher, least: float) -> list[Entry]:
     if size in (2, 3):
         # So short a name shares no two consonants with one that differs in the middle.
         first, last = sound.consonants[0], sound.consonants[-1]
-        for key in (first + middle + last for middle in ("", *CONSONANT_CLASSES)):
-            found += _like(sound, filed(f"{key}|", range(len(key), len(key) + 1), 1), least)
+        near = filed(f"{first}{last}|", range(2, 3), 1)
+        for middle in CONSONANT_CLASSES:
+            near |= filed(f"{first}{middle}{last}|", range(3, 4), 1)
+        found += _like(sound, near, least)
     return [entry for entry in found if entry.similarity >= least]
 
 
@@ -141,11 +143,13 @@ def _like(sound: Sound, terms: dict[str, int], least: float) -> Iterator[Entry]:
     # Most are far off, and their letters and phones show it quickly.
     parts = [term.split("|") for term in terms]
     letters, phones = [part[2].replace("_", "") for part in parts], [part[1] for part in parts]
-    rough = sum(
-        process.cdist([own], others, scorer=Levenshtein.normalized_similarity)[0] / 2
+    by_letters, by_phones = (
+        process.cdist([own], others, scorer=Levenshtein.normalized_similarity)[0]
         for own, others in ((sound.letters, letters), (sound.phones, phones))
     )
-    for term in compress(terms, np.greater_equal(rough, least - ROUGH_MARGIN)):
+    rough = (by_letters + by_phones) / 2
+    closest = np.argsort(-rough, kind="stable")[:MOST_COMPARED]
+    for term in ("|".join(parts[n]) for n in closest if rough[n] >= least - ROUGH_MARGIN):
         forms, own = _read(term)
         yield Entry(term, forms, terms[term], similarity_of(sound, own))
 
