@@ -67,8 +67,13 @@ def comparable(answers):
 
 
 def released_answers(facts):
-    """Leave out the times that are meant to change: a typed word that had none now borrows some."""
+    """Leave out what is meant to change.
+
+    A typed word that had no time now borrows some. Related terms come only from the matches.
+    """
     answers = deepcopy(comparable(facts["answers"]))
+    for answer in (answer for question, answer in answers.items() if "search/" in question):
+        del answer["related_terms"]
     for words in (answer for question, answer in answers.items() if question.endswith("/words/")):
         for before, word in pairwise(words):
             if word["origin"] == "corrected" and word["end"] - word["start"] < BRIEF:
@@ -88,7 +93,7 @@ def lasting(answers):
     for question, answer in answers.items():
         if "search/" in question:
             # The new story may be among these.
-            del answer["similar"], answer["related_terms"]
+            del answer["similar"]
         elif " stories/?" in question:
             # A start that an edit only lay beside is the machine's again, with its confidence.
             for row in answer["results"]:
