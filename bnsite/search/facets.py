@@ -23,8 +23,8 @@ TITLES = {
     "speaker": "Speaker",
     "name": "Names",
 }
-# The page lists this many of each at first. An archive has far more names than anyone could read.
-USUAL_VALUES, MOST_VALUES = 8, 200
+# The page lists this many of each at first. An archive has more people than anyone could read.
+USUAL_VALUES, MOST_SPEAKERS, MOST_VALUES = 8, 25, 200
 EVERY = 10_000
 
 
@@ -37,12 +37,12 @@ class Value:
 
 
 def facets(results: Results) -> dict[str, list[Value]]:
-    found = results.scope.aggregate(
-        results.query,
-        month=_terms("month", EVERY),
-        name=_terms("name", USUAL_VALUES + len(results.search.name)),
-        **{field: _terms(field, MOST_VALUES) for field in TITLES if field != "name"},
-    )
+    parts = {field: _terms(field, MOST_VALUES) for field in TITLES} | {
+        "month": _terms("month", EVERY),
+        "speaker": _terms("speaker", MOST_SPEAKERS, segment_size=10 * MOST_VALUES),
+        "name": _terms("name", USUAL_VALUES + len(results.search.name)),
+    }
+    found = results.scope.aggregate(results.query, **parts)
     values = {"Date": _dates(results, found["month"]["buckets"])}
     for field, title in TITLES.items():
         counts = _exact_counts(results, field, found[field])
@@ -71,8 +71,8 @@ def filter_labels(search: Search, scope: Scope) -> list[tuple[str, str]]:
     return on + [("name", name) for name in search.name]
 
 
-def _terms(field: str, size: int) -> dict[str, Any]:
-    return {"terms": {"field": field, "size": size}}
+def _terms(field: str, size: int, **options: int) -> dict[str, Any]:
+    return {"terms": {"field": field, "size": size, **options}}
 
 
 def _exact_counts(results: Results, field: str, found: dict[str, Any]) -> dict[Any, int]:

@@ -110,9 +110,10 @@ class SoundAlikes:
         return list(closest.values())[:MOST_ALIKE]
 
     def _in_vocabulary(self, typed: Texts) -> Iterator[Alike]:
-        cost = self._cost(typed)
-        # Only a word that is rare has several ways to be said.
-        ways = 1 if self._frequency(typed) > COMMON else None
+        # Everyday words are heard right, and only a rare one has several ways to be said.
+        if (frequency := self._frequency(typed)) > ORDINARY:
+            return
+        cost, ways = self._cost(typed), 1 if frequency > COMMON else None
         sounds = {
             sound: own
             for own in (analyse(typed, code) for code in self._scope.languages)
