@@ -5,8 +5,12 @@ import random
 import re
 import threading
 import time
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import pairwise
+from pathlib import Path
+from string import ascii_lowercase
 
 import httpx
 import numpy as np
@@ -82,6 +86,32 @@ def results_page(data, folder):
             ask(make())
         for kind, make in queries(data, SEED).items():
             print(f"{kind}: {spread([milliseconds(ask, make()) for _ in range(EACH)])}")
+
+
+def heavy_queries(data, folder):
+    """The slowest answer or refusal, and how far the web process grows."""
+    common = "the of and to a in is that for it on was he with".split()
+    pairs = [f"{a}* {b}*" for a, b in pairwise(ascii_lowercase)]
+    heavy = [
+        *(f'"{"the " * count}"~99' for count in (12, 120)),
+        *(" NEAR/99 ".join(["the"] * count) for count in (2, 12, 41)),
+        *(f'"{words}"{slop}' for words in ("* * *", "t* a* s* o* i*") for slop in ("", "~99")),
+        f"({' OR '.join(common[:7])}) NEAR/99 ({' OR '.join(common[7:])})",
+        " OR ".join(f'"{pair}"' for pair in pairs),
+        " OR ".join(f"{letter}*" for letter in ascii_lowercase),
+        " ".join(archive.invented_names()[:25]),
+    ]
+    with serving(folder) as (site, client):
+        client.get("/", params={"q": "lighthouse"})
+        status = Path(f"/proc/{site.process.pid}/status")
+        before = int(re.search(r"VmRSS:\s+(\d+)", status.read_text())[1])
+        answers = [client.get("/", params={"q": typed}) for typed in heavy]
+        peak = int(re.search(r"VmHWM:\s+(\d+)", status.read_text())[1])
+    slowest = max(answer.elapsed.total_seconds() for answer in answers)
+    print(
+        f"{dict(Counter(answer.status_code for answer in answers))}: {slowest:.2f} s at most, "
+        f"{(peak - before) / 1024:.0f} MB more"
+    )
 
 
 def fill_postgres(link):
@@ -195,7 +225,7 @@ def crowd(data, folder):
     )
 
 
-PARTS = {"page": results_page, "postgres": against_postgres, "crowd": crowd}
+PARTS = {"page": results_page, "heavy": heavy_queries, "postgres": against_postgres, "crowd": crowd}
 
 if __name__ == "__main__":
     chosen = options(__doc__, PARTS)
