@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import islice, pairwise, product
 from pathlib import Path
@@ -24,6 +24,8 @@ DISTINCT = 4
 class Name:
     text: str
     sounds_like: tuple[str, ...] = ()
+    # How much it is favoured: 1 if a person listed it, and less if it was gathered from text.
+    weight: float = field(default=1, repr=False)
 
     def __str__(self) -> str:
         return written_row(self.text, self.sounds_like)
@@ -69,10 +71,18 @@ class Glossary:
         self.words = {word for words in said for word in words}
         self.distinct_words = {w for w in self.words if len(language.pronounce(w)) >= DISTINCT}
         self.pairs = {pair for words in said for pair in pairwise(words)}
-        self.written = {part.lower(): part for name in self.names for part in name.text.split()}
+        # Where names share a word, the heaviest decides its weight and how it is written.
+        by_weight = sorted(zip(self.names, said, strict=True), key=lambda pair: pair[0].weight)
+        self._weights = {word: name.weight for name, words in by_weight for word in words}
+        self.written = {part.lower(): part for name, _ in by_weight for part in name.text.split()}
 
     def __len__(self) -> int:
         return len(self.names)
+
+    def weight(self, text: str) -> float:
+        """Return the weight of a name or a part of one, with any ending. Other words weigh 0."""
+        words = map(self.uninflected, self._language.spoken_words(text))
+        return min((self._weights.get(word, 0) for word in words), default=0)
 
     def uninflected(self, word: str) -> str:
         """Return "volvo" for "volvo's" if that is a name here. Any other word stays as it is."""
@@ -112,12 +122,11 @@ class Glossary:
     def _with_ending(self, entry: Entry, ending: str) -> list[Entry]:
         return entries_for(entry.text + ending, entry.spelling + ending, self._language)
 
-    def count_in(self, texts: Iterable[str]) -> int:
-        """Count the words of these texts that belong to a distinctive name."""
+    def count_in(self, texts: Iterable[str]) -> float:
+        """Count the words of these texts that belong to a distinctive name, each by its weight."""
         spoken = self._language.spoken_words
-        return sum(
-            self.uninflected(word) in self.distinct_words for text in texts for word in spoken(text)
-        )
+        words = (self.uninflected(word) for text in texts for word in spoken(text))
+        return sum(self._weights[word] for word in words if word in self.distinct_words)
 
     def among(self, texts: Iterable[str]) -> "Glossary":
         """Return a glossary of the names of which these texts hold a part."""

@@ -75,3 +75,14 @@ def test_a_common_plural_does_not_become_a_name(english):
 
     assert glossary.capitalised("bills") is None
     assert glossary.capitalised("bill's") == "Bill's"
+
+
+def test_a_word_weighs_as_much_as_the_heaviest_name_that_has_it():
+    names = [Name("Marta Okonsky"), Name("Piet OKONSKY", weight=0.4), Name("Saltmere", weight=0.5)]
+    glossary = Glossary(names, get_language("en"))
+
+    assert glossary.weight("Okonsky's") == 1
+    assert glossary.weight("Piet Okonsky") == 0.4
+    assert glossary.weight("ferry") == 0
+    assert glossary.written["okonsky"] == "Okonsky"
+    assert glossary.count_in(["Okonsky", "left", "Saltmere."]) == 1.5
