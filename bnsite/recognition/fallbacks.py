@@ -74,7 +74,7 @@ def fallbacks_without_offer(only: Collection | None = None) -> list[tuple[Collec
         (collection, language, chosen["model"])
         for collection in (collections.filter(pk=only.pk) if only else collections)
         for language, chosen in collection.chosen_models.items()
-        if (chosen.get("passed_over") or chosen["model"] in FORMER_DEFAULTS)
+        if (chosen.get("passed_over") or (language, chosen["model"]) in FORMER_DEFAULTS)
         and "offer" not in chosen
     ]
 

@@ -8,6 +8,7 @@ from bnsite.recognition.fallbacks import editing_choices, fallbacks_without_offe
 from transcription.errors import ModelError
 from transcription.recognisers.catalogue import (
     Choice,
+    Quality,
     better_models,
     choose_recogniser,
 )
@@ -16,19 +17,17 @@ from transcription.runtime import hub
 log = logging.getLogger(__name__)
 
 
-def choose_model(collection: Collection, language: str) -> Choice:
+def choose_model(collection: Collection, language: str, quality: Quality | None = None) -> Choice:
     """Return a collection's acoustic model for a language.
 
-    That is the admin's model; else the one that the collection began with; else the best that
-    loads.
+    That is the admin's model; else the one that the collection began with; else the best of its
+    quality that loads. A `quality` asks for that level's model, whatever the collection's settings.
     """
-    model = collection.model or collection.chosen_models.get(language, {}).get("model")
-    if not model:
-        best = choose_recogniser(language)
-        with editing_choices(collection) as choices:
-            chosen = {"model": best.model, "passed_over": best.passed_over}
-            model = choices.setdefault(language, chosen)["model"]
-    return _at_kept_revision(collection, language, model)
+    if quality and (collection.model or quality != collection.quality):
+        model = choose_recogniser(language, quality=quality).model
+    else:
+        model = collection.model or collection.chosen_models.get(language, {}).get("model")
+    return _at_kept_revision(collection, language, model or _first_choice(collection, language))
 
 
 def with_kept_revision(collection: Collection, model: str) -> str:
@@ -41,14 +40,13 @@ def try_better_models(attempt: Attempt) -> None:
     """Load what was passed over again, and offer each collection the best that now loads."""
     for collection, language, model in fallbacks_without_offer(attempt.job.collection):
         attempt.report("Trying the first choice")
-        update: dict[str, object] = {}
-        reasons = []
-        for better in better_models(language, model):
+        reasons: list[str] = []
+        update: dict[str, object] = {"passed_over": reasons}
+        for better in better_models(language, model, Quality(collection.quality)):
             try:
                 _at_kept_revision(collection, language, better)
             except ModelError as error:
                 reasons.append(str(error))
-                update["passed_over"] = reasons
             else:
                 log.info("%s now loads, and is offered to %s.", better, collection)
                 update["offer"] = better
@@ -58,6 +56,17 @@ def try_better_models(attempt: Attempt) -> None:
             if choices.get(language, {}).get("model") == model:
                 choices[language] |= update
     attempt.finish()
+
+
+def _first_choice(collection: Collection, language: str) -> str:
+    """Choose the best model of the collection's quality that loads, and note it for later jobs."""
+    best = choose_recogniser(language, quality=Quality(collection.quality))
+    with editing_choices(collection) as choices:
+        # An admin may have set another quality while the model was loading.
+        if not Collection.everything.filter(pk=collection.pk, quality=collection.quality).exists():
+            return best.model
+        chosen = {"model": best.model, "passed_over": best.passed_over}
+        return str(choices.setdefault(language, chosen)["model"])
 
 
 def _at_kept_revision(collection: Collection, language: str, model: str) -> Choice:

@@ -16,7 +16,9 @@ from bnsite.workflows.rescore import enqueue_rescoring
 def accept_offer(collection: Collection, language: str, again: bool) -> int:
     """Move to the offered model. Return how many recordings will be transcribed `again`."""
     with editing_choices(collection) as choices:
-        choices[language] = {"model": _offer(collection, choices, language), "passed_over": []}
+        offer = _offer(collection, choices, language)
+        # A still better model may have been passed over, and is offered in its turn.
+        choices[language] = {"model": offer, "passed_over": choices[language]["passed_over"]}
     schedule(collection)
     # Every language, since any recording may have a stretch in this one. The rest reuse their
     # kept passes.

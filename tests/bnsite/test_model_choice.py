@@ -200,7 +200,7 @@ def test_the_api_shows_the_offer_and_takes_it_once(offered, admin, collection):
 
 
 def test_a_former_default_keeps_working_and_is_offered_the_first_choice(hub, admin, collection):
-    (former,) = catalogue.FORMER_DEFAULTS
+    former = "nvidia/parakeet-ctc-0.6b"
     hub.publish(former, "Q")
     Collection.objects.update(chosen_models={"en": {"model": former, "passed_over": []}})
 

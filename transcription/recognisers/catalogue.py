@@ -1,9 +1,10 @@
-"""Which models serve which language, and how a model is fetched and loaded."""
+"""Which models serve which language and quality, and how a model is fetched and loaded."""
 
 import json
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 
@@ -16,23 +17,47 @@ from transcription.runtime.cuda import has_cuda
 
 log = logging.getLogger(__name__)
 
-# Best first. The first that loads is used.
+
+class Quality(StrEnum):
+    FAST = "fast"
+    BALANCED = "balanced"
+    BEST = "best"
+
+
+_SMALL, _TURBO = "openai/whisper-small", "openai/whisper-large-v3-turbo"
+_PARAKEET, _EUROPEAN_PARAKEET = "nvidia/parakeet-tdt-0.6b-v2", "nvidia/parakeet-tdt-0.6b-v3"
+OTHER = "other"
+
+# For each language, best first. The first that loads is used. This is the fast, default level.
 MODELS = {
-    "en": ["nvidia/parakeet-tdt_ctc-110m", "openai/whisper-base"],
-    "es": ["nvidia/stt_es_fastconformer_hybrid_large_pc", "openai/whisper-small"],
+    "en": ["nvidia/parakeet-tdt_ctc-110m", "openai/whisper-base.en"],
+    "es": ["nvidia/stt_es_fastconformer_hybrid_large_pc", _SMALL],
+    # No smaller Whisper is usable.
+    "et": [_EUROPEAN_PARAKEET, _TURBO],
+    OTHER: [_SMALL],
 }
-OTHER_LANGUAGES = ["openai/whisper-small"]
-# Tried before those where there is a GPU.
-GPU_MODELS: dict[str, list[str]] = {"en": [], "es": []}
-GPU_OTHER_LANGUAGES = ["openai/whisper-large-v3-turbo"]
-# A collection that chose one of these keeps it, and is offered today's first choice.
-FORMER_DEFAULTS = {"nvidia/parakeet-ctc-0.6b"}
+BEST_MODELS = {
+    "en": [_PARAKEET, _TURBO],
+    "es": [_EUROPEAN_PARAKEET, _TURBO],
+    "et": [_EUROPEAN_PARAKEET, _TURBO],
+    OTHER: [_TURBO],
+}
+BALANCED_MODELS = BEST_MODELS | {"en": [_PARAKEET, "openai/whisper-small.en"]}
+LEVELS = {Quality.FAST: MODELS, Quality.BALANCED: BALANCED_MODELS, Quality.BEST: BEST_MODELS}
+# Tried first for the other languages where there is a GPU, on which it is fast too.
+GPU_MODEL = _TURBO
+# A collection that chose one of these keeps it. It is offered the best that loads among this many
+# of today's models for the language.
+FORMER_DEFAULTS = {
+    ("en", "nvidia/parakeet-ctc-0.6b"): 1,
+    ("en", "openai/whisper-base"): 2,
+    ("et", _SMALL): 2,
+}
 # What an evaluator may choose from.
-COMPARED_MODELS = [
-    *(f"openai/whisper-{size}" for size in ("tiny", "base", "small")),
-    "facebook/wav2vec2-base-960h",
-    *(models[0] for models in MODELS.values()),
-]
+COMPARED_MODELS = sorted(
+    {"openai/whisper-tiny", "openai/whisper-base", "facebook/wav2vec2-base-960h"}
+    | {model for level in LEVELS.values() for models in level.values() for model in models}
+)
 
 
 @dataclass(frozen=True)
@@ -50,25 +75,31 @@ class Choice:
         return hub.at_revision(self.model, self.revision)
 
 
-def models_for(language: str) -> list[str]:
-    """Return the default models for a language on this machine, best first."""
-    on_gpu = GPU_MODELS.get(language, GPU_OTHER_LANGUAGES) if has_cuda() else []
-    return on_gpu + MODELS.get(language, OTHER_LANGUAGES)
+def listed_models(language: str, quality: Quality) -> list[str]:
+    """Return the models for a language and quality, best first, without looking for a GPU."""
+    return LEVELS[quality].get(language, LEVELS[quality][OTHER])
 
 
-def better_models(language: str, model: str) -> list[str]:
+def models_for(language: str, quality: Quality = Quality.FAST) -> list[str]:
+    """Return the models for a language and quality on this machine, best first."""
+    on_gpu = [GPU_MODEL] if language not in LEVELS[quality] and has_cuda() else []
+    return list(dict.fromkeys(on_gpu + listed_models(language, quality)))
+
+
+def better_models(language: str, model: str, quality: Quality = Quality.FAST) -> list[str]:
     """Return the models that this machine would have chosen before this one, best first."""
-    models = models_for(language)
-    if model in FORMER_DEFAULTS:
-        return models[:1]
-    return models[: models.index(model)] if model in models else []
+    models = models_for(language, quality)
+    rank = models.index(model) if model in models else FORMER_DEFAULTS.get((language, model), 0)
+    return models[:rank]
 
 
-def choose_recogniser(language: str, model: str | None = None) -> Choice:
-    """Load the named model, which is never replaced, or the language's best that loads."""
+def choose_recogniser(
+    language: str, model: str | None = None, quality: Quality = Quality.FAST
+) -> Choice:
+    """Load the named model, which is never replaced, or else the quality's best that loads."""
     if model:
         return _choice(model)
-    *preferred, last = models_for(language)
+    *preferred, last = models_for(language, quality)
     reasons: list[str] = []
     for name in preferred:
         if _is_cached(name) or not (failure := recent_failure(name)):

@@ -24,11 +24,15 @@ class Release(NamedTuple):
 
 RELEASES = {
     "nvidia/parakeet-tdt_ctc-110m": Release("CC-BY-4.0"),
+    "nvidia/parakeet-tdt-0.6b-v2": Release("CC-BY-4.0"),
+    "nvidia/parakeet-tdt-0.6b-v3": Release("CC-BY-4.0"),
     "nvidia/parakeet-ctc-0.6b": Release("CC-BY-4.0"),
     "nvidia/stt_es_fastconformer_hybrid_large_pc": Release("CC-BY-4.0"),
     "nvidia/speakerverification_en_titanet_large": Release("CC-BY-4.0"),
     "openai/whisper-tiny": Release("Apache-2.0", "169d4a4341b33bc18d8881c4b69c2e104e1cc0af"),
     "openai/whisper-base": Release("Apache-2.0", "e37978b90ca9030d5170a5c07aadb050351a65bb"),
+    "openai/whisper-base.en": Release("Apache-2.0", "911407f4214e0e1d82085af863093ec0b66f9cd6"),
+    "openai/whisper-small.en": Release("Apache-2.0", "e8727524f962ee844a7319d92be39ac1bd25655a"),
     "openai/whisper-small": Release("Apache-2.0", "973afd24965f72e36ca33b3055d56a652f456b4d"),
     "openai/whisper-large-v3-turbo": Release("MIT", "41f01f3fe87f28c78e2fbf8b568835947dd65ed9"),
     "facebook/wav2vec2-base-960h": Release(

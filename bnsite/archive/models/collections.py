@@ -8,6 +8,7 @@ from django.urls import reverse
 from bnsite.accounts.roles import Person
 from bnsite.core.dates import ORDERS
 from bnsite.core.soft_deletion import NotDeleted, Removable
+from transcription.recognisers.catalogue import Quality
 
 
 class CollectionSet(models.QuerySet["Collection"]):
@@ -28,6 +29,10 @@ class Collection(Removable):
     name = models.CharField(max_length=200)
     audience = models.CharField(max_length=10, choices=Audience, default=Audience.ADMINS)
     members = models.ManyToManyField(settings.AUTH_USER_MODEL, blank=True)
+    # A `model` overrides it.
+    quality = models.CharField(
+        max_length=10, choices=[(q.value, q.title()) for q in Quality], default=Quality.FAST.value
+    )
     # Each of these four is blank for "choose for me".
     language = models.CharField(max_length=8, blank=True)
     model = models.CharField(max_length=500, blank=True)

@@ -68,7 +68,7 @@ def test_full_precision_can_be_asked_for(card, monkeypatch):
 def test_a_card_that_is_too_old_gives_way_to_the_processor_and_doctor_says_why(card):
     card((6, 1))
 
-    assert catalogue.models_for("et") == catalogue.OTHER_LANGUAGES
+    assert catalogue.models_for("ms") == catalogue.MODELS[catalogue.OTHER]
     assert processor().startswith("CPU")
     assert (
         "Test Card has compute capability 6.1, and this build of PyTorch needs 7.5" in processor()

@@ -156,9 +156,7 @@ def test_a_path_has_no_revision_even_with_an_at_sign(tmp_path):
 
 
 def test_every_model_on_offer_has_its_licence_in_the_docs():
-    tables = [*catalogue.MODELS.values(), *catalogue.GPU_MODELS.values()]
-    tables += [catalogue.OTHER_LANGUAGES, catalogue.GPU_OTHER_LANGUAGES, catalogue.COMPARED_MODELS]
-    tables += [[TITANET, names.MODEL, *embeddings.EMBEDDERS.values()]]
+    tables = [catalogue.COMPARED_MODELS, [TITANET, names.MODEL, *embeddings.EMBEDDERS.values()]]
     docs = (Path(__file__).parents[3] / "docs/methods.md").read_text("utf-8")
 
     for model in (model for table in tables for model in table):
