@@ -20,6 +20,8 @@ class Job(models.Model):
         TRANSCODE = "film", "Playable copy"
         RESCORE = "rescore", "Rescoring"
         MODELS = "models", "Model check"
+        RETRANSCRIBE = "retranscribe", "Best transcription"
+        ESTIMATE = "estimate", "Error estimates"
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -48,6 +50,9 @@ class Job(models.Model):
         "evaluation.Comparison", models.CASCADE, null=True, related_name="jobs"
     )
     upload = models.ForeignKey("ingest.Upload", models.CASCADE, null=True, related_name="jobs")
+    retranscription = models.ForeignKey(
+        "archive.Retranscription", models.CASCADE, null=True, related_name="jobs"
+    )
     language = models.CharField(max_length=8, blank=True)
     # Lowest first.
     priority = models.IntegerField(choices=Priority)

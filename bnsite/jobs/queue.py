@@ -32,6 +32,8 @@ PRIORITIES = {
     Kind.RESCORE: Priority.LAST,
     Kind.TRANSCODE: Priority.LAST,
     Kind.NAME: Priority.ASKED_FOR,
+    Kind.RETRANSCRIBE: Priority.ASKED_FOR,
+    Kind.ESTIMATE: Priority.ASKED_FOR,
 }
 # A job that has lost a worker lets its equals go first. Of new recordings, the newest go first.
 ORDER = ("priority", "crashes", "-batch", "pk")
@@ -46,6 +48,7 @@ ALONE = (
     Kind.VOICES,
     Kind.TOPICS,
     Kind.ARTICLES,
+    Kind.ESTIMATE,
 )
 UNFINISHED = (State.WAITING, State.RUNNING)
 STOPPED = (State.FAILED, State.CANCELLED)
@@ -182,8 +185,8 @@ def hasten(jobs: QuerySet[Job]) -> None:
 def newest_of_each_subject(jobs: QuerySet[Job]) -> QuerySet[Job, Any]:
     """Return their ids. A rescore does the same work as a transcription, and counts as one."""
     work = Case(When(kind=Kind.RESCORE, then=Value(Kind.TRANSCRIBE)), default="kind")
-    subjects = jobs.values("collection", "recording", "language", "comparison", "upload", work=work)
-    return subjects.annotate(newest=Max("pk")).values("newest")
+    keys = "collection", "recording", "language", "comparison", "upload", "retranscription"
+    return jobs.values(*keys, work=work).annotate(newest=Max("pk")).values("newest")
 
 
 def standing_failures() -> QuerySet[Job]:

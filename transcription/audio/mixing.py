@@ -21,6 +21,9 @@ class Mix:
 
     source: Source
     channels: tuple[Channel, ...] = (Channel(0),)
+    # An excerpt reads like a file of its own, with a clock that starts at zero.
+    start: Seconds = 0
+    end: Seconds = inf
 
     def open(self, mode: Literal["rb"], /) -> IO[bytes]:
         return self.source.open(mode)
@@ -34,7 +37,8 @@ def read_audio(
     wanted: Wanted | None = None,
 ) -> Iterator[Samples]:
     """Yield a Mix, or any other source's first track, as mono blocks of about ten seconds."""
-    channels = (source if isinstance(source, Mix) else Mix(source)).channels
+    mix = source if isinstance(source, Mix) else Mix(source)
+    channels, start, end = mix.channels, mix.start + start, min(mix.start + end, mix.end)
     numbers = sorted({channel.track for channel in channels})
     count, most = 0, (end - start) * rate
     for blocks in decode_tracks(source, numbers, rate, start, wanted):

@@ -1,7 +1,14 @@
 from bnsite.archive.models.collections import Collection
 from bnsite.archive.models.edits import Correction, Edit, StoryEdit, Undo, VoiceNaming
 from bnsite.archive.models.model_revisions import ModelRevision
-from bnsite.archive.models.recordings import Recording, Segmentation, Story, Transcript
+from bnsite.archive.models.recordings import (
+    MachineOutput,
+    Recording,
+    Retranscription,
+    Segmentation,
+    Story,
+    Transcript,
+)
 from bnsite.archive.models.revisions import Derivation, LoggedChange
 from bnsite.archive.models.sounds import AudioLabels, Captions, Peaks, Repeat, Speaker, Spot
 
@@ -13,10 +20,12 @@ __all__ = [
     "Derivation",
     "Edit",
     "LoggedChange",
+    "MachineOutput",
     "ModelRevision",
     "Peaks",
     "Recording",
     "Repeat",
+    "Retranscription",
     "Segmentation",
     "Speaker",
     "Spot",

@@ -3,6 +3,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
+from django.conf import settings
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.db.models import Q
@@ -16,6 +17,7 @@ from bnsite.archive.edits.corrections import CorrectedWords
 from bnsite.archive.models.collections import Collection
 from bnsite.archive.packing import unpack_words
 from bnsite.core.dates import spell_airing
+from bnsite.core.formats import timecode
 from bnsite.core.soft_deletion import NotDeleted, Removable
 from bnsite.core.storage import Stored, owns_files, stored_name
 from segmentation.kinds import Kind
@@ -85,6 +87,8 @@ class Recording(Removable):
     # Both are of the newest transcript.
     language = models.CharField(max_length=8, blank=True, db_index=True)
     transcript = models.OneToOneField("Transcript", models.SET_NULL, null=True, related_name="+")
+    # The share of its words that are likely to be wrong. Null where nothing tells, or no job has.
+    estimated_error_rate = models.FloatField(null=True, db_index=True)
 
     # Goes up whenever its words, stories or place change. See `archive.revisions`.
     revision = models.IntegerField(default=0)
@@ -205,10 +209,9 @@ class Recording(Removable):
         return [(s, self.words[a:b]) for s, (a, b) in zip(stories, pairwise(edges), strict=False)]
 
 
-class Transcript(models.Model):
-    """Machine output, never changed. A new run adds another, and this one is then pruned."""
+class MachineOutput(models.Model):
+    """Recognised words, with what made them."""
 
-    recording = models.ForeignKey(Recording, models.CASCADE, related_name="transcripts")
     words = models.BinaryField()
     language = models.CharField(max_length=8)
     model = models.CharField(max_length=500)
@@ -224,12 +227,51 @@ class Transcript(models.Model):
     gaps = models.JSONField(default=list)
     created = models.DateTimeField(auto_now_add=True)
 
+    class Meta:
+        abstract = True
+
+
+class Transcript(MachineOutput):
+    """Machine output, never changed. A new run adds another, and this one is then pruned."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="transcripts")
+    # {"start", "end", "model", "revision", "system"} of each stretch that another model made.
+    retranscribed = models.JSONField(default=list)
+
     def __str__(self) -> str:
-        return f"{self.model}, {self.system}"
+        others = dict.fromkeys(stretch["model"] for stretch in self.retranscribed)
+        return ", and in part ".join([f"{self.model}, {self.system}", *others])
 
     @property
     def other_languages(self) -> list[str]:
         return list(dict.fromkeys(code for _, _, code in self.foreign))
+
+
+class Retranscription(MachineOutput):
+    """A stretch that someone wants at the best quality, and what that model last made of it.
+
+    It outlives the transcript: each new one takes these words in. See `archive.splicing`.
+    """
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="retranscriptions")
+    author = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+"
+    )
+    start = models.FloatField()
+    end = models.FloatField()
+    # Where the sound is cut: further out than the stretch, if there is no pause at its edge.
+    cut_start = models.FloatField()
+    cut_end = models.FloatField()
+
+    class Meta:
+        ordering = ["pk"]
+
+    def __str__(self) -> str:
+        return f"{timecode(self.start)}–{timecode(self.end)} of {self.recording}"
+
+    @property
+    def excerpt(self) -> Stretch:
+        return Stretch(self.cut_start, self.cut_end)
 
 
 class FoundBoundary(NamedTuple):
