@@ -6,8 +6,12 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
+import soundfile
+
 from benchmarks.common import manifest, options, paired_interval, rows, run, wer
-from benchmarks.speech import kept_pass
+from benchmarks.speech import kept_pass, samples_of
+from transcription.audio import RATE
 from transcription.languages import get_language
 from transcription.languages.base import bare_words
 from transcription.lm.articles import read_lines
@@ -23,6 +27,8 @@ from transcription.transcriber import Transcriber
 from transcription.words import text_of
 
 MODEL = "openai/whisper-small"
+CANDIDATES = ["openai/whisper-base", MODEL, "openai/whisper-large-v3-turbo"]
+READ_SPEECH = {"et": "estonian-read", "ms": "malay-read", "es": "fleurs-es"}
 
 
 def model_of(articles: list[dict], code: str, folder: Path) -> LanguageModel:
@@ -47,6 +53,21 @@ def report_wer(data: Path, code: str, domain: LanguageModel, clips: dict[Path, s
     size = sum(each.reference_words for each in before)
     print(f"{code}, {size} words: WER {wer(before):.1f} greedy, {wer(after):.1f} rescored")
     print(paired_interval(after, before))
+
+
+def models(data: Path, folder: Path) -> None:
+    """Each language's clips of real speech, joined by pauses, with each candidate alone."""
+    for model in CANDIDATES:
+        recogniser = load_recogniser(model)
+        for code, name in READ_SPEECH.items():
+            language, clips = get_language(code), manifest(data / "speech" / name)
+            sounds = [np.pad(samples_of([clip["path"]]), (0, RATE)) for clip in clips]
+            soundfile.write(path := folder / f"{name}.wav", np.concatenate(sounds), RATE)
+            transcriber = Transcriber(recogniser, Knowledge(language, recogniser.weights), "greedy")
+            heard = transcriber.decode(kept_pass(transcriber, model, path, data)).words
+            said = language.spoken_words(" ".join(clip["text"] for clip in clips))
+            errors = word_errors(said, language.spoken_words(text_of(heard)))
+            print(f"{model}, {code}, {len(said)} words: WER {wer([errors]):.1f}", flush=True)
 
 
 def spanish(data: Path, folder: Path) -> None:
@@ -120,7 +141,13 @@ def _split(forms: list[str]) -> tuple[list[str], list[str]]:
     return parts, separators[1:]
 
 
-PARTS = {"spanish": spanish, "malay": malay, "malay-phones": malay_phones, "compounds": compounds}
+PARTS = {
+    "models": models,
+    "spanish": spanish,
+    "malay": malay,
+    "malay-phones": malay_phones,
+    "compounds": compounds,
+}
 
 if __name__ == "__main__":
     chosen = options(__doc__, PARTS)
