@@ -46,6 +46,7 @@ class CollectionSerializer(serializers.ModelSerializer[Collection]):
             "is_invented",
             "audience",
             "members",
+            "quality",
             "model",
             "system",
             "segmenter",

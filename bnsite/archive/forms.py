@@ -24,7 +24,7 @@ class NewCollectionForm(forms.ModelForm):
 
     class Meta:
         model = Collection
-        fields = ["name", "language", "audience", "members"]
+        fields = ["name", "language", "audience", "members", "quality"]
         labels = {"audience": "Who sees it", "members": "Chosen people"}
         help_texts = {"members": "Ticking someone makes it for admins and chosen people."}
         widgets = {"members": forms.CheckboxSelectMultiple}
@@ -32,8 +32,8 @@ class NewCollectionForm(forms.ModelForm):
     def __init__(self, *args: Any, follows_members: bool = True, **kwargs: Any) -> None:
         """With `follows_members`, choosing someone new sets the audience to chosen people."""
         super().__init__(*args, **kwargs)
-        self._follows_members = follows_members
-        self.fields["audience"].required = False
+        self._follows_members, self._quality = follows_members, self.instance.quality
+        self.fields["audience"].required = self.fields["quality"].required = False
         # A member who has become an admin stays one, for when they no longer are.
         members = [user.pk for user in self.initial.get("members", [])]
         people = User.objects.filter(Q(is_staff=False) | Q(pk__in=members)).order_by("username")
@@ -51,6 +51,9 @@ class NewCollectionForm(forms.ModelForm):
 
     def clean_audience(self) -> str:
         return self.cleaned_data["audience"] or self.instance.audience
+
+    def clean_quality(self) -> str:
+        return self.cleaned_data["quality"] or self.instance.quality
 
     def clean(self) -> None:
         super().clean()
@@ -82,17 +85,18 @@ class CollectionForm(NewCollectionForm):
     class Meta(NewCollectionForm.Meta):
         fields = [*NewCollectionForm.Meta.fields, "model", "system", "segmenter", "trusts_captions"]
         labels = NewCollectionForm.Meta.labels | {
-            "model": "Acoustic model",
+            "model": "Another acoustic model",
             "trusts_captions": "Index timed captions as they are, with no recognition",
         }
         help_texts = NewCollectionForm.Meta.help_texts | {
             "model": "A hub id, or the path of a .nemo file or Transformers folder on the server. "
-            "Leave it empty for the best that loads."
+            "It overrides the quality."
         }
 
     def save(self, commit: bool = True) -> Any:
-        if self.cleaned_data["choose_again"]:
+        if self.cleaned_data["choose_again"] or self.instance.quality != self._quality:
             self.instance.chosen_models = {}
+        if self.cleaned_data["choose_again"] and self.instance.pk:
             self.instance.model_revisions.all().delete()
         return super().save(commit)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bnsite.commands.output import language_argument, run_on_each
 from bnsite.commands.recognising import (
+    add_model_options,
     add_track_option,
     choose_sound,
     load_transcriber,
@@ -22,7 +23,7 @@ def main(arguments: list[str]) -> int:
     add("media", metavar="MEDIA", help="audio or video")
     add("text", metavar="TEXT", type=Path, nargs="?", help="default: the media's own captions")
     add("--language", type=language_argument, help="a code such as en (default: detected)")
-    add("--model", metavar="ID", help="a hub id, a .nemo file or a Transformers folder")
+    add_model_options(parser)
     add_track_option(parser)
     add("--format", choices=FORMATS, default="txt", help="all but json leave unspoken words out")
     parser.set_defaults(system="greedy", generic_text=None, domain_text=None, glossary=None)

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from transcription.errors import TextError
+from transcription.recognisers.quality import Quality
 
 if TYPE_CHECKING:
     from transcription.audio.mixing import Mix
@@ -35,7 +36,7 @@ def load_transcriber(options: argparse.Namespace, code: str) -> "tuple[Choice, T
     names = read_glossary(options.glossary) if options.glossary else []
     if options.glossary and not names:
         raise TextError(f"{options.glossary} holds no names.")
-    choice = choose_recogniser(code, options.model)
+    choice = choose_recogniser(code, options.model, Quality(options.quality))
     knowledge = Knowledge(
         language,
         choice.recogniser.weights,
@@ -45,6 +46,20 @@ def load_transcriber(options: argparse.Namespace, code: str) -> "tuple[Choice, T
         partial(story_starts, language=language),
     )
     return choice, Transcriber(choice.recogniser, knowledge, options.system)
+
+
+def add_model_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--quality",
+        choices=[quality.value for quality in Quality],
+        default=Quality.FAST,
+        help="higher makes fewer errors, and takes longer (default: fast)",
+    )
+    parser.add_argument(
+        "--model",
+        metavar="ID",
+        help="a hub id, a .nemo file or a Transformers folder; overrides --quality",
+    )
 
 
 def add_track_option(parser: argparse.ArgumentParser) -> None:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from bnsite.commands.output import language_argument, run_on_each, under_its_name
 from bnsite.commands.recognising import (
+    add_model_options,
     add_track_option,
     choose_sound,
     load_transcriber,
@@ -29,7 +30,7 @@ def main(arguments: list[str]) -> int:
     parser.add_argument("files", nargs="+", metavar="FILE", help="audio or video")
     add = parser.add_argument
     add("--language", type=language_argument, help="a code such as en (default: detected)")
-    add("--model", metavar="ID", help="a hub id, a .nemo file or a Transformers folder")
+    add_model_options(parser)
     add("--system", choices=SYSTEMS, help="default: the best for the text that is given")
     add("--generic-text", type=Path, metavar="FILE", help="general text, gzipped or not")
     add("--domain-text", type=Path, metavar="FILE", help="news text, gzipped or not")

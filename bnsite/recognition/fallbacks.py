@@ -16,6 +16,7 @@ from bnsite.archive.models import Collection
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
 from transcription.recognisers.catalogue import FORMER_DEFAULTS
+from transcription.recognisers.quality import Quality
 from transcription.runtime.hub import licence_of, split_revision
 
 
@@ -65,6 +66,13 @@ def editing_choices(collection: Collection) -> Iterator[dict[str, Any]]:
         yield current.chosen_models
         current.save(update_fields=["chosen_models"])
     collection.chosen_models = current.chosen_models
+
+
+def set_quality(collection: Collection, quality: Quality) -> None:
+    """Move a collection to a quality. If that is a change, its next job chooses the model."""
+    others = Collection.objects.filter(pk=collection.pk).exclude(quality=quality)
+    others.update(quality=quality, chosen_models={})
+    collection.refresh_from_db(fields=["quality", "chosen_models"])
 
 
 def fallbacks_without_offer(only: Collection | None = None) -> list[tuple[Collection, str, str]]:

@@ -8,10 +8,10 @@ from bnsite.recognition.fallbacks import editing_choices, fallbacks_without_offe
 from transcription.errors import ModelError
 from transcription.recognisers.catalogue import (
     Choice,
-    Quality,
     better_models,
     choose_recogniser,
 )
+from transcription.recognisers.quality import Quality
 from transcription.runtime import hub
 
 log = logging.getLogger(__name__)

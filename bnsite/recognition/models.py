@@ -27,3 +27,15 @@ class KeptPass(models.Model):
 
     def __str__(self) -> str:
         return str(self.recording)
+
+
+class Timing(models.Model):
+    """How long one acoustic pass took here. It says nothing of the recording."""
+
+    model = models.CharField(max_length=500)
+    # Both are in seconds.
+    audio = models.FloatField()
+    seconds = models.FloatField()
+
+    def __str__(self) -> str:
+        return self.model

@@ -15,6 +15,7 @@ from django.utils import timezone
 from bnsite.archive.models import Recording
 from bnsite.core.digests import digest_of
 from bnsite.core.storage import Stored
+from bnsite.recognition.costs import note_timing
 from bnsite.recognition.models import KeptPass
 from transcription.recognisers.catalogue import model_version
 from transcription.recognisers.output import AcousticOutput, FixedOutput
@@ -68,6 +69,8 @@ def acoustic_pass(
         yield batch
         began = time.perf_counter()
     own.filter(part=number - 1).update(is_last=True)
+    if recording.duration and (seconds := seconds_taken(recording, model, transcriber)):
+        note_timing(model, recording.duration, seconds)
     _keep_to_budget()
 
 

@@ -10,11 +10,12 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.db import connection
 
-from bnsite.archive.models import Recording, Story
+from bnsite.archive.models import Collection, Recording, Story
 from bnsite.core.loose_files import overdue
 from bnsite.core.storage import Stored, check_room, checksum_of
 from bnsite.jobs import queue
 from bnsite.jobs.broker import app
+from bnsite.recognition.costs import costs_of
 from bnsite.search import index
 from bnsite.upkeep.orphans import find_orphans
 from bnsite.upkeep.schema import is_behind
@@ -136,6 +137,11 @@ def processor() -> str:
     return f"CPU, in {best_precision()}{why}"
 
 
+def qualities() -> str:
+    costs = costs_of(Collection(language="en"))
+    return "; ".join(f"{cost.quality}: {cost}" for cost in costs)
+
+
 def _is_sound(recording: Recording, by_checksum: bool) -> bool:
     if not default_storage.exists(str(recording.original)):
         return False
@@ -165,4 +171,5 @@ CHECKS: dict[str, tuple[Callable[[], str], str, bool]] = {
     "Security": (security, "See the deployment page.", False),
     "Codecs": (codecs, "Install PyAV's own wheel.", False),
     "Models run on": (processor, "Install the locked versions again.", False),
+    "Time for English": (qualities, "", True),
 }

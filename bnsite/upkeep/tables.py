@@ -26,6 +26,7 @@ LEFT_OUT = {
     "auth.user_user_permissions",
     "pipeline.worker",
     "recognition.keptpass",
+    "recognition.timing",
     # As format 1 calls it.
     "pipeline.keptpass",
 }

@@ -68,8 +68,10 @@ def detect_language(path: Source, model: str | None = None) -> str:
     # Whisper is surer of a whole chunk than of its phrases, so the likeliest are rejoined.
     likeliest = phrases.likeliest(code)[: int(detector.longest_chunk / FRAME_SECONDS)]
     if code == "et" and not model:
-        # DETECTOR often takes it for Finnish. The model that serves both is needed next anyway.
-        detector = multilingual(choose_recogniser(code).recogniser) or detector
+        # DETECTOR often takes it for Finnish. Estonian's own model is likely needed next anyway,
+        # but only a Whisper can tell, and Finnish has one.
+        larger = (multilingual(choose_recogniser(one).recogniser) for one in ("et", "fi"))
+        detector = next(filter(None, larger), detector)
     # Those phrases were picked for agreeing, so the others still count.
     probabilities = language_probabilities(likeliest, detector)
     probabilities[CODES.index("en")] += phrases.shares[CODES.index("en")] / 2

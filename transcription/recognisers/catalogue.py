@@ -4,25 +4,18 @@ import json
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import lru_cache
 from pathlib import Path
 
 from transcription.errors import ModelError, loading
 from transcription.recognisers.base import Recogniser
 from transcription.recognisers.failures import forget_failure, note_failure, recent_failure
+from transcription.recognisers.quality import Quality
 from transcription.runtime import hub
 from transcription.runtime.cache import built_once
 from transcription.runtime.cuda import has_cuda
 
 log = logging.getLogger(__name__)
-
-
-class Quality(StrEnum):
-    FAST = "fast"
-    BALANCED = "balanced"
-    BEST = "best"
-
 
 _SMALL, _TURBO = "openai/whisper-small", "openai/whisper-large-v3-turbo"
 _PARAKEET, _EUROPEAN_PARAKEET = "nvidia/parakeet-tdt-0.6b-v2", "nvidia/parakeet-tdt-0.6b-v3"
@@ -52,6 +45,14 @@ FORMER_DEFAULTS = {
     ("en", "nvidia/parakeet-ctc-0.6b"): 1,
     ("en", "openai/whisper-base"): 2,
     ("et", _SMALL): 2,
+}
+# Processor time beside whisper-base's, for an estimate before a model has been timed.
+RELATIVE_TIMES = {
+    "openai/whisper-base": 1,
+    "openai/whisper-base.en": 1,
+    "openai/whisper-small.en": 4.5,
+    _SMALL: 4.5,
+    _TURBO: 16,
 }
 # What an evaluator may choose from.
 COMPARED_MODELS = sorted(

@@ -8,7 +8,7 @@ from django.urls import reverse
 from bnsite.accounts.roles import Person
 from bnsite.core.dates import ORDERS
 from bnsite.core.soft_deletion import NotDeleted, Removable
-from transcription.recognisers.catalogue import Quality
+from transcription.recognisers.quality import Quality
 
 
 class CollectionSet(models.QuerySet["Collection"]):

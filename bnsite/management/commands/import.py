@@ -27,11 +27,14 @@ from bnsite.ingest.plans import plan_sheet
 from bnsite.ingest.sheets import SUFFIXES, read_sheet
 from bnsite.ingest.texts import check_texts, import_texts, summary
 from bnsite.management.base import SiteCommand, find_collection
+from bnsite.recognition.costs import costs_of
+from bnsite.recognition.fallbacks import set_quality
 from bnsite.workflows.derived import schedule
 from bnsite.workflows.tracks import choose_track
 from bnsite.workflows.waiting import wait_until_searchable
 from transcription.errors import InputError
 from transcription.languages.names import language_code
+from transcription.recognisers.quality import Quality
 
 
 class Command(SiteCommand):
@@ -47,6 +50,11 @@ class Command(SiteCommand):
             help="of a new collection (default: admins)",
         )
         add("--language", help="of a new collection (default: detected in each recording)")
+        add(
+            "--quality",
+            choices=[quality.value for quality in Quality],
+            help="that the collection is transcribed at from now on (default: as it is, or fast)",
+        )
         add(
             "--metadata", type=Path, action="append", default=[], metavar="FILE", help="CSV or XLSX"
         )
@@ -89,6 +97,8 @@ class Command(SiteCommand):
         with transaction.atomic():
             if not collection.pk:
                 collection.save()
+            if options["quality"]:
+                self._set_quality(collection, Quality(options["quality"]))
             for path in sheets:
                 self._apply_sheet(collection, path, rules, coming)
             if options["dry_run"]:
@@ -134,6 +144,16 @@ class Command(SiteCommand):
             raise CommandError(error_text(form))
         created: Collection = form.instance
         return created
+
+    def _set_quality(self, collection: Collection, quality: Quality) -> None:
+        if collection.model:
+            raise CommandError(
+                f"{collection} has its own model, {collection.model}, which overrides a quality. "
+                "Change that in its settings, or leave out --quality."
+            )
+        set_quality(collection, quality)
+        (cost,) = (cost for cost in costs_of(collection) if cost.quality == quality)
+        self.stdout.write(f"Quality of {collection}, from now on: {quality}. Time: {cost}.")
 
     def _apply_sheet(
         self, collection: Collection, path: Path, rules: MetadataRules, coming: list[str]

@@ -6,19 +6,19 @@ from django.views.decorators.http import require_POST, require_safe
 
 from bnsite.accounts.roles import admin_only
 from bnsite.archive.access import collection_for
-from bnsite.archive.forms import CollectionForm, NewCollectionForm
 from bnsite.archive.models import Collection
+from bnsite.recognition.forms import NewCollectionPageForm, SettingsPageForm
 
 
 @require_safe
 def collections(request: HttpRequest) -> HttpResponse:
-    return _collections_page(request, NewCollectionForm())
+    return _collections_page(request, NewCollectionPageForm())
 
 
 @admin_only
 @require_POST
 def add_collection(request: HttpRequest) -> HttpResponse:
-    form = NewCollectionForm(request.POST)
+    form = NewCollectionPageForm(request.POST)
     if not form.is_valid():
         return _collections_page(request, form)
     messages.success(request, _who_sees(form.save()))
@@ -28,10 +28,10 @@ def add_collection(request: HttpRequest) -> HttpResponse:
 @admin_only
 def collection_settings(request: HttpRequest, pk: int) -> HttpResponse:
     collection = collection_for(request, pk)
-    form = CollectionForm(request.POST or None, instance=collection)
+    form = SettingsPageForm(request.POST or None, instance=collection)
     if form.is_valid():
         form.save()
-        rescore = "Rescore applies a new model or system to what is here."
+        rescore = "Rescore applies a new quality, model or system to what is here."
         messages.success(request, f"Saved. {_who_sees(collection)} {rescore}")
         return redirect(collection)
     return render(request, "archive/settings.html", {"collection": collection, "form": form})
@@ -41,7 +41,7 @@ def _who_sees(collection: Collection) -> str:
     return f"Who sees it: {collection.get_audience_display().lower()}."
 
 
-def _collections_page(request: HttpRequest, form: NewCollectionForm) -> HttpResponse:
+def _collections_page(request: HttpRequest, form: NewCollectionPageForm) -> HttpResponse:
     kept = Q(recordings__removed=None)
     listed = (
         Collection.objects.visible_to(request.user)
