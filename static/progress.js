@@ -25,18 +25,23 @@ async function fetchLivePart() {
   live.dispatchEvent(new Event("redrawn", { bubbles: true }));
 }
 
-function apply(job, isNews) {
-  const shown = live.querySelector(`[data-job="${job.id}"]`);
-  if (shown?.dataset.state === job.state) {
-    shown.querySelector("span").textContent = job.status;
-    shown.querySelector("progress")?.setAttribute("value", job.progress);
-  } else if (shown || (isNews && !job.is_quiet && !("reload" in live.dataset))) {
-    redraw();
-  }
+// Returns false if the job is in another state than is shown.
+export function patch(shown, job) {
+  if (shown.dataset.state !== job.state) return false;
+  shown.querySelector("span").textContent = job.status;
+  shown.querySelector("progress")?.setAttribute("value", job.progress);
+  return true;
 }
 
-function connect(wait = SHORTEST_WAIT) {
-  const socket = new WebSocket(location.origin.replace(/^http/, "ws") + live.dataset.live);
+function applyToLivePart(job, isNews) {
+  const shown = live.querySelector(`[data-job="${job.id}"]`);
+  if (shown ? !patch(shown, job) : isNews && !job.is_quiet && !("reload" in live.dataset)) redraw();
+}
+
+// Calls `apply` with the newest jobs at this address, and then with each that changes.
+export function follow(address, apply, wait = SHORTEST_WAIT) {
+  const connect = (next) => follow(address, apply, next);
+  const socket = new WebSocket(location.origin.replace(/^http/, "ws") + address);
   const states = new Map();
   let isFirst = true;
   socket.addEventListener("message", ({ data }) => {
@@ -55,4 +60,4 @@ function connect(wait = SHORTEST_WAIT) {
   });
 }
 
-if (live) connect();
+if (live) follow(live.dataset.live, applyToLivePart);

@@ -2,7 +2,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 Seconds = float
 SHORTEST_WORD: Seconds = 0.02
@@ -41,6 +41,13 @@ class LanguageWords(NamedTuple):
     # Blank for the recording's main language.
     language: str
     words: Hypothesis
+
+
+Timed = TypeVar("Timed", Word, Stretch)
+
+
+def shifted(timed: Iterable[Timed], by: Seconds) -> list[Timed]:
+    return [t._replace(start=round(t.start + by, 3), end=round(t.end + by, 3)) for t in timed]
 
 
 def middle(word: Word) -> Seconds:

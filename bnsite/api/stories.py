@@ -1,16 +1,24 @@
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema
-from rest_framework import serializers, viewsets
+from rest_framework import exceptions, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from bnsite.api.forms import strings
+from bnsite.api.forms import make_serializer, strings
 from bnsite.archive.models import Recording, Story
 from bnsite.articles.links import articles_about
 from bnsite.articles.models import Article
 from bnsite.search.related import related_stories
 from bnsite.search.scope import Scope
+from bnsite.workflows import best_quality
+
+BestQuality = make_serializer(
+    "BestQuality",
+    state=serializers.CharField(help_text=", ".join(best_quality.State)),
+    detail=serializers.CharField(),
+    progress=serializers.FloatField(source="job.progress", allow_null=True),
+)
 
 
 class StorySerializer(serializers.ModelSerializer[Story]):
@@ -63,3 +71,26 @@ class Stories(viewsets.ReadOnlyModelViewSet[Story]):
         return Response(
             ArticleSerializer(articles_about(self.get_object(), request.user), many=True).data
         )
+
+    @extend_schema(responses=BestQuality)
+    @action(["GET"], True, "best")
+    def best(self, request: Request, pk: int) -> Response:
+        """Whether it is at the best quality, on its way there, or could be."""
+        story = self.get_object()
+        if not (shown := story.recording.story_at(story.start)):
+            raise exceptions.NotFound
+        return Response(BestQuality(best_quality.standings(story.recording, [shown])[0]).data)
+
+    @extend_schema(request=None, responses={200: BestQuality, 202: BestQuality, 409: BestQuality})
+    @best.mapping.post
+    def ask_for_best(self, request: Request, pk: int) -> Response:
+        """Have it transcribed again at the best quality. Asking twice costs once."""
+        story = self.get_object()
+        try:
+            standing = best_quality.ask_for_best(story.recording_id, request.user, story.start)
+        except best_quality.TooManyError as error:
+            raise exceptions.Throttled(detail=str(error)) from error
+        except best_quality.RefusedError as error:
+            refusal = best_quality.Standing(best_quality.State.UNAVAILABLE, str(error))
+            return Response(BestQuality(refusal).data, 409)
+        return Response(BestQuality(standing).data, 202 if standing.job else 200)

@@ -36,4 +36,5 @@ def result_of(recording: Recording, stories: list[tuple[Story, Hypothesis]]) -> 
         gaps=gaps,
         notices=[recording.flaw] if recording.flaw else [],
         revision=made.settings.get("revision", ""),
+        retranscribed=made.retranscribed,
     )

@@ -27,14 +27,14 @@ from transcription.words import Hypothesis, Seconds, text_of
 NO_GAP: Seconds = 2
 
 
-def redraw(recording: Recording, is_new_transcript: bool = False) -> None:
+def redraw(recording: Recording, is_new_transcript: bool = False, keeps_rows: bool = True) -> None:
     """Bring a locked recording's stories up to date, and revise it if any of them has changed.
 
     A story that keeps its edges keeps its row, so that other people's open pages still name it.
     """
     assert recording.transcript
     before = list(recording.stories.all())
-    old = {} if is_new_transcript else {(story.start, story.end): story for story in before}
+    old = {(story.start, story.end): story for story in before if keeps_rows}
     staying, changed = set(), []
     for boundary, words in divided(recording):
         kept = old.pop((words[0].start, words[-1].end), None)

@@ -37,6 +37,8 @@ class Result:
     notices: Sequence[str] = ()
     # The model's commit on the hub, if it came from there.
     revision: str = ""
+    # The stretches that another model made, as `Transcript.retranscribed` has them.
+    retranscribed: Sequence[dict[str, object]] = ()
 
     @property
     def turns(self) -> dict[int, str]:
@@ -82,6 +84,8 @@ def as_json(result: Result) -> str:
     ]
     names = "file", "language", "model", "revision", "system"
     about = {name: getattr(result, name) for name in names}
+    if result.retranscribed:
+        about["retranscribed"] = result.retranscribed
     gaps = [gap._replace(language=gap.language or result.language)._asdict() for gap in result.gaps]
     rest = {"words": words, "stories": stories, "gaps": gaps, "notices": list(result.notices)}
     return json.dumps(about | rest)

@@ -4,6 +4,7 @@ import io
 import logging
 import time
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import chain
 
 from django.conf import settings
@@ -22,7 +23,7 @@ from transcription.recognisers.output import AcousticOutput, FixedOutput
 from transcription.recognisers.saved_pass import DamagedPassError, read_pass, write_pass
 from transcription.sounds.analyser import AudioAnalyser
 from transcription.transcriber import Transcriber
-from transcription.words import Seconds
+from transcription.words import Seconds, Stretch
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +37,16 @@ def acoustic_pass(
     transcriber: Transcriber,
     on_kept: Callable[[], None] = lambda: None,
     analyser: AudioAnalyser | None = None,
+    excerpt: Stretch | None = None,
 ) -> Iterator[list[AcousticOutput]]:
-    """Yield the batches that are kept, and then run the model on the rest, keeping each."""
-    key = pass_key(recording, model, transcriber.knowledge.language.code)
+    """Yield the batches that are kept, and then run the model on the rest, keeping each.
+
+    An `excerpt` has a pass of its own, on a clock that starts at zero.
+    """
+    key = pass_key(recording, model, transcriber.knowledge.language.code, excerpt)
+    sound = recording.sound
+    if excerpt:
+        sound = replace(sound, start=excerpt.start, end=excerpt.end)
     own = KeptPass.objects.filter(recording=recording, key=key)
     own.update(used=timezone.now())
     number, reached = 0, 0.0
@@ -57,7 +65,7 @@ def acoustic_pass(
     own.filter(part__gte=number).delete()
 
     began = time.perf_counter()
-    for batch in transcriber.acoustic_pass(recording.sound, after=reached, analyser=analyser):
+    for batch in transcriber.acoustic_pass(sound, after=reached, analyser=analyser):
         _keep(
             KeptPass(
                 recording=recording, key=key, part=number, seconds=time.perf_counter() - began
@@ -69,7 +77,8 @@ def acoustic_pass(
         yield batch
         began = time.perf_counter()
     own.filter(part=number - 1).update(is_last=True)
-    if recording.duration and (seconds := seconds_taken(recording, model, transcriber)):
+    seconds = None if excerpt else seconds_taken(recording, model, transcriber)
+    if recording.duration and seconds:
         note_timing(model, recording.duration, seconds)
     _keep_to_budget()
 
@@ -81,10 +90,12 @@ def seconds_taken(recording: Recording, model: str, transcriber: Transcriber) ->
     return sum(filter(None, seconds)) if seconds and all(seconds) else None
 
 
-def pass_key(recording: Recording, model: str, language: str) -> str:
+def pass_key(
+    recording: Recording, model: str, language: str, excerpt: Stretch | None = None
+) -> str:
     """Return a digest of all that an acoustic pass depends on."""
     inputs = VERSION, model_version(model), language, recording.track
-    return digest_of(inputs)
+    return digest_of((*inputs, excerpt.start, excerpt.end) if excerpt else inputs)
 
 
 def _read(part: KeptPass, transcriber: Transcriber) -> list[AcousticOutput]:

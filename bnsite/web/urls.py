@@ -7,6 +7,7 @@ from bnsite.web.submissions.logins import LoginView
 from bnsite.web.views import (
     accounts,
     articles,
+    best_quality,
     bin,
     browse,
     collection,
@@ -56,6 +57,7 @@ urlpatterns = [
     path("recordings/<int:pk>/stories/", edits.edit_story, name="edit-story"),
     path("recordings/<int:pk>/speakers/", edits.name_voice, name="name-voice"),
     path("recordings/<int:pk>/undo/", edits.undo_edit, name="undo-edit"),
+    path("recordings/<int:pk>/best/", best_quality.ask, name="retranscribe"),
     path("recordings/<int:pk>/quotation/", downloads.quotation, name="quotation"),
     path("recordings/<int:pk>/clip/", downloads.clip, name="clip"),
     path("recordings/<int:pk>/original/", downloads.original, name="original"),

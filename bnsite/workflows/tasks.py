@@ -22,6 +22,7 @@ from bnsite.speakers.tasks import suggest_names
 from bnsite.topics.tasks import assign_topics, learn_new_topics
 from bnsite.workflows import derived
 from bnsite.workflows.compare import compare
+from bnsite.workflows.retranscribe import retranscribe
 from bnsite.workflows.train import train
 from bnsite.workflows.transcribe import transcribe
 from bnsite.workflows.tune import tune
@@ -46,6 +47,7 @@ TASKS: dict[str, Task] = {
     Job.Kind.TUNE: tune,
     Job.Kind.COMPARE: compare,
     Job.Kind.RESCORE: transcribe,
+    Job.Kind.RETRANSCRIBE: retranscribe,
     Job.Kind.MODELS: try_better_models,
 }
 

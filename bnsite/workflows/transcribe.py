@@ -6,22 +6,20 @@ from bnsite.archive.media.playback import level_playback, prepare_playback
 from bnsite.archive.models import Captions, Collection, Recording, Segmentation, Transcript
 from bnsite.archive.operations import publish
 from bnsite.archive.packing import pack_words
-from bnsite.core.notices import unheard_languages
 from bnsite.ingest.captions import on_recording_clock
 from bnsite.jobs.attempt import Attempt
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
 from bnsite.recognition.model_choice import choose_model
-from bnsite.recognition.passes import acoustic_pass, pass_key
-from bnsite.recognition.resumable import ResumableTranscriber
-from bnsite.recognition.transcribers import language_of, provenance, transcriber_for
+from bnsite.recognition.transcribers import language_of
 from bnsite.workflows.audio_analysis import analyser_for, events_of, save_analysis
+from bnsite.workflows.recognise import recognise
+from bnsite.workflows.retranscribe import BestStretches
 from bnsite.workflows.tracks import settle_track
 from segmentation.stories import segment
 from transcription.errors import InputError
 from transcription.formats.embedded import embedded_captions
 from transcription.languages import get_language
-from transcription.sounds.analyser import AudioAnalyser
 from transcription.transcripts.script_alignment import align_script
 from transcription.words import Hypothesis, Seconds, in_languages, in_strict_order
 
@@ -45,12 +43,15 @@ def transcribe(attempt: Attempt) -> None:
         recording=recording, language=language, track=recording.track, settings={}
     )
     captions = _captions_of(recording, language)
+    best = BestStretches(attempt, transcript)
     flaws: list[str] = []
     script = _script_of(recording, captions, flaws) if captions else []
     if script and script[-1].end and (collection.trusts_captions or not recording.original):
         words, transcript.system = in_strict_order(script), "captions"
     else:
-        words = _recognise(attempt, transcript, analyser, flaws)
+        choice = choose_model(collection, language)
+        words = recognise(attempt, recording, choice, transcript, flaws, analyser)
+        words = best.spliced_into(words, flaws)
         if captions and script:
             words = _following(captions, script, words, transcript, flaws)
     words = in_languages(words, transcript.foreign)
@@ -66,6 +67,7 @@ def transcribe(attempt: Attempt) -> None:
     found = _segmentation(transcript, words, collection.segmenter or None, events_of(recording))
     with attempt.finishing():
         publish(found)
+        best.save()
         _note_flaws(recording, flaws)
 
 
@@ -77,38 +79,7 @@ def _queue_transcoding(recording: Recording) -> None:
 def _note_flaws(recording: Recording, flaws: list[str]) -> None:
     """Put this transcript's flaws in the place of the last one's."""
     own = Recording.objects.filter(pk=recording.pk)
-    own.update(flaw=" ".join(filter(None, [own.get().file_flaw, *flaws])))
-
-
-def _recognise(
-    attempt: Attempt, transcript: Transcript, analyser: AudioAnalyser | None, flaws: list[str]
-) -> Hypothesis:
-    """Return the recognised words, and note in the transcript what made them."""
-    recording, alternatives = transcript.recording, Hypothesis()
-    choice = choose_model(recording.collection, transcript.language)
-    plain = transcriber_for(recording.collection, transcript.language, choice)
-    settings = provenance(plain.knowledge)
-    inputs = pass_key(recording, choice.pinned, transcript.language), settings
-    transcriber = ResumableTranscriber(plain, attempt, inputs)
-    stage = "Rescoring" if attempt.job.kind == Job.Kind.RESCORE else "Transcribing"
-    attempt.report(stage)
-
-    def report(done: Seconds) -> None:
-        length = recording.duration
-        attempt.report(stage, done / length if length else 0, length)
-        attempt.make_way()
-
-    batches = acoustic_pass(recording, choice.pinned, transcriber, attempt.note_progress, analyser)
-    found = transcriber.decode(batches, report, alternatives)
-    transcript.foreign, transcript.gaps = found.foreign, found.gaps
-    flaws.append(unheard_languages(found.faults))
-    transcript.model, transcript.system = choice.model, transcriber.system
-    models = {"revision": choice.revision, "foreign_models": found.models}
-    transcript.settings = settings | models
-    transcript.alternatives = [
-        (round((word.start + word.end) / 2, 2), word.text) for word in alternatives
-    ]
-    return found.words
+    own.update(flaw=" ".join(filter(None, dict.fromkeys([own.get().file_flaw, *flaws]))))
 
 
 def _captions_of(recording: Recording, language: str) -> Captions | None:

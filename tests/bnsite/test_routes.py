@@ -25,7 +25,8 @@ FOR_JOURNALISTS = """search results-csv trends browse collections$ collection$ r
     add-correction edit-story quotation clip export$ desk add-bookmark remove-bookmark bookmark-list
     remove-list save-search open-search renew-feed remove-search logout password account revoke-token
     api$ api-schema api-search api-stories api-bookmark api-saved api-tokens api-users-me
-    api-recordings-(corrections|story-edits|speakers|undo) name-voice undo-edit article api-articles"""
+    api-recordings-(corrections|story-edits|speakers|undo) name-voice undo-edit article api-articles
+    retranscribe review"""
 READ_BY_JOURNALISTS = (
     "api-collections-(list|detail) api-recordings-(?!original|edit|captions|track)"
 )

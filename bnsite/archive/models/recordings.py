@@ -273,6 +273,9 @@ class Retranscription(MachineOutput):
     def excerpt(self) -> Stretch:
         return Stretch(self.cut_start, self.cut_end)
 
+    def fits(self, transcript: Transcript) -> bool:
+        return (self.track, self.language) == (transcript.track, transcript.language)
+
 
 class FoundBoundary(NamedTuple):
     """A row of `Segmentation.boundaries`."""

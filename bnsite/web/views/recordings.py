@@ -13,6 +13,7 @@ from bnsite.archive.models import Recording, Story
 from bnsite.core.formats import FORMATS
 from bnsite.core.forms import cleaned
 from bnsite.speakers.naming import names_in_use
+from bnsite.workflows.best_quality import standings
 from segmentation.kinds import Kind
 from transcription.transcripts.passages import passages
 from transcription.words import Hypothesis
@@ -48,13 +49,14 @@ def _page(
 ) -> HttpResponse:
     stories = list(recording.stories.all())
     gaps = recording.gaps_in([one for one, _ in shown])
+    qualities = standings(recording, shown)
     context = {
         "recording": recording,
         "story": story,
         "stories": stories,
         "shown": [
-            (one, passages(words, recording.speakers_of(words), own))
-            for (one, words), own in zip(shown, gaps, strict=True)
+            (one, passages(words, recording.speakers_of(words), own), best)
+            for (one, words), own, best in zip(shown, gaps, qualities, strict=True)
         ],
         "length": max(recording.duration or 0, stories[-1].end if stories else 0),
         "example_times": [("start", "From"), ("end", "To")],
