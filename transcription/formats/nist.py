@@ -36,7 +36,7 @@ def read_stm(lines: list[str]) -> list[Script]:
         if not match:
             raise fault(number, "is not “file channel speaker start end words”")
         name, channel, start, end, labels, text = match.groups()
-        times = _seconds(start, number), _seconds(end, number)
+        times = seconds_in(start, number), seconds_in(end, number)
         if times[1] < times[0]:
             raise fault(number, "ends before it starts")
         conditions = filter(_CONDITION.fullmatch, map(str.strip, (labels or "").split(",")))
@@ -68,9 +68,9 @@ def read_ctm(lines: list[str]) -> list[Script]:
                 own += _alternatives(choice[:-1])
                 choice = None
         elif not (choice and word == "@" and start == "*"):
-            opening = _seconds(start, number)
+            opening = seconds_in(start, number)
             said = Utterance(
-                _word(word), opening, opening + _seconds(length, number), channel.lower()
+                _word(word), opening, opening + seconds_in(length, number), channel.lower()
             )
             (choice[-1] if choice else own).append(said)
     if choice is not None:
@@ -101,7 +101,7 @@ def _alternatives(options: list[list[Utterance]]) -> list[Utterance]:
     return [Utterance([choice], latest.start, latest.end, latest.channel)]
 
 
-def _seconds(written: str, line: int) -> Seconds:
+def seconds_in(written: str, line: int) -> Seconds:
     try:
         if isfinite(value := float(written.replace(",", "."))) and value >= 0:
             return value
