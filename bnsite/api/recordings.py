@@ -193,7 +193,11 @@ class Recordings(EditActions, viewsets.ReadOnlyModelViewSet[Recording]):
                 for name, keys in rows.items()
             }
             | {
-                "speakers": list(found.speakers.values("number", "name", "is_confirmed")),
+                "speakers": [
+                    {name: getattr(one, name) for name in ("number", "name", "is_confirmed")}
+                    | {"suggested_by": one.suggested_by and one.suggested_by._asdict()}
+                    for one in found.speakers.all()
+                ],
                 "repeats": list(
                     found.spots.values("repeat", "start", "end", kind=F("repeat__kind"))
                 ),

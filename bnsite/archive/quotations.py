@@ -31,7 +31,7 @@ class Turn:
     speaker: int | None
     # Blank if the voice has none.
     name: str
-    # The name is a machine's guess from the voice.
+    # The name is a machine's guess, from the voice or from what is said.
     is_suggested: bool
 
 
@@ -159,7 +159,7 @@ def _notes(
             origin = "From captions or a script"
         notes.append(f"{origin}, not checked by a person.")
     if any(turn.is_suggested for turn in turns):
-        notes.append("A suggested name is a machine’s guess from the voice.")
+        notes.append("A suggested name is a machine’s guess, from the voice or from what is said.")
     if not recording.turns and len(sentence_starts(words, get_language(recording.language))) > 1:
         notes.append("Speakers are not told apart here, so there may be more than one.")
     return notes

@@ -157,7 +157,10 @@ def test_a_suggested_name_is_given_as_a_guess(quoted, interview):
     quotation = quoted(interview, 3, 5.9)
 
     assert said(quotation) == ["Helena Brask (suggested): “I will not.”"]
-    assert "A suggested name is a machine’s guess from the voice." in quotation["citation"]
+    assert (
+        "A suggested name is a machine’s guess, from the voice or from what is said."
+        in quotation["citation"]
+    )
     assert quotation["turns"][0]["is_suggested"]
 
 

@@ -4,6 +4,7 @@ from django.db import models
 
 from bnsite.archive.models.collections import Collection
 from bnsite.archive.models.recordings import Recording
+from transcription.diarisation.introductions import Introduction, is_same_name
 from transcription.formats.scripts import Script
 
 
@@ -46,6 +47,8 @@ class Speaker(models.Model):
     name = models.CharField(max_length=100, blank=True)
     # A person gave the name or, if it is blank, turned a suggestion down.
     is_confirmed = models.BooleanField(default=False, db_index=True)
+    # The fields of an `Introduction`, if the recording's words give this voice a name.
+    introduction = models.JSONField(null=True)
 
     class Meta:
         ordering = ["number"]
@@ -57,6 +60,14 @@ class Speaker(models.Model):
         if self.name:
             return self.name if self.is_confirmed else f"{self.name} (suggested)"
         return f"Speaker {self.number}"
+
+    @property
+    def suggested_by(self) -> Introduction | None:
+        """The words that a suggested name came from, unless it came from the voice alone."""
+        if self.is_confirmed or not (self.name and self.introduction):
+            return None
+        said = Introduction(**self.introduction)
+        return said if is_same_name(said.name, self.name) else None
 
 
 class Repeat(models.Model):

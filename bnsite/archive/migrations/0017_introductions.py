@@ -1,0 +1,14 @@
+from django.db import migrations, models
+
+
+def suggest_names_again(apps, schema_editor):
+    apps.get_model("archive", "Derivation").objects.filter(kind="voices").delete()
+
+
+class Migration(migrations.Migration):
+    dependencies = [("archive", "0016_quality")]
+
+    operations = [
+        migrations.AddField("speaker", "introduction", models.JSONField(null=True)),
+        migrations.RunPython(suggest_names_again, migrations.RunPython.noop),
+    ]
