@@ -19,7 +19,8 @@ from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.columns import columns_of
 from bnsite.evaluation.exports import report_download
 from bnsite.evaluation.forms import ComparisonForm, UploadForm
-from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
+from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference, TurnList
+from bnsite.evaluation.references import Part
 from bnsite.workflows.bin import discard
 from bnsite.workflows.references import accept, mark_as_checked, remove, set_purpose
 
@@ -68,6 +69,12 @@ class BoundariesSerializer(serializers.ModelSerializer[BoundaryList]):
     class Meta:
         model = BoundaryList
         fields = ["id", "recording", "system", "unit", "places", "made_from"]
+
+
+class TurnsSerializer(serializers.ModelSerializer[TurnList]):
+    class Meta:
+        model = TurnList
+        fields = ["id", "recording", "system", "turns"]
 
 
 class DraftSerializer(serializers.ModelSerializer[Draft]):
@@ -123,7 +130,7 @@ class References(mixins.UpdateModelMixin, _OfRecordings):
         set_purpose(reference, serializer.validated_data.get("purpose", reference.purpose))
 
     def perform_destroy(self, instance: Reference) -> None:
-        remove(instance.recording, "", boundaries=False)
+        remove(instance.recording, "", Part.WORDS)
 
 
 class Outputs(_OfRecordings):
@@ -132,7 +139,7 @@ class Outputs(_OfRecordings):
     queryset, serializer_class = Output.objects.all(), OutputSerializer
 
     def perform_destroy(self, instance: Output) -> None:
-        remove(instance.recording, instance.system, boundaries=False)
+        remove(instance.recording, instance.system, Part.WORDS)
 
 
 class Boundaries(_OfRecordings):
@@ -141,7 +148,16 @@ class Boundaries(_OfRecordings):
     queryset, serializer_class = BoundaryList.objects.all(), BoundariesSerializer
 
     def perform_destroy(self, instance: BoundaryList) -> None:
-        remove(instance.recording, instance.system, words=False)
+        remove(instance.recording, instance.system, Part.BOUNDARIES)
+
+
+class SpeakerTurns(_OfRecordings):
+    """Each turn is a start, an end and a speaker. Those with no system are references."""
+
+    queryset, serializer_class = TurnList.objects.all(), TurnsSerializer
+
+    def perform_destroy(self, instance: TurnList) -> None:
+        remove(instance.recording, instance.system, Part.TURNS)
 
 
 class Drafts(viewsets.ReadOnlyModelViewSet[Draft]):

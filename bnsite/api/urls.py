@@ -42,6 +42,7 @@ VIEWS: dict[str, Any] = {
     "reference-drafts": evaluation.Drafts,
     "outputs": evaluation.Outputs,
     "boundaries": evaluation.Boundaries,
+    "speaker-turns": evaluation.SpeakerTurns,
     "comparisons": evaluation.Comparisons,
     "users": people.Users,
     "tokens": people.Tokens,

@@ -58,6 +58,8 @@ def export_download(recording: Recording, format: str, t: Seconds | None) -> Htt
         raise BadRequest("This recording has no transcript yet.")
     if output.needs_times and not recording.has_times:
         raise BadRequest(f"{output.label} needs times, and an imported text has none.")
+    if output.needs_speakers and not recording.turns:
+        raise BadRequest(f"{output.label} needs speakers, and this recording has none.")
     if t is not None and (shown := recording.story_at(t)):
         story, _ = shown
         stories, name = [shown], story.title

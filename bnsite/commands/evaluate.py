@@ -1,19 +1,23 @@
-"""Score a system's words or story boundaries against a reference."""
+"""Score a system's words, story boundaries or speakers against a reference."""
 
 import argparse
 import json
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from math import inf
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from bnsite.commands.output import language_argument
 from segmentation.tolerance import Tolerance, read_tolerance
 from transcription.errors import InputError
 from transcription.languages.names import language_code
 from transcription.scoring.normalisers import NORMALISERS, own_normaliser
+
+if TYPE_CHECKING:
+    from transcription.formats.rttm import SpeakerTurn
 
 Read = TypeVar("Read")
 Figures = dict[str, Any]
@@ -27,10 +31,15 @@ class _FileError(Exception):
 
 def main(arguments: list[str]) -> int:
     parser = argparse.ArgumentParser("bnsite evaluate", description=__doc__)
-    measures = parser.add_subparsers(required=True, metavar="wer|boundaries")
+    measures = parser.add_subparsers(required=True, metavar="wer|boundaries|speakers")
     wer = measures.add_parser("wer", help="word errors, counted as NIST's sclite counts them")
     boundaries = measures.add_parser("boundaries", help="precision, recall, F, Pk and WindowDiff")
-    for own, measure, usual in ((wer, _wer, "txt"), (boundaries, _boundaries, "json")):
+    speakers = measures.add_parser("speakers", help="the diarisation error rate, from RTTM files")
+    for own, measure, usual in (
+        (wer, _wer, "txt"),
+        (boundaries, _boundaries, "json"),
+        (speakers, _speakers, "txt"),
+    ):
         own.add_argument("reference", type=Path, metavar="REF")
         own.add_argument("hypothesis", type=Path, metavar="HYP")
         own.add_argument(
@@ -54,6 +63,12 @@ def main(arguments: list[str]) -> int:
         type=float,
         metavar="N",
         help="the recording's, for Pk and WindowDiff, if neither file has it",
+    )
+    speakers.add_argument(
+        "--collar",
+        type=_collar,
+        metavar="SECONDS",
+        help="not scored, on each side of a reference turn's edges (default: 0.25)",
     )
     options = parser.parse_args(arguments)
     try:
@@ -114,24 +129,11 @@ def _wer(options: argparse.Namespace) -> Figures:
 def _boundaries(options: argparse.Namespace) -> Figures:
     from segmentation.boundary_files import Boundaries, read_boundaries
     from segmentation.metrics import BoundaryCounts, WindowErrors, match_boundaries, window_errors
-    from transcription.scoring.pairing import stem_of
 
     paths, tolerance = (options.reference, options.hypothesis), options.tolerance
     references, hypotheses = (_of(path, lambda path=path: read_boundaries(path)) for path in paths)  # type: ignore[misc]
-    if len(references) == len(hypotheses) == 1:
-        pairs = [(references[0], hypotheses[0])]
-    else:
-        said, found = ({stem_of(one.name): one for one in own} for own in (references, hypotheses))
-        if not found.keys() <= said.keys() or len(said) + len(found) < len(references + hypotheses):
-            raise _FileError(
-                options.hypothesis, "its recordings' names do not pair up with the reference's"
-            )
-        pairs = [(one, found.get(name, Boundaries())) for name, one in said.items()]
-        if missing := [one.name for name, one in said.items() if name not in found]:
-            _warn(
-                f"The hypothesis lacks {len(missing)} of {len(pairs)}, such as {missing[0]}. "
-                f"Their boundaries count as missed."
-            )
+    named = ([(one.name, one) for one in own] for own in (references, hypotheses))
+    pairs = _paired(next(named), next(named), Boundaries(), "boundaries", options.hypothesis)
 
     counts, windows, has_lengths = BoundaryCounts(), WindowErrors(), True
     outside = 0
@@ -171,6 +173,44 @@ def _boundaries(options: argparse.Namespace) -> Figures:
     }
 
 
+def _speakers(options: argparse.Namespace) -> Figures:
+    from transcription.formats.rttm import read_rttm
+    from transcription.formats.text import text_lines
+    from transcription.scoring.speakers import COLLAR, SpeakerErrors, speaker_errors
+
+    def read(path: Path) -> "list[tuple[str, list[SpeakerTurn]]]":
+        return _of(path, lambda: list(read_rttm(text_lines(path)).items()))
+
+    hypothesis, collar = options.hypothesis, COLLAR if options.collar is None else options.collar
+    pairs = _paired(read(options.reference), read(hypothesis), [], "turns", hypothesis)
+    errors = sum((speaker_errors(*pair, collar=collar) for pair in pairs), SpeakerErrors())
+    counts = {"true_speakers": errors.true_speakers, "found_speakers": errors.found_speakers}
+    return counts | errors.rates
+
+
+def _paired(
+    references: list[tuple[str, Read]],
+    hypotheses: list[tuple[str, Read]],
+    nothing: Read,
+    what: str,
+    path: Path,
+) -> list[tuple[Read, Read]]:
+    """Pair recordings by their names. A hypothesis that is lacking counts as `nothing`."""
+    from transcription.scoring.pairing import stem_of
+
+    if len(references) == len(hypotheses) == 1:
+        return [(references[0][1], hypotheses[0][1])]
+    said, found = ({stem_of(name): one for name, one in own} for own in (references, hypotheses))
+    if not found.keys() <= said.keys() or len(said) + len(found) < len(references + hypotheses):
+        raise _FileError(path, "its recordings' names do not pair up with the reference's")
+    if missing := [name for name, _ in references if stem_of(name) not in found]:
+        _warn(
+            f"The hypothesis lacks {len(missing)} of {len(said)}, such as {missing[0]}. "
+            f"Their {what} count as missed."
+        )
+    return [(one, found.get(name, nothing)) for name, one in said.items()]
+
+
 def _warn(caveat: str) -> None:
     print(caveat, file=sys.stderr)
 
@@ -189,6 +229,13 @@ def _normaliser(typed: str) -> str:
     raise argparse.ArgumentTypeError(
         f"'{typed}' is not a language, nor one of {', '.join(NORMALISERS)}"
     )
+
+
+def _collar(typed: str) -> float:
+    with suppress(ValueError):
+        if 0 <= (seconds := float(typed.removesuffix("s"))) < inf:
+            return seconds
+    raise argparse.ArgumentTypeError(f"'{typed}' is not a number of seconds, such as 0.25")
 
 
 def _tolerance(typed: str) -> Tolerance:

@@ -3,8 +3,8 @@
 import html
 import json
 import re
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from itertools import pairwise
 from pathlib import PurePath
 from typing import TYPE_CHECKING
@@ -15,6 +15,7 @@ from transcription.words import Hypothesis, Seconds, Stretch, text_of
 
 if TYPE_CHECKING:
     from segmentation.stories import Story
+    from transcription.diarisation.introductions import Introduction
     from transcription.transcripts.subtitles import Subtitle
 
 # The starts of a tag, an entity and a style code such as {\an8} or {y:i}, and the arrow of times.
@@ -39,13 +40,20 @@ class Result:
     revision: str = ""
     # The stretches that another model made, as `Transcript.retranscribed` has them.
     retranscribed: Sequence[dict[str, object]] = ()
+    # By the speaker whom they name.
+    introductions: "Mapping[str, Introduction]" = field(default_factory=dict)
+
+    @property
+    def labels(self) -> list[str]:
+        """Each word's speaker, as a reader sees it."""
+        names = {key: f"{one.name} (suggested)" for key, one in self.introductions.items()}
+        return [names.get(speaker, speaker) for speaker in self.speakers]
 
     @property
     def turns(self) -> dict[int, str]:
         """By its first word, the speaker of each turn. One voice with no name needs no label."""
-        own = {
-            n: name for n, name in enumerate(self.speakers) if not n or name != self.speakers[n - 1]
-        }
+        labels = self.labels
+        own = {n: name for n, name in enumerate(labels) if not n or name != labels[n - 1]}
         return own if set(own.values()) - {"Speaker 1"} else {}
 
     @property
@@ -61,6 +69,7 @@ class Format:
     needs_times: bool = True
     # Whether several recordings can follow one another in one file.
     joins: bool = True
+    needs_speakers: bool = False
 
 
 def as_json(result: Result) -> str:
@@ -88,11 +97,12 @@ def as_json(result: Result) -> str:
         about["retranscribed"] = result.retranscribed
     gaps = [gap._replace(language=gap.language or result.language)._asdict() for gap in result.gaps]
     rest = {"words": words, "stories": stories, "gaps": gaps, "notices": list(result.notices)}
-    return json.dumps(about | rest)
+    names_said = [{"speaker": key} | one._asdict() for key, one in result.introductions.items()]
+    return json.dumps(about | rest | ({"suggested_names": names_said} if names_said else {}))
 
 
 def as_text(result: Result) -> str:
-    speakers = result.speakers if result.turns else ()
+    speakers = result.labels if result.turns else ()
     if not result.stories:
         return "\n".join(map(_line, passages([], [], result.gaps)))
     return stories_as_text(result.stories, result.words, speakers, result.gaps)
@@ -151,12 +161,23 @@ def as_vtt(result: Result) -> str:
 
 
 def as_ctm(result: Result) -> str:
-    name = re.sub(r"[\s;]+", "_", result.name) or "recording"
+    name = _nist_name(result)
     return "\n".join(
         f"{name} 1 {word.start:.3f} {word.end - word.start:.3f} {token} {word.confidence:.3f}"
         for word in result.words
         if (token := word.text.strip('.,;:?!…"“”„«»¿¡()'))
     )
+
+
+def as_rttm(result: Result) -> str:
+    from transcription.formats.rttm import turns_in, write_rttm
+
+    turns = turns_in(zip(result.words, result.speakers, strict=False))
+    return write_rttm(_nist_name(result), turns)
+
+
+def _nist_name(result: Result) -> str:
+    return re.sub(r"[\s;]+", "_", result.name) or "recording"
 
 
 def _subtitles(result: Result) -> "list[Subtitle]":
@@ -192,5 +213,6 @@ FORMATS = {
     "srt": Format(as_srt, "SRT", "application/x-subrip", joins=False),
     "vtt": Format(as_vtt, "WebVTT", "text/vtt", joins=False),
     "ctm": Format(as_ctm, "CTM", "text/plain"),
+    "rttm": Format(as_rttm, "RTTM", "text/plain", needs_speakers=True),
     "json": Format(as_json, "JSON", "application/json", needs_times=False),
 }

@@ -78,5 +78,7 @@ def timelines(report: dict[str, Any]) -> list[dict[str, Any]]:
 
 
 def every_recording(report: dict[str, Any]) -> list[dict[str, Any]]:
-    """Return a report's entries for recordings. One may have two: for words and for boundaries."""
-    return [*report["recordings"], *timelines(report)]
+    """Return a report's entries for recordings. One has an entry in each part that scored it."""
+    # An older report has no such part.
+    voices = (report.get("speakers") or {}).get("recordings", ())
+    return [*report["recordings"], *timelines(report), *voices]

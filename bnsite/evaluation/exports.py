@@ -47,6 +47,8 @@ def report_rows(report: dict[str, Any]) -> Iterator[list[object]]:
                 ["boundaries", row["method"], text, n, row[n]]
                 for n in ("pk", "windowdiff", "recordings")
             )
+    if found := report.get("speakers"):
+        yield from _speaker_rows(found)
     if found := report["retrieval"]:
         names = ["reference", *(system["name"] for system in report["systems"])]
         for name, row in zip(names, [found["reference"], *found["systems"]], strict=True):
@@ -67,6 +69,14 @@ def report_page(comparison: Comparison) -> str:
         "evaluation/exported.html",
         context | {"comparison": comparison, "report": comparison.report},
     )
+
+
+def _speaker_rows(found: dict[str, Any]) -> Iterator[list[object]]:
+    for n, row in enumerate(found["rows"]):
+        yield from (["speakers", row["name"], "all", k, v] for k, v in row.items() if k != "name")
+        for recording in found["recordings"]:
+            title = f"{recording['title']} ({recording['id']})"
+            yield from (["speakers", row["name"], title, *p] for p in recording["found"][n].items())
 
 
 def _word_rows(report: dict[str, Any], number: int) -> Iterator[list[object]]:

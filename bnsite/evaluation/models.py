@@ -77,6 +77,24 @@ class BoundaryList(models.Model):
         return f"{self.recording} by {self.system or 'the reference'}"
 
 
+class TurnList(models.Model):
+    """Who speaks when in a recording: truly, or according to an outside system."""
+
+    recording = models.ForeignKey(Recording, models.CASCADE, related_name="turn_lists")
+    # Blank for the reference.
+    system = models.CharField(max_length=60, blank=True)
+    # [start, end, speaker] of each.
+    turns = models.JSONField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["recording", "system"], name="one_turn_list_a_system")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.recording} by {self.system or 'the reference'}"
+
+
 class RemovedReference(Removable):
     """A reference or an outside system's output that was removed or replaced, in the bin."""
 
@@ -86,6 +104,7 @@ class RemovedReference(Removable):
     # See `references.WordFields` and `references.Marks`.
     words = models.JSONField(null=True)
     boundary_lists = models.JSONField(default=list)
+    turns = models.JSONField(null=True)
     # The text that word positions count, where that is not `words`.
     counted_in = models.TextField(blank=True)
 
@@ -98,6 +117,8 @@ class RemovedReference(Removable):
             for own in self.boundary_lists
             if own["system"] == self.system
         ]
+        if self.turns:
+            holds.append(f"{len(self.turns):,} speaker turn{pluralize(self.turns)}")
         if self.words:
             count = len(Script.from_json(self.words["stored"]).text.split())
             holds.insert(0, f"{count:,} word{pluralize(count)}")

@@ -4,6 +4,7 @@ A blank `system` is the reference. Whatever is removed or replaced goes to the b
 """
 
 from dataclasses import asdict, dataclass, replace
+from enum import Flag, auto
 from typing import Any
 
 from django.db import transaction
@@ -12,7 +13,7 @@ from django.utils import timezone
 
 from bnsite.archive.models import Recording
 from bnsite.archive.revisions import locked
-from bnsite.evaluation.models import BoundaryList, Output, Reference, RemovedReference
+from bnsite.evaluation.models import BoundaryList, Output, Reference, RemovedReference, TurnList
 from bnsite.evaluation.positions import Carrier
 from segmentation.boundary_files import SECONDS, WORDS
 from transcription.errors import TextError
@@ -20,6 +21,17 @@ from transcription.formats.scripts import Script
 
 # The fields of a Reference or an Output.
 WordFields = dict[str, Any]
+# Those of a TurnList.
+Turns = list[list[Any]]
+
+
+class Part(Flag):
+    WORDS = auto()
+    BOUNDARIES = auto()
+    TURNS = auto()
+
+
+EVERY_PART = ~Part(0)
 
 
 @dataclass(frozen=True)
@@ -64,15 +76,29 @@ def keep(recording: Recording, system: str, words: WordFields | None, lists: lis
 
 
 @transaction.atomic
-def remove(recording: Recording, system: str, words: bool = True, boundaries: bool = True) -> None:
-    """Move to the bin the words, the boundaries or both. Word positions go with their words."""
+def keep_turns(recording: Recording, system: str, turns: Turns) -> None:
+    """Put these speaker turns in the place of those that the recording has."""
+    locked(recording.pk)
+    if (old := _turns(recording, system)) != turns:
+        _put_in_bin(recording, system, None, [], old)
+    TurnList.objects.update_or_create(recording=recording, system=system, defaults={"turns": turns})
+
+
+@transaction.atomic
+def remove(recording: Recording, system: str, parts: Part = EVERY_PART) -> None:
+    """Move these parts to the bin. Word positions go with their words."""
+    words, boundaries = Part.WORDS in parts, Part.BOUNDARIES in parts
     locked(recording.pk)
     leaving = Q(system=system) if boundaries else Q(pk__in=[])
     lists = recording.boundary_lists.filter(
         leaving | Q(unit=WORDS) if words and not system else leaving
     )
-    _put_in_bin(recording, system, _words(recording, system) if words else None, _marks(lists))
+    old_words = _words(recording, system) if words else None
+    old_turns = _turns(recording, system) if Part.TURNS in parts else None
+    _put_in_bin(recording, system, old_words, _marks(lists), old_turns)
     lists.delete()
+    if old_turns:
+        recording.turn_lists.filter(system=system).delete()
     if words:
         _word_rows(recording, system).delete()
 
@@ -94,6 +120,8 @@ def restore(removed: RemovedReference) -> None:
                 f"Bring that back first."
             )
     keep(recording, removed.system, removed.words, lists)
+    if removed.turns:
+        keep_turns(recording, removed.system, removed.turns)
 
 
 def mark_as_checked(recording: Recording, with_stories: bool) -> None:
@@ -125,15 +153,20 @@ def _carried(lists: list[Marks], old: str, new: str) -> list[Marks]:
 
 
 def _put_in_bin(
-    recording: Recording, system: str, words: WordFields | None, lists: list[Marks]
+    recording: Recording,
+    system: str,
+    words: WordFields | None,
+    lists: list[Marks],
+    turns: Turns | None = None,
 ) -> None:
-    if words or lists:
+    if words or lists or turns:
         is_apart = (system or not words) and any(marks.unit == WORDS for marks in lists)
         RemovedReference.everything.create(
             recording=recording,
             system=system,
             words=words,
             boundary_lists=list(map(asdict, lists)),
+            turns=turns,
             counted_in=reference_text(recording) if is_apart else "",
             removed=timezone.now(),
         )
@@ -148,6 +181,10 @@ def _word_rows(recording: Recording, system: str) -> QuerySet[Any]:
 def _words(recording: Recording, system: str) -> WordFields | None:
     names = ["stored"] if system else ["stored", "purpose", "made_from"]
     return _word_rows(recording, system).values(*names).first()
+
+
+def _turns(recording: Recording, system: str) -> Turns | None:
+    return recording.turn_lists.filter(system=system).values_list("turns", flat=True).first()
 
 
 def _marks(lists: QuerySet[BoundaryList]) -> list[Marks]:

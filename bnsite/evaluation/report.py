@@ -15,6 +15,7 @@ from bnsite.evaluation.models import Alignment, Comparison
 from bnsite.evaluation.plan import ComparedSystem, Plan, Trial
 from bnsite.evaluation.retrieval import Retrieval
 from bnsite.evaluation.scope import Scope
+from bnsite.evaluation.speaker_scores import SpeakerScores
 from bnsite.evaluation.verdict import verdict
 from bnsite.evaluation.word_scores import BLOCK, ENOUGH_RECORDINGS, Weight, WordScores, names_in
 from transcription.formats.clock import CAPTION_FORMATS
@@ -36,6 +37,7 @@ class Scorer:
         self._for_boundaries = set(scope.for_boundaries)
         text = RECOGNISED if any(one.original for one in scope.for_boundaries) else CAPTION
         self._boundaries = BoundaryScores(self._plan, scope.outside_segmenters, text)
+        self._speakers = SpeakerScores(scope.for_speakers, scope.outside_diarisers)
         self._retrieval = Retrieval(self._plan.queries, self._normalise)
         self._recordings: list[dict[str, Any]] = []
         self._languages: set[str] = set()
@@ -54,6 +56,7 @@ class Scorer:
     def add(self, trial: Trial) -> None:
         if trial.recording in self._for_boundaries:
             self._boundaries.add(trial)
+        self._speakers.add(trial.recording)
         if not (trial.reference and trial.outputs):
             return
         for compared, own in zip(self._systems, trial.outputs, strict=True):
@@ -92,7 +95,12 @@ class Scorer:
         retrieval, fitted = scores or (None, {})
         if fitted:
             weights["fitted"] = lambda word: fitted.get(word) or self._idf(word)
-        notes = [*notes, *self._boundaries.notes(), *self._retrieval.notes()]
+        notes = [
+            *notes,
+            *self._boundaries.notes(),
+            *self._speakers.notes(),
+            *self._retrieval.notes(),
+        ]
         notes += (
             f"The output of {name} has alternatives or optional words. The best reading of each "
             f"is scored, which flatters it."
@@ -131,6 +139,7 @@ class Scorer:
             },
             "sweeps": sweeps,
             "segmentation": self._boundaries.figures(),
+            "speakers": self._speakers.figures(),
             "retrieval": retrieval,
         }
         return {"verdict": verdict(report)} | report

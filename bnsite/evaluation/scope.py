@@ -1,16 +1,17 @@
 """Which recordings a comparison scores for what, and what it says about the rest."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from bnsite.archive.models import Collection, Recording, Transcript
-from bnsite.evaluation.models import BoundaryList, Output
+from bnsite.evaluation.models import BoundaryList, Output, TurnList
 from bnsite.evaluation.plan import Plan, scored_recordings
 
 
 class Scope:
-    """Words and boundaries each have their own recordings, which are the same for every system."""
+    """Words, boundaries and speakers each have their own recordings, the same for every system."""
 
     def __init__(self, collection: Collection, plan: Plan) -> None:
         self._plan = plan
@@ -31,6 +32,9 @@ class Scope:
         has_segmenters = bool(plan.segmenters or self.outside_segmenters)
         true = self._lists.get("", set()) if has_segmenters else set()
         self.for_boundaries = [one for one in self._every if one.pk in true]
+        turns = _by_system(TurnList.objects.filter(recording__in=present))
+        self.outside_diarisers = [name for name in plan.outside if name in turns]
+        self.for_speakers = [one for one in self._every if one.pk in turns.get("", ())]
         # Those that this site's own systems would have to transcribe.
         self.audible = [
             one for one in dict.fromkeys(self._answered + self.for_boundaries) if one.original
@@ -56,6 +60,8 @@ class Scope:
             )
         if not whole and self.outside_systems:
             yield "No recording has reference words, so no words are scored."
+        if not self.for_speakers and self.outside_diarisers:
+            yield "No recording has reference speakers, so no speakers are scored."
         if not self.for_boundaries and (self._plan.segmenters or self.outside_segmenters):
             yield "No recording has reference boundaries, so no segmenter is scored."
         if self._plan.segmenters and (scripted := self._scripted(has_own_systems)):
@@ -70,7 +76,7 @@ class Scope:
                         f"{name} gave no boundaries for {missing} of {len(self.for_boundaries)} "
                         f"recordings, and is scored as having found none there."
                     )
-            elif name not in self.outside_systems:
+            elif name not in (*self.outside_systems, *self.outside_diarisers):
                 yield f"{name} is left out, since its output has been removed."
 
     def _scripted(self, has_own_systems: bool) -> int:
@@ -87,7 +93,7 @@ class Scope:
         )
 
 
-def _by_system(rows: QuerySet[Output] | QuerySet[BoundaryList]) -> dict[str, set[int]]:
+def _by_system(rows: QuerySet[Any]) -> dict[str, set[int]]:
     recordings: dict[str, set[int]] = {}
     for system, recording in rows.values_list("system", "recording"):
         recordings.setdefault(system, set()).add(recording)

@@ -15,16 +15,18 @@ from bnsite.archive.models import Collection, Recording
 from bnsite.archive.packing import unpack_words
 from bnsite.evaluation.models import Draft, Output, Reference
 from bnsite.evaluation.positions import Carrier
-from bnsite.evaluation.references import Marks, keep, word_fields
+from bnsite.evaluation.references import Marks, Turns, keep, keep_turns, word_fields
 from segmentation.boundary_files import SECONDS, UNSTATED, WORDS, read_boundaries
 from transcription.errors import InputError
 from transcription.formats.clock import on_media_clock
 from transcription.formats.files import read_scripts
+from transcription.formats.rttm import read_rttm
 from transcription.formats.scripts import Script
+from transcription.formats.text import text_lines
 from transcription.languages.base import bare_words
 from transcription.scoring.pairing import joined
 
-OUTPUT = "output"
+OUTPUT, SPEAKERS = "output", "speakers"
 DRAFTS_LAST = timedelta(days=1)
 
 
@@ -40,6 +42,7 @@ class Item:
     word_count: int = 0
     unit: str = ""
     boundaries: list[float] | None = None
+    turns: Turns | None = None
     # Why it will be left out.
     fault: str = ""
     replaces: bool = False
@@ -56,17 +59,18 @@ def draft_of(
 ) -> Draft:
     """Read uploaded files and match them to recordings, for their uploader to look over.
 
-    `content` is "words", or the unit of boundaries whose files state none.
+    `content` is "words", "speakers", or the unit of boundaries whose files state none.
     """
     names = RecordingNames(collection)
     items: list[Item] = []
     for name, path in files:
         try:
-            items += (
-                _words(name, path, names, purpose, collection.language)
-                if content == "words"
-                else _boundaries(name, path, content)
-            )
+            if content == SPEAKERS or name.lower().endswith(".rttm"):
+                items += _turns(name, path)
+            elif content == "words":
+                items += _words(name, path, names, purpose, collection.language)
+            else:
+                items += _boundaries(name, path, content)
         except InputError as error:
             items.append(Item(name, "", fault=_sentence(error)))
     counts = Counter(item.file for item in items)
@@ -76,7 +80,7 @@ def draft_of(
         item.recording, item.fault = names.match(*ways)
     _check(items, purpose, system if purpose == OUTPUT else "")
     for item in (item for item in items if item.fault):
-        item.script = None
+        item.script = item.turns = None
     Draft.objects.filter(created__lt=timezone.now() - DRAFTS_LAST).delete()
     return Draft.objects.create(
         collection=collection,
@@ -100,6 +104,9 @@ def accept(draft: Draft) -> int:
     _check(items, draft.purpose, draft.system)
     items = [item for item in items if not item.fault]
     for item in sorted(items, key=lambda item: item.recording or 0):
+        if item.turns:
+            keep_turns(present[item.recording], draft.system, item.turns)
+            continue
         script = Script.from_json(item.script) if item.script else None
         keep(
             present[item.recording],
@@ -107,7 +114,7 @@ def accept(draft: Draft) -> int:
             word_fields(script, draft.system, draft.purpose) if script else None,
             [] if item.boundaries is None else [Marks(draft.system, item.unit, item.boundaries)],
         )
-    return len(items)
+    return len({item.recording for item in items})
 
 
 def _words(
@@ -138,19 +145,34 @@ def _boundaries(file: str, path: Path, usual: str) -> Iterator[Item]:
         yield Item(file, found.name, unit=unit, boundaries=places)
 
 
+def _turns(file: str, path: Path) -> Iterator[Item]:
+    for name, turns in read_rttm(text_lines(path)).items():
+        yield Item(file, name, turns=list(map(list, turns)))
+
+
 def _check(items: list[Item], purpose: str, system: str) -> None:
-    counts = Counter(item.recording for item in items)
+    # A recording's turns may come with its words.
+    counts = Counter((item.recording, bool(item.turns)) for item in items)
     for item in (item for item in items if item.recording):
         recording = Recording.objects.select_related("reference").get(pk=item.recording or 0)
         item.title = recording.title
-        if counts[item.recording] > 1:
+        if counts[item.recording, bool(item.turns)] > 1:
             item.fault = "Another of these files is for the same recording."
         elif recording.is_text and not recording.has_times:
             item.fault = "That is an imported text, with neither sound nor times."
+        elif item.turns:
+            _check_turns(item, item.turns, recording, system)
         else:
             _check_fit(item, recording)
-        if not item.fault:
+        if not (item.fault or item.turns):
             _check_replacement(item, recording, purpose, system)
+
+
+def _check_turns(item: Item, turns: Turns, recording: Recording, system: str) -> None:
+    last = max(start for start, *_ in turns)
+    if recording.duration and last > recording.duration + 1:
+        item.fault = f"A turn at {last:g} s is past the recording's end."
+    item.replaces = recording.turn_lists.filter(system=system).exists()
 
 
 def _check_fit(item: Item, recording: Recording) -> None:

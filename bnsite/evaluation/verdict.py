@@ -1,5 +1,6 @@
 """The sentences that a report opens with."""
 
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ def verdict(report: dict[str, Any]) -> str:
     parts = [
         _on_words(report),
         _on_boundaries(report["segmentation"]) if report["segmentation"] else "",
+        _on_speakers(report["speakers"]) if report.get("speakers") else "",
     ]
     return (
         " ".join(filter(None, parts)) or "The references hold no words, so there is no error rate."
@@ -68,6 +70,12 @@ def _on_boundaries(found: dict[str, Any]) -> str:
         f"{score:.{places}f} for {_listed(names, lower[0])}, {within}. "
         f"{_significance(names, p, lower)}"
     )
+
+
+def _on_speakers(found: dict[str, Any]) -> str:
+    rows = sorted((row for row in found["rows"] if row["der"] is not None), key=itemgetter("der"))
+    rates = [f"{row['der']:.1%} for {row['name']}" for row in rows]
+    return f"The diarisation error rate is {get_text_list([*rates], 'and')}." if rates else ""
 
 
 def _ranks(scores: dict[int, float]) -> list[list[int]]:

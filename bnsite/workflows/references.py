@@ -3,6 +3,7 @@
 from bnsite.archive.models import Recording
 from bnsite.evaluation import references, uploads
 from bnsite.evaluation.models import Draft, Reference, RemovedReference
+from bnsite.evaluation.references import EVERY_PART, Part
 from bnsite.workflows.derived import schedule
 
 
@@ -24,9 +25,9 @@ def set_purpose(reference: Reference, purpose: str) -> None:
     schedule(reference.recording.collection)
 
 
-def remove(recording: Recording, system: str, words: bool = True, boundaries: bool = True) -> None:
+def remove(recording: Recording, system: str, parts: Part = EVERY_PART) -> None:
     """Put in the bin a recording's reference or, given a `system`, that system's output."""
-    references.remove(recording, system, words, boundaries)
+    references.remove(recording, system, parts)
     schedule(recording.collection)
 
 

@@ -96,3 +96,15 @@ def test_what_the_figures_hide_is_said(tmp_path, capsys, reference, hypothesis, 
     evaluate.main(["boundaries", *map(str, paths), "--tolerance", "5s"])
 
     assert caveat in capsys.readouterr().err
+
+
+def test_speakers_pair_by_recording_and_a_missing_one_counts_as_missed(run):
+    turn = "SPEAKER {} 1 {} {} <NA> <NA> {} <NA> <NA>\n".format
+    reference = turn("a", 0, 6, "Ana") + turn("a", 6, 4, "Tom") + turn("b", 0, 10, "Liv")
+
+    figures = run("speakers", reference, turn("a", 0, 10, "1"), "--collar", "0")
+
+    assert figures["confusion"] == 0.2
+    assert figures["missed"] == 0.5
+    assert figures["der"] == 0.7
+    assert "line 1 is not “SPEAKER" in run("speakers", reference, "Good evening.")

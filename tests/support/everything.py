@@ -10,7 +10,7 @@ from bnsite.archive.models import AudioLabels, Collection, Correction, Story
 from bnsite.articles.models import Article
 from bnsite.desk.bookmarks import add_bookmark
 from bnsite.desk.searches import save_search
-from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
+from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference, TurnList
 from bnsite.ingest.models import Sheet, Upload
 from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text
@@ -30,6 +30,7 @@ OWNERS = {
     "references": "reference",
     "outputs": "output",
     "boundaries": "boundaries",
+    "speaker-turns": "turns",
     "desk/lists|bookmark-lists": "list",
     "desk/bookmarks|bookmarks": "bookmark",
     "desk/searches|saved-searches": "saved",
@@ -68,6 +69,7 @@ def one_of_everything(transcribed):
         "boundaries": BoundaryList.objects.create(
             recording=recording, unit="s", places=[], made_from=SECRET
         ),
+        "turns": TurnList.objects.create(recording=recording, turns=[[0, 4, SECRET]]),
         "comparison": Comparison.objects.create(
             collection=collection, title=SECRET, plan={"outside": [SECRET]}
         ),

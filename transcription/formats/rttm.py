@@ -7,13 +7,16 @@ from typing import NamedTuple
 from transcription.errors import InputError
 from transcription.formats.nist import content_lines, seconds_in
 from transcription.formats.scripts import fault
-from transcription.words import Seconds
+from transcription.words import Seconds, Word
 
 # The format's other kinds of line, which say nothing of turns.
 OTHER_TYPES = frozenset({
     "A/P", "CB", "EDIT", "FILLER", "IP", "LEXEME", "NO_RT_METADATA", "NON-LEX", "NON-SPEECH",
     "NOSCORE", "SEGMENT", "SPKR-INFO", "SU",
 })  # fmt: skip
+# Silence that is longer than this parts two turns of one speaker.
+LONGEST_PAUSE: Seconds = 1
+LATEST: Seconds = 1e7
 _BLANK = "<NA>"
 _LAYOUT = "is not “SPEAKER file channel start length <NA> <NA> name”"
 
@@ -38,6 +41,8 @@ def read_rttm(lines: list[str]) -> dict[str, list[SpeakerTurn]]:
         if kind.upper() != "SPEAKER" or len(fields) < 7:
             raise fault(number, _LAYOUT)
         start, length = (seconds_in(field, number) for field in fields[2:4])
+        if start + length > LATEST:
+            raise fault(number, "ends later than any recording")
         if not (speaker := _name_in(fields[6:])):
             raise fault(number, "names no speaker")
         if (end := round(start + length, 3)) > (start := round(start, 3)):
@@ -55,10 +60,22 @@ def write_rttm(name: str, turns: Iterable[SpeakerTurn]) -> str:
     )
 
 
+def turns_in(words: Iterable[tuple[Word, str]]) -> list[SpeakerTurn]:
+    """Join words, each with its speaker, into turns."""
+    turns: list[SpeakerTurn] = []
+    for word, speaker in words:
+        if turns and turns[-1].speaker == speaker and word.start - turns[-1].end <= LONGEST_PAUSE:
+            turns[-1] = turns[-1]._replace(end=max(word.end, turns[-1].end))
+        else:
+            turns.append(SpeakerTurn(word.start, word.end, speaker))
+    return turns
+
+
 def _name_in(fields: list[str]) -> str:
     """Take off the confidence and look-ahead that may follow a name, which may hold spaces."""
     end = len(fields)
-    while end > max(1, len(fields) - 2) and re.fullmatch(r"(?i)<?NA>?|[\d.]+", fields[end - 1]):
+    # A whole number is more likely part of the name, as in "Speaker 2".
+    while end > 1 and re.fullmatch(r"(?i)<NA>|NA|\d*\.\d+", fields[end - 1]):
         end -= 1
     return "" if fields[0].upper() == _BLANK else " ".join(fields[:end])
 

@@ -25,6 +25,8 @@ class SpeakerErrors:
     # Only those that lie in a turn of the reference.
     words: int = 0
     wrong_words: int = 0
+    true_speakers: int = 0
+    found_speakers: int = 0
 
     def __add__(self, other: "SpeakerErrors") -> "SpeakerErrors":
         return SpeakerErrors(*(mine + vars(other)[name] for name, mine in vars(self).items()))
@@ -34,6 +36,13 @@ class SpeakerErrors:
         """The diarisation error rate."""
         wrong = self.missed + self.false_alarm + self.confusion
         return wrong / self.speech if self.speech else None
+
+    @property
+    def rates(self) -> dict[str, float | None]:
+        """The diarisation error rate's three parts, and their sum."""
+        parts = {name: getattr(self, name) for name in ("missed", "false_alarm", "confusion")}
+        shares = {name: own / self.speech if self.speech else None for name, own in parts.items()}
+        return shares | {"der": self.der}
 
     @property
     def wrong_word_rate(self) -> float | None:
@@ -62,11 +71,9 @@ def speaker_errors(
     )
     seconds = (parts[name] for name in ("total", "missed detection", "false alarm", "confusion"))
     speech, missed, false_alarm, confusion = (round(float(one), 3) for one in seconds)
-    return SpeakerErrors(speech, missed, false_alarm, confusion, *_word_counts(reference, words))
-
-
-def speaker_count(turns: Sequence[SpeakerTurn]) -> int:
-    return len({turn.speaker for turn in turns})
+    true, found = (len({turn.speaker for turn in turns}) for turns in (reference, hypothesis))
+    scored, wrong = _word_counts(reference, words)
+    return SpeakerErrors(speech, missed, false_alarm, confusion, scored, wrong, true, found)
 
 
 def _annotation(turns: Sequence[SpeakerTurn]) -> Any:

@@ -64,6 +64,11 @@ def _page(
         "spots": recording.spots.select_related("repeat").defer("repeat__peaks"),
         "voices": names_in_use(recording.collection),
         "history": history(recording),
-        "formats": {n: f for n, f in FORMATS.items() if recording.has_times or not f.needs_times},
+        "formats": {
+            name: own
+            for name, own in FORMATS.items()
+            if (recording.has_times or not own.needs_times)
+            and (recording.turns or not own.needs_speakers)
+        },
     }
     return render(request, "archive/recording.html", context)

@@ -11,7 +11,7 @@ from bnsite.archive.access import collection_for, recording_for
 from bnsite.archive.models import Collection
 from bnsite.core.soft_deletion import KEPT_FOR
 from bnsite.evaluation.forms import UploadForm
-from bnsite.evaluation.models import BoundaryList, Draft, Output, Reference
+from bnsite.evaluation.models import BoundaryList, Draft, Output, Reference, TurnList
 from bnsite.web.paging import steps_from
 from bnsite.workflows import references as workflow
 
@@ -28,14 +28,17 @@ def references(request: HttpRequest, pk: int) -> HttpResponse:
         Q(reference__isnull=False)
         | Q(pk__in=Output.objects.values("recording"))
         | Q(pk__in=BoundaryList.objects.values("recording"))
+        | Q(pk__in=TurnList.objects.values("recording"))
     )
-    true = BoundaryList.objects.filter(recording=OuterRef("pk"), system="")
+    true = {"recording": OuterRef("pk"), "system": ""}
     listed = (
         collection.recordings.filter(has_any)
-        .annotate(has_true_boundaries=Exists(true))
+        .annotate(has_true_boundaries=Exists(BoundaryList.objects.filter(**true)))
+        .annotate(has_true_turns=Exists(TurnList.objects.filter(**true)))
         .select_related("reference")
         .defer("reference__stored")
         .prefetch_related(Prefetch("outputs", Output.objects.defer("stored")), "boundary_lists")
+        .prefetch_related(Prefetch("turn_lists", TurnList.objects.defer("turns")))
         .order_by("title", "pk")
     )
     page = Paginator(listed, PAGE).get_page(request.GET.get("page"))
@@ -94,8 +97,8 @@ def remove(request: HttpRequest, pk: int) -> HttpResponse:
         thing = f"{f'the output of {system}' if system else 'the reference'} for {recording}"
         context = {
             "thing": thing,
-            "effect": f"Its words and boundaries go to the bin, and an admin can bring them "
-            f"back for {KEPT_FOR.days} days. Finished reports stay as they are.",
+            "effect": f"Its words, boundaries and speakers go to the bin, and an admin can bring "
+            f"them back for {KEPT_FOR.days} days. Finished reports stay as they are.",
             "back": back.url,
         }
         return render(request, "confirm_removal.html", context)
