@@ -25,7 +25,8 @@ def main(arguments: list[str]) -> int:
     add("--language", type=language_argument, help="a code such as en (default: detected)")
     add_model_options(parser)
     add_track_option(parser)
-    add("--format", choices=FORMATS, default="txt", help="all but json leave unspoken words out")
+    formats = [name for name, own in FORMATS.items() if not own.needs_speakers]
+    add("--format", choices=formats, default="txt", help="all but json leave unspoken words out")
     parser.set_defaults(system="greedy", generic_text=None, domain_text=None, glossary=None)
     options = parser.parse_intermixed_args(arguments)
 

@@ -40,6 +40,7 @@ def main(arguments: list[str]) -> int:
     add("--format", choices=FORMATS, default="txt")
     add("--output", type=Path, metavar="FOLDER", help="write a file for each, and print its name")
     options = parser.parse_intermixed_args(arguments)
+    options.speakers |= FORMATS[options.format].needs_speakers
     if options.output and not options.output.is_dir():
         parser.error("--output must be a folder that exists")
     if len(options.files) > 1 and not (options.output or FORMATS[options.format].joins):
@@ -51,6 +52,7 @@ def main(arguments: list[str]) -> int:
     def work(file: str) -> str:
         from segmentation.stories import segment
         from transcription.audio.containers import stated_duration
+        from transcription.diarisation.introductions import introductions
         from transcription.language_id.detection import detect_language
 
         path = Path(file)
@@ -64,9 +66,9 @@ def main(arguments: list[str]) -> int:
         )
         with progress_bar(path.name, duration) as progress:
             if options.speakers:
-                found, speakers, events = _with_speakers(transcriber, sound, progress)
+                found, numbers, events = _with_speakers(transcriber, sound, progress)
             else:
-                found, speakers, events = transcriber.recognise(sound, progress), [], {}
+                found, numbers, events = transcriber.recognise(sound, progress), [], {}
         language, words = transcriber.knowledge.language, found.words
         stories = segment(words, language, events=events).stories
         result = Result(
@@ -76,10 +78,14 @@ def main(arguments: list[str]) -> int:
             transcriber.system,
             words,
             stories,
-            speakers,
+            [f"Speaker {number}" for number in numbers],
             gaps=found.gaps,
             notices=print_notices(file, notices, found),
             revision=choice.revision,
+            introductions={
+                f"Speaker {number}": one
+                for number, one in introductions(words, numbers, language).items()
+            },
         )
         text = FORMATS[options.format].write(result)
         if target:
@@ -92,7 +98,7 @@ def main(arguments: list[str]) -> int:
 
 def _with_speakers(
     transcriber: "Transcriber", sound: "Mix", progress: "Progress | None"
-) -> "tuple[Recognition, list[str], dict[str, list[Seconds]]]":
+) -> "tuple[Recognition, list[int], dict[str, list[Seconds]]]":
     from transcription.diarisation.speaker_encoders import speaker_encoder
     from transcription.diarisation.turns import speakers_of
     from transcription.sounds.analyser import AudioAnalyser, events_in
@@ -101,5 +107,4 @@ def _with_speakers(
     found = transcriber.recognise(sound, progress, listener)
     heard = listener.finish(sound)
     numbers = speakers_of(found.words, heard.speakers.turns, transcriber.knowledge.language)
-    speakers = [f"Speaker {number}" for number in numbers]
-    return found, speakers, events_in(heard.stretches, heard.speakers.turns)
+    return found, numbers, events_in(heard.stretches, heard.speakers.turns)

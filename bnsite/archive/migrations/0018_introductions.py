@@ -6,7 +6,7 @@ def suggest_names_again(apps, schema_editor):
 
 
 class Migration(migrations.Migration):
-    dependencies = [("archive", "0016_quality")]
+    dependencies = [("archive", "0017_retranscriptions")]
 
     operations = [
         migrations.AddField("speaker", "introduction", models.JSONField(null=True)),
