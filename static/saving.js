@@ -4,7 +4,7 @@ import { markHits } from "./hits.js";
 import { post } from "./requests.js";
 import { addressAt, current, endOf, indexAt, page, readWords, show, startOf, words } from "./transcript.js";
 
-const PARTS = ["title", "h1", "#stories-shown", "#history", "#voices", ".stories", ".timeline svg", "aside p:has([href*='format='])"];
+const PARTS = ["title", "h1", "#provenance", "#estimate", "#stories-shown", "#history", "#voices", ".stories", ".timeline svg", "aside p:has([href*='format='])"];
 const NOTICE_MS = 6000;
 const CONTEXT = 3;
 let drawing = Promise.resolve();

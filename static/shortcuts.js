@@ -1,5 +1,6 @@
 // The keys of a recording's page.
 
+import { stepDoubt } from "./doubts.js";
 import { stepHit } from "./hits.js";
 import { current, goTo, player, select, startOf, words } from "./transcript.js";
 
@@ -42,6 +43,7 @@ const KEYS = {
   ArrowRight: () => stepWord(1),
   p: () => stepHit(-1),
   n: () => stepHit(1),
+  d: stepDoubt,
   ",": () => stepStory(-1),
   ".": () => stepStory(1),
   "-": () => stepSpeed(-1),

@@ -15,6 +15,9 @@ class Origin(StrEnum):
     CORRECTED = "corrected"
 
 
+MACHINE_MADE = frozenset({Origin.RECOGNISED, Origin.REPAIRED})
+
+
 # A tuple, since a long recording has very many, and a frozen dataclass is four times slower to
 # make.
 class Word(NamedTuple):

@@ -18,6 +18,7 @@ from bnsite.api.edits import EditActions
 from bnsite.api.forms import BINARY, make_serializer, serializer_for, strings, validated_form
 from bnsite.archive.access import site_of
 from bnsite.archive.downloads import clip_download, export_download, original_download, played_media
+from bnsite.archive.estimates import worst_first
 from bnsite.archive.forms import (
     ClipForm,
     ExportForm,
@@ -99,6 +100,8 @@ class RecordingSerializer(serializers.ModelSerializer[Recording]):
             "media_type",
             "doubtful_date",
             "flaw",
+            "estimated_error_rate",
+            "is_estimate_rough",
             "track",
             "audio_services",
             "uploaded",
@@ -136,6 +139,13 @@ class Recordings(EditActions, viewsets.ReadOnlyModelViewSet[Recording]):
         """Change or move many at once."""
         form = validated_form(ManyForm, request)
         return Response({"count": self._edit(form.cleaned_data["recordings"], form)})
+
+    @extend_schema(responses=RecordingSerializer(many=True))
+    @action(["GET"], False)
+    def worst(self, request: Request) -> Response:
+        """Those that are likely to have errors, the highest `estimated_error_rate` first."""
+        page = self.paginate_queryset(self.filter_queryset(worst_first(request.user)))
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     def destroy(self, request: Request, pk: int) -> Response:
         """Put it in the bin."""

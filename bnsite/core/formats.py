@@ -73,6 +73,8 @@ class Format:
 
 
 def as_json(result: Result) -> str:
+    from transcription.scoring.estimate import Estimator
+
     words: list[dict[str, object]] = [
         {
             "text": word.text,
@@ -93,6 +95,11 @@ def as_json(result: Result) -> str:
     ]
     names = "file", "language", "model", "revision", "system"
     about = {name: getattr(result, name) for name in names}
+    estimate = Estimator(result.language, result.model, result.system, result.retranscribed)
+    # An alignment lists a script's words whether they were spoken or not.
+    found = None if result.spoken else estimate(result.words, result.gaps)
+    about["estimated_error_rate"] = found.rate if found else None
+    about["is_estimate_rough"] = bool(found and found.is_rough)
     if result.retranscribed:
         about["retranscribed"] = result.retranscribed
     gaps = [gap._replace(language=gap.language or result.language)._asdict() for gap in result.gaps]

@@ -25,6 +25,7 @@ from bnsite.web.views import (
     references,
     repeats,
     reports,
+    review,
     search,
     texts,
     topics,
@@ -40,6 +41,9 @@ urlpatterns = [
     path("people/", accounts.people, name="people"),
     path("people/<int:pk>/", accounts.change_person, name="change-person"),
     path("browse/", browse.browse, name="browse"),
+    path("review/", review.review, name="review"),
+    path("collections/<int:pk>/review/", review.review, name="review"),
+    path("recordings/<int:pk>/worst/", review.worst, name="review-worst"),
     path("collections/", collections.collections, name="collections"),
     path("collections/new/", collections.add_collection, name="add-collection"),
     path(

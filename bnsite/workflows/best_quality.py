@@ -13,7 +13,7 @@ from bnsite.archive.revisions import locked
 from bnsite.jobs import queue
 from bnsite.jobs.models import Job
 from transcription.recognisers.catalogue import Quality, listed_models
-from transcription.words import Hypothesis, Origin, Seconds, Stretch, Word, middle
+from transcription.words import MACHINE_MADE, Hypothesis, Seconds, Stretch, Word, middle
 
 # What one person may have in the queue.
 MOST_WAITING = 5
@@ -146,7 +146,7 @@ def _standing(words: Hypothesis, done: list[Stretch], jobs: dict[Job, Stretch]) 
 
 
 def _is_worth_it(words: Hypothesis, of: int) -> bool:
-    recognised = [word for word in words if word.origin in (Origin.RECOGNISED, Origin.REPAIRED)]
+    recognised = [word for word in words if word.origin in MACHINE_MADE]
     return len(recognised) >= min(FEWEST_WORDS, of) > 0 or any(not word.text for word in words)
 
 

@@ -19,6 +19,7 @@ from bnsite.jobs import queue
 from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text, TrainedModel
 from bnsite.speakers.naming import named_speakers
+from transcription.scoring.estimate import WEIGHTS as ERROR_WEIGHTS
 
 
 def _topic_sets(collection: Collection) -> list[tuple[int, bool]]:
@@ -44,7 +45,10 @@ SUGGESTED_NAMES = Product(
 SPOTS = Product(
     Job.Kind.REPEATS, "Comparing recordings", 10, Q(peaks__isnull=False), _confirmed_repeats
 )
-PRODUCTS = (EMBEDDINGS, TOPICS, SUGGESTED_NAMES, SPOTS, NAMES)
+ESTIMATES = Product(
+    Job.Kind.ESTIMATE, "Estimating errors", 1000, ~Q(original=""), lambda _: ERROR_WEIGHTS
+)
+PRODUCTS = (ESTIMATES, EMBEDDINGS, TOPICS, SUGGESTED_NAMES, SPOTS, NAMES)
 # How long edits must have paused, so that a run of them costs one job. Training is far slower.
 PAUSE, TRAINING_PAUSE = timedelta(seconds=3), timedelta(minutes=5)
 

@@ -5,6 +5,7 @@ from functools import partial
 from django.db import close_old_connections
 from django.db.models import QuerySet
 
+from bnsite.archive.estimates import estimate_errors
 from bnsite.archive.media.tasks import transcode
 from bnsite.archive.models import Collection
 from bnsite.archive.tasks import find_names
@@ -41,6 +42,7 @@ TASKS: dict[str, Task] = {
     Job.Kind.EMBED: partial(derived.EMBEDDINGS.refresh, prepare=embed),
     Job.Kind.NAME: partial(derived.NAMES.refresh, prepare=find_names),
     Job.Kind.VOICES: partial(derived.SUGGESTED_NAMES.refresh, prepare=suggest_names),
+    Job.Kind.ESTIMATE: partial(derived.ESTIMATES.refresh, prepare=estimate_errors),
     Job.Kind.TOPICS: _topics,
     Job.Kind.ARTICLES: read_texts,
     Job.Kind.REPEATS: partial(derived.SPOTS.refresh, prepare=find_repeats),

@@ -11,7 +11,14 @@ from bnsite.jobs.models import Job
 from bnsite.search import index
 from bnsite.workflows.derived import schedule
 
-NEEDED = [Job.Kind.UNPACK, Job.Kind.TRAIN, Job.Kind.TRANSCRIBE, Job.Kind.EMBED, Job.Kind.TOPICS]
+NEEDED = [
+    Job.Kind.UNPACK,
+    Job.Kind.TRAIN,
+    Job.Kind.TRANSCRIBE,
+    Job.Kind.EMBED,
+    Job.Kind.TOPICS,
+    Job.Kind.ESTIMATE,
+]
 
 
 def wait_until_searchable(collection: Collection) -> list[str]:

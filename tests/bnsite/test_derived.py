@@ -166,7 +166,12 @@ def test_a_run_of_corrections_costs_one_job_of_each_kind(transcribed, correct):
     for n, text in enumerate(["A", "senator", "Marta"]):
         correct(recording, n, text)
 
-    assert sorted(queue.waiting().values_list("kind", flat=True)) == ["embed", "name", "train"]
+    assert sorted(queue.waiting().values_list("kind", flat=True)) == [
+        "embed",
+        "estimate",
+        "name",
+        "train",
+    ]
 
 
 def test_the_jobs_that_follow_a_correction_wait_for_a_pause(transcribed, correct, monkeypatch):
@@ -242,7 +247,7 @@ def test_a_sweep_finds_what_no_job_was_queued_for(transcribed):
     drain()
 
     assert recording.stories.get().names
-    assert Derivation.objects.count() == 3
+    assert Derivation.objects.count() == 4
 
 
 def test_a_sweep_finds_a_recording_that_has_no_job(collection):

@@ -23,6 +23,7 @@ from bnsite.core.storage import Stored, owns_files, stored_name
 from segmentation.kinds import Kind
 from transcription.audio.channels import parse_channels, share_sound
 from transcription.languages import get_language
+from transcription.scoring.estimate import ErrorEstimate, Estimator
 from transcription.transcripts.passages import gaps_by_story, open_gaps
 from transcription.words import Hypothesis, Seconds, Stretch, in_languages
 
@@ -89,6 +90,7 @@ class Recording(Removable):
     transcript = models.OneToOneField("Transcript", models.SET_NULL, null=True, related_name="+")
     # The share of its words that are likely to be wrong. Null where nothing tells, or no job has.
     estimated_error_rate = models.FloatField(null=True, db_index=True)
+    is_estimate_rough = models.BooleanField(default=False)
 
     # Goes up whenever its words, stories or place change. See `archive.revisions`.
     revision = models.IntegerField(default=0)
@@ -169,6 +171,16 @@ class Recording(Removable):
         """The speech that still has no words."""
         stored = self.transcript.gaps if self.transcript else ()
         return open_gaps((Stretch(*gap) for gap in stored), self.words)
+
+    @property
+    def error_estimate(self) -> ErrorEstimate | None:
+        """As its words stand now. The stored one follows a moment later."""
+        return self.estimate_for(self.words, self.gaps)
+
+    def estimate_for(self, words: Hypothesis, gaps: list[Stretch]) -> ErrorEstimate | None:
+        if not (made := self.transcript):
+            return None
+        return Estimator(made.language, made.model, made.system, made.retranscribed)(words, gaps)
 
     def gaps_in(self, shown: "list[Story]") -> list[list[Stretch]]:
         """Return the gaps in each of these stories."""

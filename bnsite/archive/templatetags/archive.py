@@ -37,6 +37,11 @@ def percent(share: float | None) -> str:
 
 
 @register.filter
+def about_percent(share: float) -> str:
+    return f"about {share:.0%}" if share >= 0.01 else "under 1%"
+
+
+@register.filter
 def source_line(recording: Recording) -> SafeString:
     parts = [
         recording.aired,

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_safe
 from bnsite.archive.access import recording_for
 from bnsite.archive.downloads import played_media
 from bnsite.archive.edits.history import history
+from bnsite.archive.estimates import estimates_of
 from bnsite.archive.forms import TimeForm
 from bnsite.archive.models import Recording, Story
 from bnsite.core.formats import FORMATS
@@ -49,15 +50,17 @@ def _page(
 ) -> HttpResponse:
     stories = list(recording.stories.all())
     gaps = recording.gaps_in([one for one, _ in shown])
-    qualities = standings(recording, shown)
+    estimates = estimates_of(recording, shown)
+    sections = zip(shown, gaps, estimates, standings(recording, shown), strict=True)
     context = {
         "recording": recording,
         "story": story,
         "stories": stories,
         "shown": [
-            (one, passages(words, recording.speakers_of(words), own), best)
-            for (one, words), own, best in zip(shown, gaps, qualities, strict=True)
+            (one, passages(words, recording.speakers_of(words), own), estimate, best)
+            for (one, words), own, estimate, best in sections
         ],
+        "estimate": estimates[0] if story else recording.error_estimate,
         "length": max(recording.duration or 0, stories[-1].end if stories else 0),
         "example_times": [("start", "From"), ("end", "To")],
         "kinds": list(Kind),
