@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,8 @@ log = logging.getLogger(__name__)
 
 # Raise when a network's inputs or outputs change, so that it is compiled again.
 INTERFACE = 2
-REJECTION = "rejected.txt"
+# Renamed when the check changes, so that what an earlier one rejected is tried again.
+REJECTION, OLD_REJECTION = "rejected-2.txt", "rejected.txt"
 # Marks networks whose activations must not be rounded to eight bits on the fly.
 UNROUNDED = "unrounded"
 
@@ -39,12 +41,11 @@ def load_compiled(
 
     def build(draft: Path) -> None:
         from transcription.runtime.conversion import convert_and_check
+        from transcription.runtime.memory import returning_memory
 
         log.info("Compiling the model for this processor. This happens once.")
-        if convert_and_check(plans := blueprints(), draft, precision):
-            # OpenVINO can choose that rounding where it then has no kernel for it.
-            (draft / UNROUNDED).touch()
-            if fault := convert_and_check(plans, draft, precision):
+        with returning_memory():
+            if fault := convert_and_check(blueprints, draft, precision):
                 (draft / REJECTION).write_text(fault)
 
     release = ov.get_version().split("-")[0].replace(".", "-")
@@ -56,6 +57,9 @@ def load_compiled(
             return None
         return [CompiledNetwork(compiled / f"{name}.xml", precision) for name in names]
 
+    if (compiled / OLD_REJECTION).exists():
+        with suppress(FileNotFoundError):
+            discard(compiled)
     was_there = compiled.exists()
     try:
         return load()

@@ -1,35 +1,76 @@
 """Convert PyTorch modules for OpenVINO, and check the result against the originals."""
 
 import contextlib
+import gc
 import io
 import logging
 import warnings
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import nncf
 import numpy as np
 import openvino as ov
 import torch
 
-from transcription.runtime.compiled import CompiledNetwork
+from transcription.runtime.compiled import UNROUNDED, CompiledNetwork
 from transcription.runtime.network import Blueprint, Blueprints
 
-# Rounding to eight-bit weights and bfloat16 keeps a healthy model's outputs above 0.995.
+# Rounding to eight-bit weights and bfloat16 keeps a healthy model's outputs above 0.995,
+# or 0.985 for one as deep as whisper-large-v3-turbo.
 LEAST_CORRELATION = 0.98
 
 
-def convert_and_check(blueprints: Blueprints, folder: Path, precision: str) -> str | None:
+class Trial(NamedTuple):
+    """A network's example, and what the original made of it."""
+
+    inputs: Sequence[torch.Tensor]
+    state: Sequence[torch.Tensor]
+    expected: Sequence[torch.Tensor]
+
+
+def convert_and_check(
+    blueprints: Callable[[], Blueprints], folder: Path, precision: str
+) -> str | None:
     """Save each network in `folder`. Return what is wrong if one must not be used."""
-    for name, blueprint in blueprints.items():
+    plans, trials = dict(blueprints()), {}
+    for name in list(plans):
+        try:
+            trials[name] = _save(plans.pop(name), folder / f"{name}.xml", precision)
+        except (RuntimeError, ov.frontend.OpConversionFailure) as error:
+            return _not_compiled(name, error)
+        # The originals' weights go before the compiled ones are loaded.
+        gc.collect()
+    if not _check(trials, folder, precision):
+        return None
+    # OpenVINO can choose to round activations where it then has no kernel for that.
+    (folder / UNROUNDED).touch()
+    return _check(trials, folder, precision)
+
+
+def _save(blueprint: Blueprint, path: Path, precision: str) -> Trial:
+    with torch.no_grad():
+        expected = blueprint.module(*blueprint.example)
+    ov.save_model(_convert(blueprint, precision), path, compress_to_fp16=False)
+    example, count = blueprint.example, blueprint.inputs
+    return Trial(example[:count], example[count:], expected)
+
+
+def _check(trials: dict[str, Trial], folder: Path, precision: str) -> str | None:
+    for name, trial in trials.items():
         path = folder / f"{name}.xml"
         try:
-            ov.save_model(_convert(blueprint, precision), path, compress_to_fp16=False)
-            agreement = _agreement(blueprint, CompiledNetwork(path, precision), precision)
-        except (RuntimeError, ov.frontend.OpConversionFailure) as error:
-            return f"the {name} could not be compiled ({str(error).strip().splitlines()[-1]})."
+            agreement = _agreement(trial, CompiledNetwork(path, precision), precision)
+        except RuntimeError as error:
+            return _not_compiled(name, error)
         if not agreement >= LEAST_CORRELATION:
             return f"the compiled {name} disagrees with the original (correlation {agreement:.3f})."
     return None
+
+
+def _not_compiled(name: str, error: Exception) -> str:
+    return f"the {name} could not be compiled ({str(error).strip().splitlines()[-1]})."
 
 
 def _convert(blueprint: Blueprint, precision: str) -> ov.Model:
@@ -52,19 +93,17 @@ def _convert(blueprint: Blueprint, precision: str) -> ov.Model:
     return model
 
 
-def _agreement(blueprint: Blueprint, network: CompiledNetwork, precision: str) -> float:
+def _agreement(trial: Trial, network: CompiledNetwork, precision: str) -> float:
     """Return the lowest correlation between a compiled result and the plain one."""
-    with torch.no_grad():
-        expected = blueprint.module(*blueprint.example)
-    inputs = [tensor.numpy() for tensor in blueprint.example[: blueprint.inputs]]
+    inputs = [tensor.numpy() for tensor in trial.inputs]
     state = [
         (tensor.bfloat16().view(torch.float16) if precision == "bf16" else tensor).numpy()
-        for tensor in blueprint.example[blueprint.inputs :]
+        for tensor in trial.state
     ]
     outputs, state = network(inputs, state)
     if precision == "bf16":
         state = [torch.from_numpy(bits).view(torch.bfloat16).float().numpy() for bits in state]
-    pairs = list(zip(expected, (*outputs, *state), strict=True))
+    pairs = list(zip(trial.expected, (*outputs, *state), strict=True))
     if any(plain.shape != compiled.shape for plain, compiled in pairs):
         return 0
     return float(np.min([np.corrcoef(a.numpy().ravel(), b.ravel())[0, 1] for a, b in pairs]))

@@ -12,7 +12,7 @@ class PlainNetwork:
     def __init__(
         self, blueprint: Blueprint, device: str, precision: torch.dtype = torch.float32
     ) -> None:
-        self._module = blueprint.module.to(device)
+        self._module = blueprint.module.to(device).float()
         self._outputs = blueprint.outputs
         self._device = device
         self._lower_precision = None if precision == torch.float32 else precision

@@ -1,13 +1,15 @@
 """Choosing, compiling and checking models."""
 
 import os
+import weakref
 
 import numpy as np
 import pytest
 import torch
 
 from transcription.runtime.cache import SIZES
-from transcription.runtime.compiled import CompiledNetwork
+from transcription.runtime.compiled import OLD_REJECTION, CompiledNetwork
+from transcription.runtime.memory import widen_on_use
 from transcription.runtime.network import Blueprint, load_networks
 from transcription.runtime.plain import PlainNetwork
 
@@ -53,3 +55,46 @@ def test_a_compiled_network_that_is_cut_short_is_compiled_again(tmp_path, name, 
 
     assert isinstance(network, CompiledNetwork)
     assert np.allclose(network([x.numpy()])[0][0], layer(x)[0].detach(), atol=0.05)
+
+
+def test_a_network_that_an_earlier_check_rejected_is_tried_again(tmp_path):
+    blueprint = Blueprint(Layer(False).eval(), [torch.randn(4, 32)], [(-1, 32)], 1, 1)
+    load_networks(tmp_path, ["layer"], lambda: {"layer": blueprint})
+    (path,) = tmp_path.rglob("layer.xml")
+    path.with_name(OLD_REJECTION).write_text("It disagrees.")
+
+    (network,) = load_networks(tmp_path, ["layer"], lambda: {"layer": blueprint})
+
+    assert isinstance(network, CompiledNetwork)
+    assert not path.with_name(OLD_REJECTION).exists()
+
+
+def test_sixteen_bit_weights_stay_narrow_and_compute_in_full_precision(tmp_path):
+    layer, x = Layer(False).half().eval(), 1e6 * torch.randn(4, 32)
+    expected = x @ layer.linear.weight.detach().float().T
+    widen_on_use(layer)
+    blueprint = Blueprint(layer, [x], [(-1, 32)], inputs=1, outputs=1)
+
+    (compiled,) = load_networks(tmp_path, ["layer"], lambda: {"layer": blueprint})
+
+    assert {weight.dtype for weight in layer.parameters()} == {torch.float16}
+    assert isinstance(compiled, CompiledNetwork)
+    for network in (compiled, PlainNetwork(blueprint, "cpu")):
+        assert np.allclose(network([x.numpy()])[0][0], expected, atol=5e4)
+
+
+def test_the_originals_are_freed_before_the_compiled_networks_are_loaded(tmp_path, monkeypatch):
+    originals, alive = weakref.WeakSet(), []
+
+    def blueprints():
+        originals.add(layer := Layer(False).eval())
+        return {"layer": Blueprint(layer, [torch.randn(4, 32)], [(-1, 32)], 1, 1)}
+
+    def counting(*arguments):
+        alive.append(len(originals))
+        return CompiledNetwork(*arguments)
+
+    monkeypatch.setattr("transcription.runtime.conversion.CompiledNetwork", counting)
+    load_networks(tmp_path, ["layer"], blueprints)
+
+    assert alive == [0]

@@ -10,6 +10,7 @@ from transformers.models.whisper.modeling_whisper import WhisperAttention
 
 from transcription.runtime.hub import from_pretrained
 from transcription.runtime.libraries import quiet_transformers
+from transcription.runtime.memory import widen_on_use
 from transcription.runtime.network import Blueprint, Blueprints
 
 
@@ -90,9 +91,9 @@ def _queries(x: Tensor, attention: WhisperAttention) -> Tensor:
 def blueprints(source: str | Path, features: np.ndarray, prompt: list[int]) -> Blueprints:
     """Return Whisper's encoder and decoder as networks to compile."""
     quiet_transformers()
-    model = from_pretrained(
-        WhisperForConditionalGeneration, str(source), dtype=torch.float32
-    ).eval()
+    # The large checkpoints hold 16-bit weights, which would take twice the memory if widened.
+    model = from_pretrained(WhisperForConditionalGeneration, str(source), dtype="auto").eval()
+    widen_on_use(model)
     encoder, decoder = Encoder(model).eval(), Decoder(model).eval()
     audio = torch.from_numpy(features)
     with torch.no_grad():

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 
 import numpy as np
 
-from transcription.audio import Samples
+from transcription.audio import RATE, Samples
 from transcription.audio.chunks import Chunk, Timeline
 from transcription.lm.weights import FOR_WHISPER, Weights
 from transcription.recognisers.base import Recogniser, sample_speech
@@ -102,7 +102,9 @@ class WhisperRecogniser(Recogniser):
     def _blueprints(self, source: str) -> Blueprints:
         from transcription.recognisers.whisper.networks import blueprints
 
-        features = self._features(sample_speech())[None]
+        # A full window. The large models use frames of padding as scratch space, and which
+        # ones turns on rounding, so those would fail the check without changing a word.
+        features = self._features(np.resize(sample_speech(), int(self.longest_chunk * RATE)))[None]
         return blueprints(source, features, self.checkpoint.prompt("en"))
 
 
