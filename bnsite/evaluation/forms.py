@@ -18,6 +18,7 @@ from segmentation.tolerance import read_tolerance
 from transcription.errors import TextError
 from transcription.recognisers.catalogue import COMPARED_MODELS
 from transcription.scoring.normalisers import NORMALISERS
+from transcription.systems.cross_model import COMBINATIONS
 from transcription.systems.table import SYSTEMS
 
 MOST_SYSTEMS = 24
@@ -85,6 +86,11 @@ class ComparisonForm(forms.Form):
         choices=[(n, f"{n}: {s.summary}") for n, s in SYSTEMS.items()],
         initial=["greedy", "trigram-oov"],
     )
+    combinations = _checkboxes(
+        "Combine the acoustic models",
+        choices=[(n, f"{n}: {c.summary}") for n, c in COMBINATIONS.items()],
+        help_text="Each is one more system, made of all the ticked models' words.",
+    )
     outside = _checkboxes("Outside systems")
     segmenters = _checkboxes("Segmenters", choices=[(m, m) for m in METHODS], initial=list(METHODS))
     normaliser = forms.ChoiceField(
@@ -148,7 +154,11 @@ class ComparisonForm(forms.Form):
         asked["keywords"] = [
             line.strip() for line in asked["keywords"].splitlines() if line.strip()
         ]
-        count = len(asked["models"]) * len(asked["systems"]) + len(asked["outside"])
+        if asked["combinations"] and (len(set(asked["models"])) < 2 or not asked["systems"]):
+            self.add_error("combinations", "Choose a system, and two or more models to combine.")
+            return
+        sources = len(asked["models"]) + len(asked["combinations"])
+        count = sources * len(asked["systems"]) + len(asked["outside"])
         if count > MOST_SYSTEMS or not (count or asked["segmenters"]):
             raise forms.ValidationError(
                 f"Choose a model and a system, an outside system or a segmenter: up to "

@@ -24,6 +24,8 @@ class Plan:
     # A blank one is the collection's own.
     models: list[str] = field(default_factory=list)
     systems: list[str] = field(default_factory=list)
+    # Each joins the words that all of the models give with one system.
+    combinations: list[str] = field(default_factory=list)
     outside: list[str] = field(default_factory=list)
     segmenters: list[str] = field(default_factory=list)
     # Blank for each language's own.
@@ -43,6 +45,9 @@ class ComparedSystem:
     # Blank for an outside system.
     model: str = ""
     system: str = ""
+    # How the words of `model`, which leads, are joined with those of the `followers`.
+    combination: str = ""
+    followers: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from itertools import accumulate
+from math import log
 from typing import NamedTuple
 
 from bnsite.archive.models import Collection
@@ -41,7 +42,7 @@ class Cost:
         time = f"{rough_time(self.per_hour)} for an hour of audio with {_short(self.model)}"
         if self.timed_model == self.model:
             return f"{time}, as measured here"
-        return f"roughly {time}, estimated from the speed of {_short(self.timed_model)} here"
+        return f"roughly {time}, estimated from {_short(self.timed_model)}"
 
 
 def note_timing(model: str, audio: Seconds, seconds: Seconds) -> None:
@@ -77,9 +78,9 @@ def _cost(quality: Quality, models: list[str], speeds: dict[str, _Speed]) -> Cos
     model, known = models[-1], speeds.keys() & RELATIVE_TIMES.keys()
     if not known or model not in RELATIVE_TIMES:
         return Cost(quality)
-    timed = max(sorted(known), key=lambda name: speeds[name].audio)
-    ratio = RELATIVE_TIMES[model] / RELATIVE_TIMES[timed]
-    return Cost(quality, model, speeds[timed].per_hour * ratio, timed)
+    ratios = {name: RELATIVE_TIMES[model] / RELATIVE_TIMES[name] for name in sorted(known)}
+    nearest = min(ratios, key=lambda name: (abs(log(ratios[name])), -speeds[name].audio))
+    return Cost(quality, model, speeds[nearest].per_hour * ratios[nearest], nearest)
 
 
 def _speeds() -> dict[str, _Speed]:

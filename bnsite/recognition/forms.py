@@ -1,9 +1,10 @@
 from typing import Any
 
 from django import forms
+from django.utils.html import format_html
 
 from bnsite.archive.forms import CollectionForm, NewCollectionForm
-from bnsite.recognition.costs import costs_of
+from bnsite.recognition.costs import Cost, costs_of
 
 ACTIONS = ("try", "move", "move-and-transcribe", "stay")
 OTHER_MODEL = "other"
@@ -14,6 +15,10 @@ class ModelOfferForm(forms.Form):
     action = forms.ChoiceField(choices=[(name, name) for name in ACTIONS])
 
 
+def _label(cost: Cost) -> str:
+    return format_html('{}: <span class="muted">{}</span>', cost.quality.title(), cost)
+
+
 class NewCollectionPageForm(NewCollectionForm):
     """Shows each quality with its cost."""
 
@@ -22,9 +27,7 @@ class NewCollectionPageForm(NewCollectionForm):
         self.quality_field = self.fields["quality"] = forms.ChoiceField(
             required=False,
             widget=forms.RadioSelect,
-            choices=[
-                (c.quality.value, f"{c.quality.title()}: {c}") for c in costs_of(self.instance)
-            ],
+            choices=[(cost.quality.value, _label(cost)) for cost in costs_of(self.instance)],
             help_text="A higher quality makes fewer errors, and takes longer.",
         )
 

@@ -11,7 +11,7 @@ from bnsite.archive.models import Recording
 from bnsite.archive.packing import pack_words, unpack_words
 from bnsite.evaluation.computed import computed
 from bnsite.evaluation.fairness import fairness_notes
-from bnsite.evaluation.models import Comparison
+from bnsite.evaluation.models import Comparison, Computed
 from bnsite.evaluation.plan import ComparedSystem, Plan, Trial, begin_scoring
 from bnsite.evaluation.report import Scorer
 from bnsite.evaluation.scope import Scope
@@ -24,9 +24,10 @@ from bnsite.workflows.timed_words import TimedWords, timed_words
 from transcription.errors import TextError
 from transcription.formats.scripts import Script
 from transcription.languages import get_language
-from transcription.recognisers.catalogue import choose_recogniser
+from transcription.recognisers.catalogue import choose_recogniser, most_accurate_first
 from transcription.scoring.pairing import aligned, count_errors
 from transcription.scoring.wer import WordErrors
+from transcription.systems.cross_model import COMBINATIONS
 from transcription.systems.table import SYSTEMS
 from transcription.transcriber import Transcriber
 from transcription.words import Hypothesis
@@ -108,6 +109,15 @@ class _SystemRunner:
         if not compared.model:
             given = recording.outputs.filter(system=compared.name).first()
             return given.script if given else Script("", "txt", []), None
+        if compared.combination:
+            row = self._combined(compared, recording)
+        else:
+            row = self._recognised(compared, recording, factor)
+        return Script.of_words(unpack_words(row.value)), row.seconds
+
+    def _recognised(
+        self, compared: ComparedSystem, recording: Recording, factor: float
+    ) -> Computed:
         code = self.languages[recording]
         model = with_kept_revision(self._collection, compared.model)
         knowledge = self._knowledge(code, compared.model)
@@ -134,8 +144,23 @@ class _SystemRunner:
             return pack_words(words), pass_seconds and pass_seconds + time.perf_counter() - began
 
         inputs = pass_key(recording, model, code), compared.system, provenance(knowledge)
-        row = computed(recording, inputs, transcribe)
-        return Script.of_words(unpack_words(row.value)), row.seconds
+        return computed(recording, inputs, transcribe)
+
+    def _combined(self, compared: ComparedSystem, recording: Recording) -> Computed:
+        """Join the words that each model has given already. Its time is the sum of theirs."""
+        members = [
+            self._recognised(ComparedSystem("", model, compared.system), recording, 1)
+            for model in (compared.model, *compared.followers)
+        ]
+
+        def combine() -> tuple[bytes, float | None]:
+            knowledge = self._knowledge(self.languages[recording], compared.model)
+            began, heard = time.perf_counter(), [unpack_words(row.value) for row in members]
+            words = COMBINATIONS[compared.combination].combine(heard, knowledge)
+            seconds = [time.perf_counter() - began, *(row.seconds for row in members)]
+            return pack_words(words), sum(filter(None, seconds)) if all(seconds) else None
+
+        return computed(recording, (compared.combination, [row.key for row in members]), combine)
 
     def trial(self, recording: Recording) -> Trial:
         code = self.languages[recording]
@@ -160,7 +185,8 @@ class _SystemRunner:
         swept = next(
             (name for name in RESCORERS if any(one.system == name for one in self.systems)), None
         )
-        for compared in (one for one in self.systems if known and one.system == swept):
+        alone = (one for one in self._own if not one.combination)
+        for compared in (one for one in alone if known and one.system == swept):
             usual = self._knowledge(self.languages[known[0]], compared.model).weights.word_model
             points = []
             for factor in FACTORS:
@@ -221,8 +247,25 @@ class _SystemRunner:
                 systems.append(name)
         short = [model.rstrip("/").rpartition("/")[2] for model in models]
         labels = short if len(set(short)) == len(short) else models
-        return [
+        alone = [
             ComparedSystem(f"{label} {name}", model, name)
             for label, model in zip(labels, models, strict=True)
+            for name in systems
+        ]
+        return alone + self._combined_systems(models, systems)
+
+    def _combined_systems(self, models: list[str], systems: list[str]) -> list[ComparedSystem]:
+        if not (self._plan.combinations and systems):
+            return []
+        leader, *followers = most_accurate_first(models)
+        if not followers:
+            self.notes.append(f"No models are combined, since {leader} is the collection's own.")
+            return []
+        self.notes.append(f"Where models are combined, {leader} leads, and wins ties.")
+        return [
+            ComparedSystem(
+                f"{how} of {len(models)} models, {name}", leader, name, how, (*followers,)
+            )
+            for how in self._plan.combinations
             for name in systems
         ]

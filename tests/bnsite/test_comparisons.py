@@ -147,6 +147,27 @@ def test_corrections_change_no_hypothesis_and_nothing_is_computed_twice(
     assert second["segmentation"] == first["segmentation"]
 
 
+@pytest.mark.slow
+def test_models_are_combined_from_the_words_that_each_gave(recording, site, monkeypatch):
+    site.keep({f"{NAME}.txt": media.script(NAME)})
+    plan = {"models": [media.WAV2VEC2, "own"], "systems": "greedy"}
+    site.compare(**plan)
+    monkeypatch.delattr(Transcriber, "decode")
+
+    report = site.compare(**plan, combinations=["rover", "time-rescoring"])
+
+    rates = {system["name"]: system["wer"] for system in report["systems"]}
+    for how in ("rover", "time-rescoring"):
+        assert rates[f"{how} of 2 models, greedy"] < rates["wav2vec2-base-960h greedy"]
+    assert report["notes"] == [f"Where models are combined, {WHISPER} leads, and wins ties."]
+
+
+def test_one_model_cannot_be_combined(site):
+    page = site.post("compare", models="own", systems="greedy", combinations="rover")
+
+    assert "two or more models to combine" in page.text
+
+
 def test_a_reference_that_was_edited_or_tuned_on_is_labelled(recording, site, evaluator):
     evaluator.post(f"/recordings/{recording.pk}/reference/", {"stories": "on"})
     evaluator.post(f"/recordings/{recording.pk}/reference/purpose/")

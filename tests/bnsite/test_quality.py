@@ -5,6 +5,7 @@ import io
 import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
+from django.utils.html import strip_tags
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.jobs.models import Job
@@ -146,7 +147,7 @@ def test_costs_are_measured_or_else_estimated_and_say_which(admin, collection):
 
     note_timing(f"{BASE}@{'0' * 40}", HOUR, 120)
 
-    page = admin.get(address).text
+    page = strip_tags(admin.get(address).text)
     assert "Fast: 2 min for an hour of audio with whisper-base.en, as measured here" in page
     assert "Balanced: roughly 9 min for an hour of audio with whisper-small.en, estimated" in page
 

@@ -106,6 +106,7 @@ def lasting(answers):
             for row in answer["results"]:
                 for chosen in row["chosen_models"].values():
                     chosen.pop("passed_over", None)
+                    chosen.pop("offer", None)
     return answers
 
 

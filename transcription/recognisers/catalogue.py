@@ -2,7 +2,7 @@
 
 import json
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -54,11 +54,15 @@ RELATIVE_TIMES = {
     _SMALL: 4.5,
     _TURBO: 16,
 }
-# What an evaluator may choose from.
-COMPARED_MODELS = sorted(
-    {"openai/whisper-tiny", "openai/whisper-base", "facebook/wav2vec2-base-960h"}
-    | {model for level in LEVELS.values() for models in level.values() for model in models}
-)
+# What an evaluator may choose from. Those that are expected to be more accurate come first.
+COMPARED_MODELS = [
+    _PARAKEET,
+    _EUROPEAN_PARAKEET,
+    _TURBO,
+    *(MODELS[language][0] for language in ("en", "es")),
+    *(f"openai/whisper-{size}" for size in ("small.en", "small", "base.en", "base", "tiny")),
+    "facebook/wav2vec2-base-960h",
+]
 
 
 @dataclass(frozen=True)
@@ -92,6 +96,12 @@ def better_models(language: str, model: str, quality: Quality = Quality.FAST) ->
     models = models_for(language, quality)
     rank = models.index(model) if model in models else FORMER_DEFAULTS.get((language, model), 0)
     return models[:rank]
+
+
+def most_accurate_first(models: Iterable[str]) -> list[str]:
+    """Sort models as they are expected to do. One that is not in the catalogue comes first."""
+    ranks = {model: rank for rank, model in enumerate(COMPARED_MODELS)}
+    return sorted(models, key=lambda model: ranks.get(hub.split_revision(model).name, -1))
 
 
 def choose_recogniser(

@@ -157,6 +157,7 @@ def test_a_path_has_no_revision_even_with_an_at_sign(tmp_path):
 
 def test_every_model_on_offer_has_its_licence_in_the_docs():
     tables = [catalogue.COMPARED_MODELS, [TITANET, names.MODEL, *embeddings.EMBEDDERS.values()]]
+    tables += [models for level in catalogue.LEVELS.values() for models in level.values()]
     docs = (Path(__file__).parents[3] / "docs/methods.md").read_text("utf-8")
 
     for model in (model for table in tables for model in table):
