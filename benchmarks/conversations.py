@@ -9,6 +9,7 @@ from functools import cache
 from itertools import pairwise
 
 import numpy as np
+from scipy import signal
 
 from benchmarks import mixes
 from benchmarks.common import manifest
@@ -34,6 +35,9 @@ READERS = (
     ["Armen Kassabian", "Ashley Thompson", "Dan Friedell", "Susan Shand"],
     ["Anna Matteo", "John Russell", "Jonathan Evans"],
 )
+WOMEN = {"Anna Matteo", "Ashley Thompson", "Susan Shand"}
+# It plays clips of other voices.
+WITH_GUESTS = {"as20210317a2"}
 # All five parts are one man on a telephone.
 CALLS = [f"natural/call-{n}" for n in (2, 3, 4, 5)]
 
@@ -55,7 +59,7 @@ def conversations(data, held_out):
     stories = [
         recorded(data, row["path"], row["reader"])
         for row in manifest(data / "speech/voa-stories")
-        if row["reader"] in READERS[held_out]
+        if row["reader"] in READERS[held_out] and row["path"].stem not in WITH_GUESTS
     ]
     calls = [] if held_out else [recorded(data, _path(data, name), "caller") for name in CALLS]
     voices = {}
@@ -69,10 +73,16 @@ def conversations(data, held_out):
         chosen = [draw.choice(voices[name]) for name in draw.sample(sorted(voices), count)]
         return _joined(chosen, seconds, draw)
 
+    def alike(names):
+        chosen = [draw.choice(voices[name]) for name in draw.sample(names, 2)]
+        return _joined(_on_one_line([_cut_short(own, draw)[:40] for own in chosen]), 30, draw)
+
     def noisy(one):
         noise = np.resize(mixes.samples_of(next(data.glob("noise/noise.*"))), len(one.samples))
         return replace(one, samples=one.samples + mixes.at_level(noise, one.samples, 15))
 
+    women, men = ([n for n in sorted(voices) if (n in WOMEN) == side] for side in (True, False))
+    groups = [names for names in (women, men, men) if len(names) > 1]
     return {
         "town hall": halls,
         "meetings": meetings,
@@ -83,6 +93,8 @@ def conversations(data, held_out):
         "joined, two by telephone, 2 min": [_by_telephone(joined(2, 120)) for _ in range(10)],
         "joined, two or three, 30 s": [joined(2 + n % 2, 30) for n in range(16)],
         "joined, three in noise, 2 min": [noisy(joined(3, 120)) for _ in range(8)],
+        "joined, two alike in quick turns, 30 s": [alike(draw.choice(groups)) for _ in range(24)],
+        "the same, by telephone": [_by_telephone(alike(draw.choice(groups))) for _ in range(36)],
     }
 
 
@@ -129,6 +141,38 @@ def _sentences(one):
                     )
                 )
     return found
+
+
+def _cut_short(sentences, draw):
+    """Make sentences of two to ten words, as in a chat."""
+    short = []
+    for one in sentences:
+        first, start = 0, 0
+        while words := one.words[first : (first := first + draw.randint(2, 10))]:
+            end = words[-1].end if first < len(one.words) else len(one.samples) / RATE
+            words[-1] = words[-1]._replace(text=words[-1].text.rstrip(",.") + ".")
+            samples = one.samples[round(start * RATE) : round(end * RATE)]
+            short.append(replace(one, samples=samples, words=_later(words, -start)))
+            start = end
+    return short
+
+
+def _on_one_line(voices):
+    """Give the voices one broad spectrum and level, so that no microphone tells them apart."""
+    frames = (np.concatenate([one.samples for one in own]) for own in voices)
+    frames = (own[: len(own) // 32 * 32].reshape(-1, 32) * np.hanning(32) for own in frames)
+    spectra = [np.square(np.abs(np.fft.rfft(own))).mean(0) for own in frames]
+    common, filtered = np.exp(np.log(spectra).mean(0)), []
+    for own, spectrum in zip(voices, spectra, strict=True):
+        taps = signal.firwin2(65, np.linspace(0, 1, len(common)), np.sqrt(common / spectrum))
+        filtered.append(
+            [
+                replace(one, samples=signal.convolve(one.samples, taps, "same").astype("f4"))
+                for one in own
+                if len(one.samples)
+            ]
+        )
+    return filtered
 
 
 def _joined(voices, seconds, draw):

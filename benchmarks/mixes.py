@@ -22,13 +22,13 @@ def stories(data):
     ]
 
 
-def analyse(samples, encoder=None):
+def analyse(samples, encoder=None, sentences=()):
     analyser = AudioAnalyser(encoder)
     for _ in analyser.observe(
         detect_speech(np.array_split(samples, len(samples) // (10 * RATE) + 1))
     ):
         pass
-    return analyser.finish(None)
+    return analyser.finish(None, sentences)
 
 
 def conversation(own, seconds, seed):

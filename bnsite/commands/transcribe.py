@@ -100,11 +100,12 @@ def _with_speakers(
     transcriber: "Transcriber", sound: "Mix", progress: "Progress | None"
 ) -> "tuple[Recognition, list[int], dict[str, list[Seconds]]]":
     from transcription.diarisation.speaker_encoders import speaker_encoder
-    from transcription.diarisation.turns import speakers_of
+    from transcription.diarisation.turns import sentence_times, speakers_of
     from transcription.sounds.analyser import AudioAnalyser, events_in
 
     listener = AudioAnalyser(speaker_encoder())
     found = transcriber.recognise(sound, progress, listener)
-    heard = listener.finish(sound)
-    numbers = speakers_of(found.words, heard.speakers.turns, transcriber.knowledge.language)
+    language = transcriber.knowledge.language
+    heard = listener.finish(sound, sentence_times(found.words, language))
+    numbers = speakers_of(found.words, heard.speakers.turns, language)
     return found, numbers, events_in(heard.stretches, heard.speakers.turns)

@@ -17,6 +17,7 @@ from bnsite.workflows.recognise import recognise
 from bnsite.workflows.retranscribe import BestStretches
 from bnsite.workflows.tracks import settle_track
 from segmentation.stories import segment
+from transcription.diarisation.turns import sentence_times
 from transcription.errors import InputError
 from transcription.formats.embedded import embedded_captions
 from transcription.languages import get_language
@@ -58,7 +59,9 @@ def transcribe(attempt: Attempt) -> None:
     transcript.words = pack_words(words)
     if analyser:
         attempt.report("Telling the voices apart", 1)
-        analysis = analyser.finish(recording.sound)
+        # Captions may lag the sound, so their sentences say nothing of where a voice changes.
+        timed = [] if transcript.system == "captions" else words
+        analysis = analyser.finish(recording.sound, sentence_times(timed, get_language(language)))
         if analysis.has_quiet_speech and not recording.is_levelled and level_playback(recording):
             _queue_transcoding(recording)
         save_analysis(recording, analysis)

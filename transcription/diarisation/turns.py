@@ -7,7 +7,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from transcription.languages import Language
-from transcription.languages.sentence_ends import starts_sentence
+from transcription.languages.sentence_ends import sentence_starts, starts_sentence
 from transcription.words import Seconds, Word, middle
 
 # A change of speaker that is this near to a sentence's end is taken to be there.
@@ -19,6 +19,14 @@ class Turn(NamedTuple):
     end: Seconds
     # From one, in the order of their first turns.
     speaker: int
+
+
+def sentence_times(words: Sequence[Word], language: Language) -> list[Seconds]:
+    """Return when each sentence but the first starts: just before its first word."""
+    return [
+        (max(words[n - 1].end, words[n].start - 0.3) + words[n].start) / 2
+        for n in sentence_starts(words, language)[1:]
+    ]
 
 
 def speakers_of(

@@ -71,14 +71,18 @@ class AudioAnalyser:
             self._add(np.pad(held.samples, ((0, 1), (0, 0))), held.speech, np.append(held.gains, 1))
         self._is_done = True
 
-    def finish(self, source: Source) -> AudioAnalysis:
-        """Return the analysis. The source is read only if `observe` has not been through it all."""
+    def finish(self, source: Source, sentences: Sequence[Seconds] = ()) -> AudioAnalysis:
+        """Return the analysis. The source is read only if `observe` has not been through it all.
+
+        Speakers are told apart far better with the times at which `sentences` start.
+        """
         if not self._is_done:
             for _ in self.observe(detect_speech(read_audio(programme_sound(source)))):
                 pass
+        nobody = Speakers("", [], np.zeros((0, 0)))
         return AudioAnalysis(
             classes.stretches(np.concatenate(self._cells), self._count * FRAME_SECONDS),
-            self._diariser.finish() if self._diariser else Speakers("", [], np.zeros((0, 0))),
+            self._diariser.finish(sentences) if self._diariser else nobody,
             Fingerprint(np.concatenate(self._peaks)),
             self._is_quiet,
         )
