@@ -10,9 +10,9 @@ from bnsite.archive.models import Collection
 from bnsite.core.forms import ManyFilesField
 from bnsite.evaluation.boundary_scores import EVEN
 from bnsite.evaluation.judgements import NamedFile, read_judged
-from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference
+from bnsite.evaluation.models import BoundaryList, Comparison, Draft, Output, Reference, TurnList
 from bnsite.evaluation.plan import Plan, request_comparison, scored_recordings
-from bnsite.evaluation.uploads import OUTPUT, draft_of
+from bnsite.evaluation.uploads import OUTPUT, SPEAKERS, draft_of
 from segmentation.methods import METHODS
 from segmentation.tolerance import read_tolerance
 from transcription.errors import TextError
@@ -28,7 +28,7 @@ class UploadForm(forms.Form):
     uploads = ManyFilesField(
         label="Files",
         help_text="Name each as its recording is: evening.txt for evening.mp3. STM, CTM, TRN, "
-        "manifests and CSV may name many recordings inside.",
+        "RTTM, manifests and CSV may name many recordings inside.",
     )
     content = forms.ChoiceField(
         required=False,
@@ -37,6 +37,7 @@ class UploadForm(forms.Form):
             ("words", "Words: text, captions, TRN, STM, CTM, manifest or Transcriber"),
             ("s", "Story boundaries as times: CSV, JSON or Transcriber"),
             ("w", "Story boundaries as word positions: CSV or JSON"),
+            (SPEAKERS, "Speakers' turns: RTTM"),
         ],
     )
     purpose = forms.ChoiceField(
@@ -122,7 +123,7 @@ class ComparisonForm(forms.Form):
         present = collection.recordings.all()
         outside = {
             name
-            for model in (Output, BoundaryList)
+            for model in (Output, BoundaryList, TurnList)
             for name in model.objects.filter(recording__in=present).values_list("system", flat=True)
             if name
         }
@@ -159,13 +160,14 @@ class ComparisonForm(forms.Form):
             return
         sources = len(asked["models"]) + len(asked["combinations"])
         count = sources * len(asked["systems"]) + len(asked["outside"])
-        if count > MOST_SYSTEMS or not (count or asked["segmenters"]):
+        scored = scored_recordings(self._collection, asked["with_tuning_set"])
+        has_work = count or scored.filter(turn_lists__system="").exists()
+        if count > MOST_SYSTEMS or not (has_work or asked["segmenters"]):
             raise forms.ValidationError(
                 f"Choose a model and a system, an outside system or a segmenter: up to "
                 f"{MOST_SYSTEMS} systems in all."
             )
-        scored = scored_recordings(self._collection, asked["with_tuning_set"])
-        if not count and not scored.filter(boundary_lists__system="").exists():
+        if not has_work and not scored.filter(boundary_lists__system="").exists():
             raise forms.ValidationError(
                 "No recording here has reference boundaries to score a segmenter on. Add some "
                 "under References, or choose a system."

@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet
 
 from bnsite.archive.models import Collection, Recording
 from bnsite.evaluation.clock import reference_times
-from bnsite.evaluation.models import BoundaryList, Comparison, Coverage, Reference
+from bnsite.evaluation.models import BoundaryList, Comparison, Coverage, Reference, TurnList
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import enqueue
 from transcription.formats.scripts import Script
@@ -77,8 +77,10 @@ class Trial:
 
 
 def scored_recordings(collection: Collection, with_tuning_set: bool) -> QuerySet[Recording]:
-    true = BoundaryList.objects.filter(system="").values("recording")
-    known = collection.recordings.filter(Q(reference__isnull=False) | Q(pk__in=true)).order_by("pk")
+    has_any = Q(reference__isnull=False)
+    for model in (BoundaryList, TurnList):
+        has_any |= Q(pk__in=model.objects.filter(system="").values("recording"))
+    known = collection.recordings.filter(has_any).order_by("pk")
     return known if with_tuning_set else known.exclude(reference__purpose=Reference.Purpose.TUNING)
 
 

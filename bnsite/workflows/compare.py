@@ -88,7 +88,9 @@ class _SystemRunner:
         self._own = self._own_systems()
         self.notes += scope.notes(bool(self._own))
         self._for_words = scope.for_words(bool(self._own))
-        self.recordings = sorted({*self._for_words, *scope.for_boundaries}, key=lambda r: r.pk)
+        scored = {*self._for_words, *scope.for_boundaries, *scope.for_speakers}
+        self.recordings = sorted(scored, key=lambda r: r.pk)
+        self._audible = {*scope.audible}
         if not self.recordings:
             raise TextError(" ".join(["Nothing is left to score.", *self.notes]))
         self.languages = {recording: self._language(recording) for recording in self.recordings}
@@ -96,7 +98,7 @@ class _SystemRunner:
 
     def steps(self) -> list[tuple[ComparedSystem, Recording]]:
         """Return what has to be transcribed. The segmenters read only the first system's words."""
-        audible = [recording for recording in self.recordings if recording.original]
+        audible = [recording for recording in self.recordings if recording in self._audible]
         return [
             (compared, recording)
             for number, compared in enumerate(self._own)
@@ -204,7 +206,7 @@ class _SystemRunner:
             }
 
     def _timed_words(self, recording: Recording) -> TimedWords:
-        if self._own and recording.original:
+        if self._own and recording in self._audible:
             words = self.output(self._own[0], recording)[0].words()
             return TimedWords(words, words)
 
@@ -218,7 +220,9 @@ class _SystemRunner:
         if not (self._plan.models and self._plan.systems):
             return []
         if not self.scope.audible:
-            self.notes.append("This site's systems are left out, since there is no sound for them.")
+            has_truth = self.scope.referenced or self.scope.for_boundaries
+            lack = "there is no sound for them" if has_truth else "no recording has reference words"
+            self.notes.append(f"This site's systems are left out, since {lack}.")
             return []
         codes = sorted({self._language(recording) for recording in self.scope.audible})
         own = {
