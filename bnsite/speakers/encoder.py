@@ -38,4 +38,5 @@ class ResumableEncoder:
         packed = self._attempt.remembered(
             inputs, lambda: self._plain(windows).astype(np.float32).tobytes()
         )
+        self._attempt.make_way()
         return np.frombuffer(packed, np.float32).reshape(len(windows), -1)

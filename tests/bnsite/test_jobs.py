@@ -133,14 +133,17 @@ def test_a_backfill_makes_way_for_a_new_upload_and_then_repeats_no_work(
     old, _ = ingest_recording(
         collection, "old.opus", MATERIAL / "monday-evening.opus", {}, Job.Priority.BACKFILL
     )
-    short = media.write(tmp_path / "new.wav", media.audio("monday-morning")[:100_000])
+    speech = media.audio("monday-morning")
+    short = media.write(tmp_path / "new.wav", speech[:100_000])
+    shorter = media.write(tmp_path / "newer.wav", speech[100_000:150_000])
 
-    def watch(owner, method, describe):
+    def watch(owner, method, describe, upload=short):
         calls, plain = [], getattr(owner, method)
 
         def watched(self, first, *rest):
             calls.append((queue.running().get().recording.title, describe(first)))
-            ingest_recording(collection, "new.wav", short, {})
+            if calls[-1][0] == "old":
+                ingest_recording(collection, upload.name, upload, {})
             return plain(self, first, *rest)
 
         monkeypatch.setattr(owner, method, watched)
@@ -148,14 +151,14 @@ def test_a_backfill_makes_way_for_a_new_upload_and_then_repeats_no_work(
 
     inferred = watch(WhisperRecogniser, "infer", lambda chunks: chunks[0].timeline.end)
     searched = watch(Transcriber, "search", lambda evidence: evidence.outputs[0].timeline.end)
-    embedded = watch(Resemblyzer, "__call__", lambda windows: windows.tobytes())
+    embedded = watch(Resemblyzer, "__call__", lambda windows: windows.tobytes(), shorter)
 
     drain(Job.Kind.TRANSCRIBE)
 
     old.refresh_from_db()
-    assert [title for title, _ in inferred] == ["old", "new", "old", "old"]
+    assert [title for title, _ in inferred] == ["old", "new", "old", "old", "newer"]
     assert searched == inferred
-    assert embedded[0][0] == "old"
+    assert [title for title, _ in embedded][:4] == ["new", "old", "newer", "old"]
     assert len(set(embedded)) == len(embedded)
     assert media.errors_against(media.script("monday-evening"), old.words).rate < 0.1
     assert old.transcripts.count() == 1
