@@ -12,12 +12,11 @@ import numpy as np
 PAGE = 400
 # The first clusters have about this many windows, and a page has at most this many clusters.
 FIRST_SIZE, MOST_FIRST = 4, 40
-# A few windows can be unlike the rest by chance. This, over their number, is added to a likeness.
-CHANCE = 0.25
+# A few windows can be unlike the rest by chance, so a cluster's likeness to others is raised by
+# this much if it is one window, and by less and less as it grows.
+CHANCE, CHANCE_POWER = 0.3, -1.4
 # In windows. Less is a cough or a shout more often than a speaker.
 LEAST_SPEECH = 1.5
-# In windows. In a page or more of speech, there are more chances for such a cough.
-LEAST_SPEECH_IN_A_PAGE = 3
 # How many pairs of windows the recording's usual likeness counts for, in a cluster's own.
 PRIOR = 2
 ROUNDS = 3
@@ -90,7 +89,8 @@ def _joined(
         voices = sums / (sizes * np.sqrt(within))[:, None]
         likeness = voices @ voices.T
         likeness = np.maximum(likeness, likeness.T)  # Rounding must not leave a round with no pair.
-        likeness[likeness + CHANCE * (1 / sizes[:, None] + 1 / sizes) / 2 < same] = -np.inf
+        chance = CHANCE * sizes**CHANCE_POWER
+        likeness[likeness + (chance[:, None] + chance) < same] = -np.inf
         np.fill_diagonal(likeness, -np.inf)
         # A round takes every two that are each other's nearest.
         own, nearest = np.arange(len(sizes)), likeness.argmax(1)
@@ -109,8 +109,7 @@ def _scores(
     means = totals / sizes.astype(vectors.dtype)
     # A window is no evidence for its own cluster.
     means[own] = (totals[own] - weights) / np.maximum(sizes[labels] - weights, 1e-3)
-    least = np.interp(len(vectors), (0, PAGE), (LEAST_SPEECH, LEAST_SPEECH_IN_A_PAGE))
-    kept = sizes >= min(least, sizes.max())
+    kept = sizes >= min(LEAST_SPEECH, sizes.max())
     return np.asarray(means[:, kept] * weights[:, None] / np.sqrt(within[kept]))
 
 
