@@ -22,7 +22,11 @@ log = logging.getLogger(__name__)
 def analyser_for(recording: Recording, attempt: Attempt) -> AudioAnalyser | None:
     """Return None if there is nothing more to analyse."""
     analysis = AudioLabels.objects.filter(recording=recording)
-    if not recording.original or analysis.exclude(voice_model="").exists():
+    done = analysis.exclude(voice_model="")
+    # Voices that people have named stay as they saw them.
+    if not recording.speakers.filter(is_confirmed=True).exists():
+        done = done.filter(is_outdated=False)
+    if not recording.original or done.exists():
         return None
     try:
         return AudioAnalyser(ResumableEncoder(choose_speaker_encoder(), attempt))
@@ -41,7 +45,9 @@ def save_analysis(recording: Recording, analysis: AudioAnalysis) -> None:
         analysis.speakers.voiceprints,
     )
     fields = {"stretches": analysis.stretches, "turns": turns, "voice_model": model}
-    AudioLabels.objects.update_or_create(recording=recording, defaults=fields)
+    AudioLabels.objects.update_or_create(
+        recording=recording, defaults=fields | {"is_outdated": False}
+    )
     Peaks.objects.get_or_create(
         recording=recording, defaults={"packed": analysis.fingerprint.pack()}
     )

@@ -2,9 +2,10 @@
 
 import pytest
 
-from bnsite.archive.models import Collection, Recording
+from bnsite.archive.models import AudioLabels, Collection, Recording
 from bnsite.jobs.models import Job
 from bnsite.search.facets import facets
+from bnsite.workflows.audio_analysis import analyser_for
 from bnsite.workflows.recordings import edit_recordings
 from tests.support import media
 from tests.support.jobs import drain
@@ -53,3 +54,15 @@ def test_a_voice_that_is_named_once_is_suggested_searched_and_exported(upload, j
     )
     drain(Job.Kind.VOICES)
     assert search("speaker:brask").total == 1
+
+
+def test_outdated_turns_are_found_again_unless_someone_has_named_a_voice(transcribed):
+    recording = transcribed("Good evening.")
+    AudioLabels.objects.create(recording=recording, stretches=[], turns=[], voice_model="a")
+    assert not analyser_for(recording, None)
+
+    AudioLabels.objects.update(is_outdated=True)
+    assert analyser_for(recording, None)
+
+    recording.speakers.create(number=1, name="Ana Brask", is_confirmed=True)
+    assert not analyser_for(recording, None)

@@ -10,10 +10,10 @@ from transcription.audio import RATE
 from transcription.sounds.analyser import AudioAnalyser
 
 
-def analyse(*parts, encoder=None, codec="pcm_s16le", name="a.wav"):
+def analyse(*parts, encoder=None, codec="pcm_s16le", name="a.wav", sentences=()):
     with TemporaryDirectory() as folder:
         path = media.write(Path(folder, name), np.concatenate(parts), codec)
-        return AudioAnalyser(encoder).finish(path)
+        return AudioAnalyser(encoder).finish(path, sentences)
 
 
 def cut(bulletin, start, end):

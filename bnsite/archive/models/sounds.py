@@ -9,7 +9,7 @@ from transcription.formats.scripts import Script
 
 
 class AudioLabels(models.Model):
-    """Where a recording has music, noise and each speaker. It depends on no transcript."""
+    """Where a recording has music, noise and each speaker. It outlasts its transcripts."""
 
     recording = models.OneToOneField(
         Recording, models.CASCADE, primary_key=True, related_name="audio_labels"
@@ -20,6 +20,8 @@ class AudioLabels(models.Model):
     turns = models.JSONField()
     # Blank if none could be loaded.
     voice_model = models.CharField(max_length=500, blank=True)
+    # The turns were found by a method that has since been bettered.
+    is_outdated = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return str(self.recording)
