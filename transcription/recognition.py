@@ -23,6 +23,8 @@ class Recognition:
     models: dict[str, str] = field(default_factory=dict)
     # For each language whose model did not load, why not.
     faults: dict[str, str] = field(default_factory=dict)
+    # The gathered names that its words hold, with their weights.
+    names: dict[str, float] = field(default_factory=dict)
     _language: str = ""
 
     def add(self, output: AcousticOutput, words: Hypothesis, main: Language) -> None:

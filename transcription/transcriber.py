@@ -1,6 +1,6 @@
 """A recording in, timed words out."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, islice
 from operator import attrgetter
@@ -14,12 +14,15 @@ from transcription.audio.tracks import programme_sound
 from transcription.audio.vad import detect_speech
 from transcription.errors import TextError
 from transcription.language_id.foreign import ForeignSpeech
+from transcription.lm.glossary import Name
+from transcription.lm.names.settling import settle
 from transcription.recognisers.acoustic_model import AcousticModel, ChunkOutput
 from transcription.recognisers.base import Recogniser
 from transcription.recognisers.output import AcousticOutput, FixedOutput
 from transcription.recognisers.retries import with_retries
 from transcription.recognition import Recognition
 from transcription.systems.evidence import Evidence, Knowledge
+from transcription.systems.learnt_names import with_learnt_names
 from transcription.systems.readable import as_written, join_compounds
 from transcription.systems.table import SYSTEMS
 from transcription.words import Hypothesis, Seconds
@@ -27,6 +30,7 @@ from transcription.words import Hypothesis, Seconds
 if TYPE_CHECKING:
     from transcription.sounds.analyser import AudioAnalyser
 
+LEARNING = ("trigram-oov", "topic")
 # Told how far into the recording the work has come.
 Progress = Callable[[Seconds], object]
 
@@ -36,15 +40,23 @@ class SearchResult(NamedTuple):
     hypotheses: list[Hypothesis]
     # The words that were nearly chosen.
     alternatives: Hypothesis
+    # The gathered names that the hypotheses hold.
+    names: Sequence[Name] = ()
 
 
 class Transcriber:
     def __init__(
-        self, recogniser: Recogniser, knowledge: Knowledge, system: str | None = None
+        self,
+        recogniser: Recogniser,
+        knowledge: Knowledge,
+        system: str | None = None,
+        learns_names: bool | None = None,
     ) -> None:
+        """Names are gathered and settled by default, but not for a system that is a baseline."""
         self.recogniser = recogniser
         self.knowledge = knowledge
         self.system = system or default_system(recogniser, knowledge)
+        self.learns_names = system in (None, *LEARNING) if learns_names is None else learns_names
         for role in SYSTEMS[self.system].needs:
             if not getattr(knowledge, role):
                 raise TextError(f"The {self.system} system needs {role} text, and was given none.")
@@ -128,6 +140,8 @@ class Transcriber:
             open_ones = [one for one in every if not isinstance(one, FixedOutput)]
             result = self.search(replace(evidence, outputs=open_ones), alternatives is not None)
             hypotheses = iter(result.hypotheses)
+            for name in result.names:
+                found.names[name.text] = max(name.weight, found.names.get(name.text, 0))
             for one in every:
                 words = [*one.words] if isinstance(one, FixedOutput) else next(hypotheses)
                 found.add(one, words, self.knowledge.language)
@@ -137,12 +151,22 @@ class Transcriber:
                 progress(every[-1].timeline.end)
         runs = groupby(found.words, attrgetter("language"))
         found.words = [w for code, run in runs for w in (run if code else self._written([*run]))]
+        if self.learns_names:
+            listed = self.knowledge.glossary.names if self.knowledge.glossary else []
+            known = [*(name.text for name in listed), *found.names]
+            found.words = settle(found.words, known, self.knowledge.language)
         return found
 
     def search(self, evidence: Evidence, with_alternatives: bool) -> SearchResult:
         """Choose the words of one batch, by this transcriber's system."""
-        chosen = SYSTEMS[self.system](evidence) if evidence.outputs else []
-        return SearchResult(chosen, evidence.alternatives_to(chosen) if with_alternatives else [])
+        if not evidence.outputs:
+            return SearchResult([], [])
+        system = SYSTEMS[self.system]
+        chosen, names = (
+            with_learnt_names(system, evidence) if self.learns_names else (system(evidence), [])
+        )
+        alternatives = evidence.alternatives_to(chosen) if with_alternatives else []
+        return SearchResult(chosen, alternatives, names)
 
     def _written(self, words: Hypothesis) -> Hypothesis:
         if self.knowledge.language.joins_compounds and self.system != "greedy":

@@ -6,9 +6,10 @@ from functools import cached_property
 
 from transcription.languages import Language
 from transcription.languages.base import bare_words
-from transcription.lm.glossary import Glossary
+from transcription.lm.glossary import Glossary, Name
 from transcription.lm.mixture import Component, Mixture, mix
 from transcription.lm.model import LanguageModel
+from transcription.lm.names.gathering import Archive
 from transcription.lm.weights import Weights
 from transcription.phonetics.confusion import Confusions
 from transcription.recognisers.base import Recogniser
@@ -36,6 +37,7 @@ class Knowledge:
     glossary: Glossary | None = None
     # Where stories start among some words. Without a segmenter, each batch is one story.
     story_starts: Callable[[Hypothesis], Sequence[int]] = lambda words: [0]
+    archive: Archive = field(default_factory=Archive)
 
     @property
     def models(self) -> list[LanguageModel]:
@@ -44,6 +46,16 @@ class Knowledge:
     def only(self, model: LanguageModel) -> Mixture:
         """Return a mixture of one model alone."""
         return Mixture(self.language, (Component(model, 1),))
+
+    def with_names(self, names: Sequence[Name]) -> "Knowledge":
+        """Return the same knowledge with more names in its glossary."""
+        if not names:
+            return self
+        listed = self.glossary.names if self.glossary else []
+        more = replace(self, glossary=Glossary([*listed, *names], self.language))
+        # Mixing the models again would be slow, and give the same.
+        vars(more)["mixture"] = self.mixture
+        return more
 
     def written(self, word: str, before: str = "", after: str = "") -> str:
         """Give a lower-case word its capitals, from the texts, the glossary or the dictionary."""

@@ -1,0 +1,1 @@
+"""Names that nobody listed: gathered from text, and used to settle how names are spelt."""
