@@ -61,6 +61,7 @@ INSTALLED_APPS = [
     "bnsite.search",
     "bnsite.desk",
     "bnsite.language_models",
+    "bnsite.names",
     "bnsite.evaluation",
     "bnsite.articles",
     "bnsite.topics",

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 
 from bnsite.archive.models import Collection, Recording
+from bnsite.evaluation.held_out import names_from_references
 from bnsite.evaluation.models import BoundaryList
 from bnsite.language_models.store import trained_model
 from transcription.languages import get_language
@@ -37,6 +38,11 @@ def fairness_notes(collection: Collection, languages: Mapping[Recording, str]) -
                     f"{_some(leaked)}, which flatters the systems that use it."
                 )
 
+    if withheld := len(names_from_references(collection)):
+        yield (
+            f"The systems were given the glossary without {withheld} of its names, which a review "
+            f"took from recordings that have references."
+        )
     if empty := [r for r in known if not bare_words(r.reference.script.text)]:
         yield (
             f"The reference for {_some(empty)}, as uploaded, has no words, so all that a system "

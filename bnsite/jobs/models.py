@@ -22,6 +22,8 @@ class Job(models.Model):
         MODELS = "models", "Model check"
         RETRANSCRIBE = "retranscribe", "Best transcription"
         ESTIMATE = "estimate", "Error estimates"
+        GATHER = "gather", "Learning names"
+        MEND = "mend", "Mending names"
 
     class State(models.TextChoices):
         WAITING = "waiting"

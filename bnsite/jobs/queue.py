@@ -22,6 +22,8 @@ PRIORITIES = {
     Kind.TRAIN: Priority.BRIEF,
     Kind.EMBED: Priority.BRIEF,
     Kind.MODELS: Priority.BRIEF,
+    Kind.GATHER: Priority.BRIEF,
+    Kind.MEND: Priority.NEW,
     Kind.TRANSCRIBE: Priority.NEW,
     Kind.VOICES: Priority.NEW,
     Kind.REPEATS: Priority.ASKED_FOR,
@@ -49,6 +51,8 @@ ALONE = (
     Kind.TOPICS,
     Kind.ARTICLES,
     Kind.ESTIMATE,
+    Kind.GATHER,
+    Kind.MEND,
 )
 UNFINISHED = (State.WAITING, State.RUNNING)
 STOPPED = (State.FAILED, State.CANCELLED)

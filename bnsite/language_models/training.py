@@ -18,9 +18,10 @@ from transcription.errors import TextError
 from transcription.languages import get_language
 from transcription.lm.articles import MOST_TEXT, Article, read_articles, sampled
 from transcription.lm.corpus import Corpus
+from transcription.lm.names.articles import PARTLY_RECOGNISED
 from transcription.lm.overlap import shares_within, without
 from transcription.lm.training import convert_arpa, train_on
-from transcription.words import Origin, text_of
+from transcription.words import Origin, Word, middle, text_of
 
 # Told the stage, and the share of the whole that is done.
 Progress = Callable[[str, float], object]
@@ -121,9 +122,17 @@ def _read(text: Text) -> Iterator[Article]:
 
 def _corrected_sentences(recording: Recording) -> list[Article]:
     """Only what a person has touched: the rest would teach the model its own mistakes."""
+    # Nobody has read the sentence around a name that a review mended.
+    mends = list(recording.corrections.filter(mend__isnull=False, is_undone=False))
+
+    def is_typed(word: Word) -> bool:
+        if word.origin != Origin.CORRECTED or word.language:
+            return False
+        return not any(mend.start <= middle(word) <= mend.end for mend in mends)
+
     lines = [
         text_of(list(sentence.words))
         for sentence in split_sentences(recording.words, get_language(recording.language))
-        if any(word.origin == Origin.CORRECTED and not word.language for word in sentence.words)
+        if any(map(is_typed, sentence.words))
     ]
-    return [Article("\n".join(lines))] if lines else []
+    return [Article("\n".join(lines), PARTLY_RECOGNISED)] if lines else []

@@ -18,6 +18,7 @@ from bnsite.evaluation.held_out import corrected_recordings, references_for, tun
 from bnsite.jobs import queue
 from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text, TrainedModel
+from bnsite.names.mending import still_to_mend, still_to_take_back
 from bnsite.speakers.naming import named_speakers
 from transcription.scoring.estimate import WEIGHTS as ERROR_WEIGHTS
 
@@ -48,7 +49,8 @@ SPOTS = Product(
 ESTIMATES = Product(
     Job.Kind.ESTIMATE, "Estimating errors", 1000, ~Q(original=""), lambda _: ERROR_WEIGHTS
 )
-PRODUCTS = (ESTIMATES, EMBEDDINGS, TOPICS, SUGGESTED_NAMES, SPOTS, NAMES)
+LEARNT_NAMES = Product(Job.Kind.GATHER, "Learning names", 500)
+PRODUCTS = (LEARNT_NAMES, ESTIMATES, EMBEDDINGS, TOPICS, SUGGESTED_NAMES, SPOTS, NAMES)
 # How long edits must have paused, so that a run of them costs one job. Training is far slower.
 PAUSE, TRAINING_PAUSE = timedelta(seconds=3), timedelta(minutes=5)
 
@@ -67,6 +69,7 @@ def schedule(collection: Collection | None, recording: Recording | None = None) 
     _schedule_training(collection)
     if not recording:
         _schedule_uploads(collection)
+        _schedule_mending(collection)
         _schedule_tuning(collection)
 
 
@@ -115,6 +118,14 @@ def _schedule_uploads(collection: Collection) -> None:
             last = _last_job(kind, collection)
             if not last or last.state == Job.State.DONE or last.basis != basis:
                 queue.enqueue(kind, collection, priority=Job.Priority.ASKED_FOR, basis=basis)
+
+
+def _schedule_mending(collection: Collection) -> None:
+    if still_to_mend(collection).exists() or still_to_take_back(collection).exists():
+        basis = digest_of(list(collection.name_decisions.order_by("pk").values_list("is_undone")))
+        last = _last_job(Job.Kind.MEND, collection)
+        if not last or last.state == Job.State.DONE or last.basis != basis:
+            queue.enqueue(Job.Kind.MEND, collection, basis=basis)
 
 
 def _schedule_training(collection: Collection | None) -> None:

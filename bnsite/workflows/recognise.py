@@ -23,7 +23,7 @@ def recognise(
 ) -> Hypothesis:
     """Return the words on the recording's clock, and note in `output` what made them."""
     alternatives = Hypothesis()
-    plain = transcriber_for(recording.collection, output.language, choice)
+    plain = transcriber_for(recording.collection, output.language, choice, recording)
     settings = provenance(plain.knowledge)
     inputs = pass_key(recording, choice.pinned, output.language, excerpt), settings
     transcriber = ResumableTranscriber(plain, attempt, inputs)
@@ -45,7 +45,7 @@ def recognise(
     flaws.append(unheard_languages(found.faults))
     output.model, output.system = choice.model, transcriber.system
     models = {"revision": choice.revision, "foreign_models": found.models}
-    output.settings = settings | models
+    output.settings = settings | models | {"names": found.names}
     output.alternatives = [
         (round(start + (word.start + word.end) / 2, 2), word.text) for word in alternatives
     ]

@@ -10,8 +10,8 @@ from bnsite.jobs.models import Job
 @transaction.atomic
 def enqueue_rescoring(collection: Collection) -> int:
     """Queue each recording that is not waiting already. Return how many there are in all."""
-    # They should gain from the latest corrections, so training does not wait for a pause.
-    queue.hasten(collection.jobs.filter(kind=Job.Kind.TRAIN))
+    # They should gain from the latest corrections, so learning does not wait for a pause.
+    queue.hasten(collection.jobs.filter(kind__in=[Job.Kind.TRAIN, Job.Kind.GATHER]))
     queued = queue.waiting().filter(
         collection=collection, kind__in=[Job.Kind.TRANSCRIBE, Job.Kind.RESCORE]
     )

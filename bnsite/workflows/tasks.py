@@ -16,6 +16,8 @@ from bnsite.jobs.broker import WORK, app
 from bnsite.jobs.models import Job
 from bnsite.jobs.queue import claim
 from bnsite.jobs.runner import Task, run
+from bnsite.names.mending import mend
+from bnsite.names.tasks import gather_names
 from bnsite.recognition.model_choice import try_better_models
 from bnsite.repeats.tasks import find_repeats
 from bnsite.search.tasks import embed
@@ -43,6 +45,8 @@ TASKS: dict[str, Task] = {
     Job.Kind.NAME: partial(derived.NAMES.refresh, prepare=find_names),
     Job.Kind.VOICES: partial(derived.SUGGESTED_NAMES.refresh, prepare=suggest_names),
     Job.Kind.ESTIMATE: partial(derived.ESTIMATES.refresh, prepare=estimate_errors),
+    Job.Kind.GATHER: partial(derived.LEARNT_NAMES.refresh, prepare=gather_names),
+    Job.Kind.MEND: mend,
     Job.Kind.TOPICS: _topics,
     Job.Kind.ARTICLES: read_texts,
     Job.Kind.REPEATS: partial(derived.SPOTS.refresh, prepare=find_repeats),

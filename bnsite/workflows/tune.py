@@ -27,7 +27,7 @@ def tune(attempt: Attempt) -> None:
             continue
         attempt.report("Listening to the references")
         choice = choose_model(collection, language)
-        transcriber = transcriber_for(collection, language, choice, tuned=False)
+        transcriber = transcriber_for(collection, language, choice)
         examples = [
             tuning.Example(
                 list(acoustic_pass(one, choice.pinned, transcriber, attempt.make_way)),

@@ -22,6 +22,7 @@ def test_the_demo_is_offered_marked_and_removed_for_good(admin, settings, monkey
     drain()
 
     assert search("ferry strike").total == 2
+    assert search('"Marta Okonsky"').total == 2
     for address in (
         "/",
         "/?q=ferry",

@@ -169,6 +169,7 @@ def test_a_run_of_corrections_costs_one_job_of_each_kind(transcribed, correct):
     assert sorted(queue.waiting().values_list("kind", flat=True)) == [
         "embed",
         "estimate",
+        "gather",
         "name",
         "train",
     ]
@@ -247,7 +248,7 @@ def test_a_sweep_finds_what_no_job_was_queued_for(transcribed):
     drain()
 
     assert recording.stories.get().names
-    assert Derivation.objects.count() == 4
+    assert Derivation.objects.count() == 5
 
 
 def test_a_sweep_finds_a_recording_that_has_no_job(collection):

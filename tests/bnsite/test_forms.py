@@ -19,6 +19,7 @@ from bnsite.desk.bookmarks import add_bookmark
 from bnsite.desk.searches import save_search
 from bnsite.evaluation.models import Draft
 from bnsite.jobs.models import Job
+from bnsite.names.models import Mention
 from bnsite.search import index
 from bnsite.workflows import bin
 from tests.support.airings import give_sound
@@ -62,6 +63,7 @@ def typed(ids):
         "mark-example": {"start": 0, "end": 3},
         "edit-recordings": {"recording": ids["recording"], "channel": "North"},
         "glossary": {"glossary": "Siobhan"},
+        "decide-name": {"name": "Zanzibari"},
         "upload": {"uploads": ("notes.dat", b"Not sound.")},
         "captions": {"file": ("a.srt", b"1\n00:00:00,000 --> 00:00:03,000\nA storm hit.\n")},
         "texts": {"uploads": ("more.txt", b"A gale hit the coast.")},
@@ -90,6 +92,10 @@ def fill_archive(transcribed, owner, browser):
     collection.save()
     upload = browser.button(f"/collections/{collection.pk}/references/", "Preview")
     browser.press(upload.filled(uploads=("Zanzibar.txt", b"A gale hit.")))
+    Mention.objects.create(
+        story=recording.stories.get(), text="Zanzibur", key="snsp", standing=0, start=3, end=4
+    )
+    collection.name_decisions.create(name="Okonsky")
     index.catch_up()
     return ids | {"list": mark.list_id, "binned": binned.pk, "draft": Draft.objects.latest("pk").pk}
 

@@ -115,6 +115,21 @@ def test_rescoring_applies_new_text_without_the_acoustic_model(post, opening, mo
     assert Recording.objects.get().transcript.system == "trigram-oov"
 
 
+def test_a_correction_elsewhere_spells_a_name_with_no_glossary(post, opening, transcribed, admin):
+    other = transcribed("The ferry union leader, Maderakonsky, says the strike over pay goes on.")
+    admin.post(
+        f"/recordings/{other.pk}/corrections/", {"start": 4, "end": 4.9, "text": "Marta Okonsky,"}
+    )
+    drain(Job.Kind.GATHER)
+
+    post("upload", opening)
+
+    recording = Recording.objects.latest("pk")
+    assert "Marta Okonsky" in text_of(recording.words)
+    assert list(recording.transcript.settings["names"]) == ["Marta Okonsky"]
+    assert recording.transcript.system == "greedy"
+
+
 def test_kept_passes_stay_within_their_budget(post, short, settings):
     post("upload", ("2024-03-03.ts", short.read_bytes()))
     first = KeptPass.objects.get()

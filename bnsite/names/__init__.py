@@ -1,0 +1,1 @@
+"""The names that a collection teaches itself, and their review."""
