@@ -1,9 +1,8 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-# Asked before .venv is made, since a venv keeps the Python that first made it.
-CHECK_PYTHON = @$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info < (3, 14) or sys.exit( \
-	"bnsite needs Python 3.11, 3.12 or 3.13. Name one, as in: make run PYTHON=python3.12")'
+CHECK_PYTHON = @$(PYTHON) -c 'import sys; sys.version_info[:2] == (3, 14) or sys.exit( \
+	"bnsite needs Python 3.14. Name it, as in: make run PYTHON=/opt/bin/python3.14")'
 
 .PHONY: run test test-newsroom test-wheels lint bench lock
 
@@ -39,15 +38,15 @@ bench: $(INSTALLED)
 	$(BIN)/python -m benchmarks.search $(DATA) --only postgres
 
 # The lock constrains rather than lists, because torch needs other packages on each platform.
+# A venv keeps the Python that first made it, so one of another version is made again.
 $(INSTALLED): pyproject.toml requirements.lock
 	$(CHECK_PYTHON)
-	$(PYTHON) -m venv .venv
+	$(BIN)/python -c 'import sys; sys.exit(sys.version_info[:2] != (3, 14))' 2>/dev/null \
+		|| $(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --constraint requirements.lock --editable '.[dev]'
 	touch $@
 
-# Run this with Python 3.11: a later one picks releases that 3.11 cannot install.
-# pyproject.toml pins pocketsphinx, whose release depends on the system.
 lock:
 	$(PYTHON) -m venv --clear .venv
 	$(BIN)/pip install --quiet --editable '.[dev]'
-	$(BIN)/pip freeze --exclude-editable --exclude pocketsphinx | sed 's/+.*//' > requirements.lock
+	$(BIN)/pip freeze --exclude-editable | sed 's/+.*//' > requirements.lock

@@ -3,6 +3,8 @@
 import logging
 from typing import Any
 
+from transcription.runtime.privacy import switch_off_nemo_telemetry
+
 
 def quiet_transformers() -> Any:
     """Import Transformers, with its warnings and progress bars off."""
@@ -21,7 +23,9 @@ def quiet_nemo() -> Any:
 
     nemo_log.remove_stream_handlers()
     nemo_log.set_verbosity(logging.ERROR)
-    logging.getLogger("nv_one_logger").setLevel(logging.ERROR)
+    # It warns of having no GPU, which `bnsite doctor` says better.
+    logging.getLogger("torch.utils.cpp_extension").setLevel(logging.ERROR)
+    switch_off_nemo_telemetry()
     from nemo.collections import asr
 
     return asr

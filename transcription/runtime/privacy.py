@@ -2,6 +2,7 @@
 
 import os
 import sys
+from types import ModuleType
 
 
 def switch_off_telemetry() -> None:
@@ -11,5 +12,12 @@ def switch_off_telemetry() -> None:
     sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     os.environ.setdefault("DISABLE_SAFETENSORS_CONVERSION", "1")
-    os.environ.setdefault("WANDB_MODE", "disabled")
-    os.environ.setdefault("WANDB_ERROR_REPORTING", "false")
+
+
+def switch_off_nemo_telemetry() -> None:
+    """Give NeMo a callback that does nothing, in place of NVIDIA's, which is not installed."""
+    from nemo.lightning.base_callback import BaseCallback
+
+    silent = ModuleType("nemo.lightning.one_logger_callback")
+    vars(silent)["OneLoggerNeMoCallback"] = BaseCallback
+    sys.modules.setdefault(silent.__name__, silent)
