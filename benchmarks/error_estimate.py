@@ -16,7 +16,7 @@ from benchmarks.natural import FIRST_CLIPS, Speech, errors_in, natural_speech, s
 from benchmarks.noisy import noisy_speech
 from benchmarks.speech import kept_pass
 from transcription.languages import get_language
-from transcription.lm.builtin import builtin_model
+from transcription.lm.training import model_from_file
 from transcription.recognisers.catalogue import load_recogniser
 from transcription.recognition import Recognition
 from transcription.scoring.estimate import ErrorWeights, Estimator, error_rate, family_of
@@ -70,11 +70,11 @@ def files_of(speech: Speech, found: Recognition) -> Iterator[File]:
 
 def transcribed(model: str, system: str, recordings: list[Speech], data: Path) -> list[File]:
     recogniser, english = load_recogniser(model), get_language("en")
-    knowledge = Knowledge(english, recogniser.weights)
-    greedy = Transcriber(recogniser, knowledge, "greedy")
-    own = Transcriber(
-        recogniser, Knowledge(english, recogniser.weights, builtin_model(english)), system
-    )
+    greedy = own = Transcriber(recogniser, Knowledge(english, recogniser.weights), "greedy")
+    if system != "greedy":
+        texts = (data / f"text/en-{role}.txt.gz" for role in ("generic", "domain"))
+        models = (model_from_file(path, english) for path in texts)
+        own = Transcriber(recogniser, Knowledge(english, recogniser.weights, *models), system)
     return [
         file
         for speech in recordings

@@ -45,8 +45,8 @@ def publish_stretch(best: Retranscription) -> None:
         at = bisect_left(before, time, key=middle)
         return before[at].start if at < len(before) else time
 
-    starts = [first_word(one.start) for one in (*found.found, *recording.stories.all())]
-    words, moved = splice(transcript, before, best, starts)
+    starts = [b.start for b in found.found] + [story.start for story in recording.stories.all()]
+    words, moved = splice(transcript, before, best, map(first_word, starts))
     transcript.words = pack_words(words)
     boundaries = [b._replace(start=moved.get(first_word(b.start), b.start)) for b in found.found]
     same = {"method": found.method, "curve": found.curve, "nouns": found.nouns}

@@ -29,7 +29,7 @@ class ErrorWeights(NamedTuple):
 
 # benchmarks/error_estimate.py fits these, on English. Any other model is given Whisper's.
 WEIGHTS = {
-    "whisper": ErrorWeights(0.0, 0.55, 3.3),
+    "whisper": ErrorWeights(0.0, 0.687, 2.035),
     "wav2vec2": ErrorWeights(0.0, 1.0, 1.0),
     "wav2vec2 with text": ErrorWeights(0.0, 1.0, 1.0),
 }
