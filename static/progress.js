@@ -29,7 +29,8 @@ async function fetchLivePart() {
 export function patch(shown, job) {
   if (shown.dataset.state !== job.state) return false;
   shown.querySelector("span").textContent = job.status;
-  shown.querySelector("progress")?.setAttribute("value", job.progress);
+  // Without a value, the bar shows that work goes on.
+  if (job.progress) shown.querySelector("progress")?.setAttribute("value", job.progress);
   return true;
 }
 

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 
 from django.contrib.auth.models import User
 from django.db import transaction
@@ -12,6 +13,7 @@ from bnsite.archive.models import Recording, Story, Transcript
 from bnsite.archive.revisions import locked
 from bnsite.jobs import queue
 from bnsite.jobs.models import Job
+from bnsite.recognition.costs import HOUR, costs_of
 from transcription.recognisers.catalogue import Quality, listed_models
 from transcription.words import MACHINE_MADE, Hypothesis, Seconds, Stretch, Word, middle
 
@@ -45,6 +47,14 @@ class Standing:
     job: Job | None = None
     # From the first to the last word that is neither at best nor on its way there.
     wanted: Stretch | None = None
+
+    @cached_property
+    def seconds(self) -> Seconds | None:
+        """About how long its job works in all, if this installation has timed any model."""
+        if not (self.job and self.job.collection and (best := self.job.retranscription)):
+            return None
+        per_hour = costs_of(self.job.collection)[-1].per_hour
+        return per_hour and per_hour * (best.cut_end - best.cut_start) / HOUR
 
 
 class RefusedError(Exception):
@@ -95,7 +105,7 @@ def standings(recording: Recording, shown: list[tuple[Story, Hypothesis]]) -> li
     own = recording.jobs.filter(kind=Job.Kind.RETRANSCRIBE, state__in=states).order_by("-pk")
     jobs = {
         job: Stretch(best.start, best.end)
-        for job in own.select_related("retranscription")
+        for job in own.select_related("retranscription", "collection")
         if (best := job.retranscription)
     }
     gaps = recording.gaps_in([story for story, _ in shown])

@@ -10,6 +10,7 @@ from bnsite.archive.models import Collection, Recording, Retranscription, Transc
 from bnsite.archive.packing import unpack_words
 from bnsite.jobs import queue
 from bnsite.jobs.models import Job
+from bnsite.recognition.costs import note_timing
 from bnsite.recognition.models import KeptPass
 from bnsite.workflows import best_quality, bin, edit, retranscribe, transcribe
 from bnsite.workflows.recordings import edit_recordings
@@ -108,6 +109,16 @@ def test_only_that_story_changes_and_its_edits_and_address_stay(recording, journ
     assert len(heard) == Job.objects.filter(kind=Job.Kind.RETRANSCRIBE).count() == 1
     exported = journalist.get(f"/recordings/{recording.pk}/export/?format=json")
     assert [one["model"] for one in exported.json()["retranscribed"]] == ["best"]
+
+
+def test_a_waiting_story_says_how_long_its_work_takes_here(recording, journalist):
+    note_timing("best", audio=60, seconds=600)
+
+    ask(journalist, recording)
+
+    page = journalist.get(recording.get_absolute_url()).text
+    assert "roughly 1 min of work" in page
+    assert "Waiting" in page
 
 
 def test_it_goes_before_a_backfill(recording, transcribed, journalist):
