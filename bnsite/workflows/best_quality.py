@@ -157,7 +157,7 @@ def _standing(words: Hypothesis, done: list[Stretch], jobs: dict[Job, Stretch]) 
 
 def _is_worth_it(words: Hypothesis, of: int) -> bool:
     recognised = [word for word in words if word.origin in MACHINE_MADE]
-    return len(recognised) >= min(FEWEST_WORDS, of) > 0 or any(not word.text for word in words)
+    return len(recognised) >= min(FEWEST_WORDS, of / 2) > 0 or any(not word.text for word in words)
 
 
 def _outside(words: Hypothesis, stretches: list[Stretch]) -> Hypothesis:

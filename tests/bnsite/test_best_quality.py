@@ -117,7 +117,7 @@ def test_a_waiting_story_says_how_long_its_work_takes_here(recording, journalist
     ask(journalist, recording)
 
     page = journalist.get(recording.get_absolute_url()).text
-    assert "roughly 1 min of work" in page
+    assert "roughly 2 min of work" in page
     assert "Waiting" in page
 
 

@@ -79,6 +79,7 @@ def fill_archive(transcribed, owner, browser):
     recording = Recording.objects.get(pk=ids["recording"])
     collection = recording.collection
     give_sound(recording, "monday-evening")
+    recording.transcripts.update(model="a/b")
     mark = add_bookmark(owner, recording, 0, "Storms")
     issue_token(owner.pk, "A script")
     save_search(owner, "q=storm")

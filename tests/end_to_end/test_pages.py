@@ -10,6 +10,7 @@ PAGES = [
     "/browse/",
     "/trends/?query=ferry",
     "/desk/",
+    "/review/",
     "/recordings/1/?q=railway",
     "/recordings/1/story/",
     "/collections/",
