@@ -154,10 +154,15 @@ def _load(model: str, folder: Path) -> Recogniser:
     from transcription.recognisers.download import locate, prepare
 
     built_once(folder, lambda draft: prepare(model, draft))
-    if json.loads((folder / "model.json").read_text())["kind"] == "whisper":
+    kind = json.loads((folder / "model.json").read_text())["kind"]
+    if kind == "whisper":
         from transcription.recognisers.whisper.recogniser import WhisperRecogniser
 
         return WhisperRecogniser(model, folder)
+    if kind == "transducer":
+        from transcription.recognisers.tdt.recogniser import TdtRecogniser
+
+        return TdtRecogniser(lambda: locate(model).source, folder)
     from transcription.recognisers.ctc.recogniser import CtcRecogniser
 
     return CtcRecogniser(lambda: locate(model).source, folder)

@@ -23,11 +23,31 @@ def prepare(model: str, folder: Path) -> None:
         from transcription.recognisers.whisper.checkpoint import extract
 
         extract(source, folder)
+    elif kind == "nemo":
+        kind = _prepare_nemo(source, folder)
     else:
-        from transcription.recognisers.ctc.recogniser import FAMILIES
+        from transcription.recognisers.ctc import transformers_family
 
-        FAMILIES[kind].extract(source, folder)
+        transformers_family.extract(source, folder)
     (folder / "model.json").write_text(json.dumps({"model": model, "kind": kind}))
+
+
+def _prepare_nemo(source: str, folder: Path) -> str:
+    """Return "nemo" for a CTC model or a hybrid, whose CTC head is used, or else "transducer"."""
+    from transcription.recognisers import nemo_checkpoint
+    from transcription.recognisers.tdt import networks
+    from transcription.runtime.memory import returning_memory
+
+    try:
+        with returning_memory():
+            nemo_checkpoint.extract(source, folder)
+        if nemo_checkpoint.ctc_head(nemo_checkpoint.restore(source)):
+            return "nemo"
+        networks.extract(source, folder)
+    except ModelError:
+        nemo_checkpoint.restore.cache_clear()
+        raise
+    return "transducer"
 
 
 def locate(model: str) -> Location:

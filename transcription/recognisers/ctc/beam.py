@@ -10,7 +10,7 @@ import torch
 from transcription.audio import Samples
 from transcription.lm.mixture import Mixture
 from transcription.lm.weights import Weights
-from transcription.recognisers.ctc.fusion import Fusion
+from transcription.recognisers.ctc.fusion import Fusion, token_models
 from transcription.recognisers.ctc.output import CtcOutput
 from transcription.recognisers.ctc.vocabulary import Vocabulary
 from transcription.recognisers.output import Candidate, NBest, texts_of
@@ -39,10 +39,7 @@ def beam_search(
         )
         for output, first, last in rows
     ]
-    parts = [(model.tokens(vocabulary), share) for model, share in mixture.parts]
-    # A model of text without capitals would talk the search out of every capital and comma.
-    fits = not vocabulary.cased or any(m.facts.get("has_capitals") for m, _ in mixture.parts)
-    lm_weight = mixture.size_weight if fits else 0.0
+    parts, lm_weight = token_models(mixture, vocabulary)
     computer = BatchedBeamCTCComputer(
         blank_index=vocabulary.blank,
         beam_size=BEAM,

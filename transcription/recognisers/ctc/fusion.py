@@ -6,6 +6,7 @@ linearly, and on a processor takes most of the search's time.
 
 from collections.abc import Sequence
 from math import exp, log
+from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -14,8 +15,25 @@ from numpy.typing import NDArray
 
 from transcription.lm.ngrams import FIRST_TOKEN, ROOT, NGrams
 
+if TYPE_CHECKING:
+    from transcription.lm.mixture import Mixture
+    from transcription.recognisers.ctc.vocabulary import Vocabulary
+
 # A state holds one node of each model, side by side in 64 bits.
 NODE_BITS = 32
+
+# The tokens before an utterance, and after it.
+Context = tuple[list[int], list[int]]
+
+
+def token_models(
+    mixture: "Mixture", vocabulary: "Vocabulary"
+) -> tuple[list[tuple[NGrams, float]], float]:
+    """Return a mixture's token models with their shares, and how much they count together."""
+    parts = [(model.tokens(vocabulary), share) for model, share in mixture.parts]
+    # A model of text without capitals would talk the search out of every capital and comma.
+    fits = not vocabulary.cased or any(m.facts.get("has_capitals") for m, _ in mixture.parts)
+    return parts, mixture.size_weight if fits else 0.0
 
 
 class Fusion:
@@ -25,7 +43,7 @@ class Fusion:
         self,
         parts: Sequence[tuple[NGrams, float]],
         size: int,
-        contexts: Sequence[tuple[list[int], list[int]]],
+        contexts: Sequence[Context],
     ) -> None:
         self._parts, self._size, self._contexts = parts, size, contexts
 
@@ -52,6 +70,11 @@ class Fusion:
             distinct = {state: self._walk(state, after)[0] for state in set(row)}
             scores += [distinct[state] for state in row]
         return torch.tensor(scores)
+
+    def score(self, row: int, tokens: list[int]) -> float:
+        """Return the log-probability of a row's tokens, and of those that follow them."""
+        before, after = self._contexts[row]
+        return self._walk(self._walk(ROOT, before)[1], tokens + after)[0]
 
     def _walk(self, state: int, tokens: list[int]) -> tuple[float, int]:
         nodes = [(state >> n * NODE_BITS) % 2**NODE_BITS for n in range(len(self._parts))]

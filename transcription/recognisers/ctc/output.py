@@ -60,12 +60,9 @@ class CtcOutput(AcousticOutput):
         return list(path[changes & (path != self._vocabulary.blank)].tolist())
 
     def force_align(self, texts: Sequence[str], start: Seconds, end: Seconds) -> WordPath | None:
-        spellings = [self._vocabulary.encode(text) for text in texts]
-        if not all(spellings):
+        if not (spelling := self._vocabulary.spell(texts)):
             return None
-        tokens = [token for spelling in spellings for token in spelling]
-        words = list(zip(texts, map(len, spellings), strict=True))
-        return self._align(tokens, words, self._frame_at(start), self._frame_at(end))
+        return self._align(*spelling, self._frame_at(start), self._frame_at(end))
 
     def align_tokens(self, tokens: list[int], first: int, last: int) -> WordPath | None:
         """Time and score tokens against a range of frames. Return None if they cannot fit."""

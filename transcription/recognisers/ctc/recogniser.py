@@ -21,16 +21,23 @@ if TYPE_CHECKING:
 FAMILIES = {"nemo": nemo_family, "transformers": transformers_family}
 
 
-class CtcRecogniser(Recogniser):
+class TokenRecogniser(Recogniser):
+    """A recogniser whose vocabulary says how it writes, and whose search takes a token model."""
+
     longest_chunk = 20
     batch_size = 16
 
-    def __init__(self, source: Callable[[], str], folder: Path) -> None:
-        family = FAMILIES[json.loads((folder / "model.json").read_text())["kind"]]
+    def __init__(self, folder: Path) -> None:
         self.vocabulary = Vocabulary(folder)
         self.punctuates = self.vocabulary.cased and self.vocabulary.punctuated
         self.writes_digits = self.vocabulary.has_digits
         self.weights = FOR_PIECES if self.vocabulary.has_pieces else FOR_LETTERS
+
+
+class CtcRecogniser(TokenRecogniser):
+    def __init__(self, source: Callable[[], str], folder: Path) -> None:
+        super().__init__(folder)
+        family = FAMILIES[json.loads((folder / "model.json").read_text())["kind"]]
         self._front_end = family.FrontEnd(folder)
 
         def blueprints() -> Blueprints:

@@ -1,10 +1,11 @@
-"""A CTC model's tokens: letters with a mark between words, or SentencePiece's word pieces."""
+"""A model's tokens: letters with a mark between words, or SentencePiece's word pieces."""
 
 import json
 from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from itertools import pairwise
 from pathlib import Path
+from typing import NamedTuple
 
 from transcription.languages.base import without_accents
 
@@ -12,6 +13,14 @@ WORD_MARK = "▁"
 OPENING_MARKS = "¿¡([„"
 # Each of these opens in one language and closes in another, so only the spaces around it tell.
 QUOTES = "\"'“”‘’«»"
+# So may these stand before an amount or after it.
+CURRENCIES = "$£€"
+
+
+class Spelling(NamedTuple):
+    tokens: list[int]
+    # Each word's text and its number of tokens.
+    words: list[tuple[str, int]]
 
 
 def save_vocabulary(folder: Path, tokens: Sequence[str], pieces: bytes | None = None) -> None:
@@ -52,6 +61,24 @@ class Vocabulary:
         spans = pairwise([0, *filter(None, starts), len(tokens)])
         return [(self._text(tokens[first:last]), last - first) for first, last in spans]
 
+    def spell(self, texts: Sequence[str]) -> Spelling | None:
+        """Return the tokens of some words, or None if the model cannot write one of them."""
+        spellings = [self.encode(text) for text in texts]
+        tokens = [token for spelling in spellings for token in spelling]
+        words = list(zip(texts, map(len, spellings), strict=True))
+        return Spelling(tokens, words) if all(spellings) else None
+
+    def starts_word(self, tokens: Sequence[int]) -> bool:
+        """Tell whether none of these tokens would be part of a word that came before them."""
+        written = [self.tokens[token] for token in tokens if not self.is_special(token)]
+        return (
+            not written or not self.has_pieces or written[0].startswith((WORD_MARK, *OPENING_MARKS))
+        )
+
+    def is_special(self, token: int) -> bool:
+        """Tell whether a token is one such as <unk> or <|en|>, which is never written."""
+        return _is_special(self.tokens[token])
+
     def is_sound(self, token: int) -> bool:
         return self._sounds[token]
 
@@ -66,8 +93,8 @@ class Vocabulary:
         spaces = [n for n in between if self.tokens[tokens[n]].startswith(WORD_MARK)]
         starts = [n for n in between if self._spelt[tokens[n]].startswith(tuple(OPENING_MARKS))]
         if spaces:
-            quotes = range(spaces[-1], after)
-            starts += [n for n in quotes if self._spelt[tokens[n]].startswith(tuple(QUOTES))]
+            marks, either = range(spaces[-1], after), tuple(QUOTES + CURRENCIES)
+            starts += [n for n in marks if self._spelt[tokens[n]].startswith(either)]
             starts.append(after)
         if not starts:
             return None

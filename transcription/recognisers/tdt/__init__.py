@@ -1,0 +1,1 @@
+"""NeMo's transducers: the encoder runs once, and the two small networks decode its frames."""
