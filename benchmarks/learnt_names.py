@@ -48,7 +48,7 @@ class Bench:
             ]
             for one in recordings
         ]
-        self.parts = list(map(_parts, recordings, self.words(False, "greedy")))
+        self.parts = list(map(_parts, recordings, self.words(False, "greedy"), strict=True))
 
     def words(self, learns: bool, system: str | None = None, **changes: object) -> list[Hypothesis]:
         knowledge = replace(self.knowledge, **changes)

@@ -58,7 +58,8 @@ def side_by_side(
     for name, done in zip(("bnsite", "the peer"), turns[0], strict=True):
         results = map(json.loads, done.output.splitlines())
         texts = [" ".join(word["text"] for word in result["words"]) for result in results]
-        print(f"  {name}: WER {wer(map(english_errors, [s['text'] for s in stories], texts)):.2f}")
+        errors = map(english_errors, [story["text"] for story in stories], texts, strict=True)
+        print(f"  {name}: WER {wer(errors):.2f}")
 
 
 def whisper(model: str, data: Path, repeats: int = 1, first_story: int = 7) -> None:

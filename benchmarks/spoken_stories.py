@@ -106,7 +106,9 @@ def misrecognised(data: Path) -> None:
     bulletins = [without_idents(text) for text in texts(data, "voa-bulletins.jsonl")[LATER_VOA:]]
     for babble, system in CONDITIONS:
         heard = [recognised(data, stories, babble, system) for stories in bulletins]
-        errors = map(english_errors, map(" ".join, bulletins), (text for text, _ in heard))
+        errors = map(
+            english_errors, map(" ".join, bulletins), (text for text, _ in heard), strict=True
+        )
         print(f"babble at {babble} dB: WER {wer(errors):.1f}")
         for method in METHODS:
             found = (segment(untimed(text), ENGLISH, method).stories[1:] for text, _ in heard)

@@ -73,7 +73,9 @@ class Bench:
         ]
 
     def errors(self, texts: list[str]) -> list[WordErrors]:
-        return list(map(english_errors, [story["text"] for story in self.stories], texts))
+        return list(
+            map(english_errors, [story["text"] for story in self.stories], texts, strict=True)
+        )
 
     def glossary(self, *names: str) -> Glossary:
         lines = [line for name in names for line in (self.folder / name).read_text().splitlines()]

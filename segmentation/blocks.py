@@ -1,13 +1,12 @@
 """Compare blocks of neighbouring text. A row is a sentence or pseudo-sentence, sparse or dense."""
 
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-Rows: TypeAlias = sparse.csr_array | np.ndarray
+type Rows = sparse.csr_array | np.ndarray
 Scores = NDArray[np.float64]
 
 

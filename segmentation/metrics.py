@@ -12,7 +12,7 @@ class BoundaryCounts:
     reference: int = 0
     found: int = 0
 
-    def __add__(self, other: "BoundaryCounts") -> "BoundaryCounts":
+    def __add__(self, other: BoundaryCounts) -> BoundaryCounts:
         return BoundaryCounts(*(mine + vars(other)[name] for name, mine in vars(self).items()))
 
     @property
@@ -43,7 +43,7 @@ class WindowErrors:
     # They have different numbers of boundaries in it.
     miscounted: int = 0
 
-    def __add__(self, other: "WindowErrors") -> "WindowErrors":
+    def __add__(self, other: WindowErrors) -> WindowErrors:
         return WindowErrors(*(mine + vars(other)[name] for name, mine in vars(self).items()))
 
     @property

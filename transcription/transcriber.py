@@ -65,7 +65,7 @@ class Transcriber:
         self,
         path: Source,
         progress: Progress | None = None,
-        analyser: "AudioAnalyser | None" = None,
+        analyser: AudioAnalyser | None = None,
     ) -> Hypothesis:
         """Return a recording's timed words."""
         return self.recognise(path, progress, analyser).words
@@ -74,7 +74,7 @@ class Transcriber:
         self,
         path: Source,
         progress: Progress | None = None,
-        analyser: "AudioAnalyser | None" = None,
+        analyser: AudioAnalyser | None = None,
     ) -> Recognition:
         """Return a recording's words, with its gaps and its stretches in other languages.
 
@@ -89,7 +89,7 @@ class Transcriber:
         path: Source,
         with_alternatives: bool = True,
         after: Seconds = 0,
-        analyser: "AudioAnalyser | None" = None,
+        analyser: AudioAnalyser | None = None,
     ) -> Iterator[list[AcousticOutput]]:
         """Run the acoustic model, and yield its outputs a batch at a time.
 
@@ -175,7 +175,7 @@ class Transcriber:
 
 
 def chunks_of(
-    path: Source, longest: Seconds, analyser: "AudioAnalyser | None" = None
+    path: Source, longest: Seconds, analyser: AudioAnalyser | None = None
 ) -> Iterator[Chunk]:
     """Yield the speech of a recording as chunks of at most `longest` seconds."""
     detected = detect_speech(read_audio(programme_sound(path)))

@@ -2,7 +2,7 @@ from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from enum import StrEnum
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 Seconds = float
 SHORTEST_WORD: Seconds = 0.02
@@ -46,10 +46,7 @@ class LanguageWords(NamedTuple):
     words: Hypothesis
 
 
-Timed = TypeVar("Timed", Word, Stretch)
-
-
-def shifted(timed: Iterable[Timed], by: Seconds) -> list[Timed]:
+def shifted[Timed: (Word, Stretch)](timed: Iterable[Timed], by: Seconds) -> list[Timed]:
     return [t._replace(start=round(t.start + by, 3), end=round(t.end + by, 3)) for t in timed]
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 from django import forms
 from django.utils.datastructures import MultiValueDict
@@ -13,7 +13,6 @@ from rest_framework.request import Request
 
 from bnsite.core.forms import ManyFilesField
 
-Form = TypeVar("Form", bound=forms.BaseForm)
 BINARY = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 
@@ -30,7 +29,7 @@ def serializer_for(form: type[forms.BaseForm], name: str = "") -> type[serialize
     )
 
 
-def validated_form(
+def validated_form[Form: forms.BaseForm](
     form: type[Form], request: Request, defaults: dict[str, Any] | None = None, **options: Any
 ) -> Form:
     """Bind a form to a request's data, and return it. Raises ValidationError.
@@ -47,7 +46,7 @@ def validated_form(
     return valid(form(data, files, **options))
 
 
-def valid(form: Form) -> Form:
+def valid[Form: forms.BaseForm](form: Form) -> Form:
     if not form.is_valid():
         raise exceptions.ValidationError(
             {name: list(map(str, errors)) for name, errors in form.errors.items()}

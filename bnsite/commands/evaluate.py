@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from bnsite.commands.output import language_argument
 from segmentation.tolerance import Tolerance, read_tolerance
@@ -19,7 +19,6 @@ from transcription.scoring.normalisers import NORMALISERS, own_normaliser
 if TYPE_CHECKING:
     from transcription.formats.rttm import SpeakerTurn
 
-Read = TypeVar("Read")
 Figures = dict[str, Any]
 
 
@@ -178,7 +177,7 @@ def _speakers(options: argparse.Namespace) -> Figures:
     from transcription.formats.text import text_lines
     from transcription.scoring.speakers import COLLAR, SpeakerErrors, speaker_errors
 
-    def read(path: Path) -> "list[tuple[str, list[SpeakerTurn]]]":
+    def read(path: Path) -> list[tuple[str, list[SpeakerTurn]]]:
         return _of(path, lambda: list(read_rttm(text_lines(path)).items()))
 
     hypothesis, collar = options.hypothesis, COLLAR if options.collar is None else options.collar
@@ -188,7 +187,7 @@ def _speakers(options: argparse.Namespace) -> Figures:
     return counts | errors.rates
 
 
-def _paired(
+def _paired[Read](
     references: list[tuple[str, Read]],
     hypotheses: list[tuple[str, Read]],
     nothing: Read,
@@ -215,7 +214,7 @@ def _warn(caveat: str) -> None:
     print(caveat, file=sys.stderr)
 
 
-def _of(path: Path, read: Callable[[], Read]) -> Read:
+def _of[Read](path: Path, read: Callable[[], Read]) -> Read:
     try:
         return read()
     except InputError as error:

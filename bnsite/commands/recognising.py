@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from transcription.transcriber import Progress, Transcriber
 
 
-def load_transcriber(options: argparse.Namespace, code: str) -> "tuple[Choice, Transcriber]":
+def load_transcriber(options: argparse.Namespace, code: str) -> tuple[Choice, Transcriber]:
     from segmentation.stories import story_starts
     from transcription.languages import get_language
     from transcription.lm.builtin import builtin_model
@@ -70,7 +70,7 @@ def add_track_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def choose_sound(path: Path, track: str | None) -> "tuple[Mix, list[str]]":
+def choose_sound(path: Path, track: str | None) -> tuple[Mix, list[str]]:
     """Return the channels to transcribe, and what the user should know about the file's sound."""
     from bnsite.core.notices import cut_short
     from transcription.audio.extent import extent_of
@@ -86,7 +86,7 @@ def choose_sound(path: Path, track: str | None) -> "tuple[Mix, list[str]]":
     return Mix(path, used.channels), [*notices, *filter(None, [cut_short(extent_of(path))])]
 
 
-def print_notices(file: str, notices: list[str], found: "Recognition") -> list[str]:
+def print_notices(file: str, notices: list[str], found: Recognition) -> list[str]:
     """Print these notices and those of the recognition on stderr, and return them all."""
     from bnsite.core.formats import describe_gap
     from bnsite.core.notices import unheard_languages
@@ -101,7 +101,7 @@ def print_notices(file: str, notices: list[str], found: "Recognition") -> list[s
 
 
 @contextmanager
-def progress_bar(name: str, duration: float | None) -> "Iterator[Progress | None]":
+def progress_bar(name: str, duration: float | None) -> Iterator[Progress | None]:
     if not sys.stderr.isatty():
         yield None
         return

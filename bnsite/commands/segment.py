@@ -48,7 +48,7 @@ def main(arguments: list[str]) -> int:
 
 
 def _add_details(
-    stories: list[dict[str, Any]], found: "Segmentation", words: "Hypothesis", language: "Language"
+    stories: list[dict[str, Any]], found: Segmentation, words: Hypothesis, language: Language
 ) -> dict[str, Any]:
     """Add to each story, and return what belongs to the whole text."""
     from segmentation.keywords import keywords

@@ -78,7 +78,7 @@ def _rows(path: Path) -> list[Row]:
                     rows.append((texts, kinds))
                 case _ if row is not None:
                     raise ValueError
-        except (ValueError, TypeError, AttributeError):
+        except ValueError, TypeError, AttributeError:
             raise TextError(
                 f'Line {number} of {path} is not {{"segments": [story, ...]}}, with or '
                 f'without as many "kinds".'

@@ -97,8 +97,8 @@ def main(arguments: list[str]) -> int:
 
 
 def _with_speakers(
-    transcriber: "Transcriber", sound: "Mix", progress: "Progress | None"
-) -> "tuple[Recognition, list[int], dict[str, list[Seconds]]]":
+    transcriber: Transcriber, sound: Mix, progress: Progress | None
+) -> tuple[Recognition, list[int], dict[str, list[Seconds]]]:
     from transcription.diarisation.speaker_encoders import speaker_encoder
     from transcription.diarisation.turns import sentence_times, speakers_of
     from transcription.sounds.analyser import AudioAnalyser, events_in

@@ -114,7 +114,7 @@ def _parse(text: str, day_first: bool) -> Airing | None:
             _parser().parse(text, default, dayfirst=day_first, tzinfos=note_zone)
             for default in _DEFAULTS
         )
-    except (ValueError, ArithmeticError):
+    except ValueError, ArithmeticError:
         return None
     if one.date() != other.date() or not FIRST_YEAR <= one.year <= LAST_YEAR:
         return None

@@ -30,7 +30,7 @@ class Result:
     model: str
     system: str
     words: Hypothesis
-    stories: "list[Story]"
+    stories: list[Story]
     # Each is empty, or has a value for each word.
     speakers: Sequence[str] = ()
     spoken: Sequence[bool] = ()
@@ -41,7 +41,7 @@ class Result:
     # The stretches that another model made, as `Transcript.retranscribed` has them.
     retranscribed: Sequence[dict[str, object]] = ()
     # By the speaker whom they name.
-    introductions: "Mapping[str, Introduction]" = field(default_factory=dict)
+    introductions: Mapping[str, Introduction] = field(default_factory=dict)
 
     @property
     def labels(self) -> list[str]:
@@ -116,7 +116,7 @@ def as_text(result: Result) -> str:
 
 
 def stories_as_text(
-    stories: "list[Story]",
+    stories: list[Story],
     words: Hypothesis,
     speakers: Sequence[str] = (),
     gaps: Sequence[Stretch] = (),
@@ -187,7 +187,7 @@ def _nist_name(result: Result) -> str:
     return re.sub(r"[\s;]+", "_", result.name) or "recording"
 
 
-def _subtitles(result: Result) -> "list[Subtitle]":
+def _subtitles(result: Result) -> list[Subtitle]:
     from transcription.languages import get_language
     from transcription.transcripts.subtitles import subtitles
 
@@ -201,7 +201,7 @@ def _subtitles(result: Result) -> "list[Subtitle]":
     return subtitles(words, get_language(result.language), boundaries)
 
 
-def _times(subtitle: "Subtitle") -> str:
+def _times(subtitle: Subtitle) -> str:
     def stamp(time: Seconds) -> str:
         seconds, thousandths = divmod(round(time * 1000), 1000)
         return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02}.{thousandths:03}"

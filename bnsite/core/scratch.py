@@ -30,7 +30,7 @@ def abandoned_folders(root: Path) -> Iterator[Path]:
         lock = FileLock(folder.with_suffix(".lock"))
         try:
             lock.acquire(0)
-        except (Timeout, PermissionError):
+        except Timeout, PermissionError:
             continue
         yield folder
         _give_up(folder, lock)

@@ -1,15 +1,13 @@
 """Rows that wait in a bin before they are deleted."""
 
 from datetime import timedelta
-from typing import TypeVar
 
 from django.db import models
 
 KEPT_FOR = timedelta(days=30)
-Row = TypeVar("Row", bound=models.Model)
 
 
-class NotDeleted(models.Manager[Row]):
+class NotDeleted[Row: models.Model](models.Manager[Row]):
     """Leaves out what is in the bin. As the default manager, it does so for relations too."""
 
     def get_queryset(self) -> models.QuerySet[Row]:

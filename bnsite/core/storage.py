@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePath
-from typing import IO, Any, Literal, TypeVar, cast
+from typing import IO, Any, Literal, cast
 
 from django.conf import settings
 from django.core.files import File
@@ -22,7 +22,6 @@ from django.db.models.signals import post_delete
 
 from bnsite.core.loose_files import note_storing, release_files
 
-Row = TypeVar("Row", bound=models.Model)
 FULL_DISK = "The server's disk is full. Make room, and try again."
 
 
@@ -113,7 +112,7 @@ def stored_name(instance: models.Model, name: str) -> str:
     return stored
 
 
-def owns_files(model: type[Row]) -> type[Row]:
+def owns_files[Row: models.Model](model: type[Row]) -> type[Row]:
     """Delete a row's files with it, once the deletion is certain."""
     post_delete.connect(release_files, model)
     return model

@@ -29,7 +29,7 @@ class Airing:
     recording: Recording | None = None
 
     @classmethod
-    def of(cls, recording: Recording) -> "Airing":
+    def of(cls, recording: Recording) -> Airing:
         own = {"doubtful_date": recording.doubtful_date} if recording.doubtful_date else {}
         own |= typed(recording.own_details)
         airing = cls(recording.filename, own, typed(recording.given_details), recording)

@@ -49,7 +49,7 @@ class MetadataRules:
         dates: Any = None,
         zone: str = "",
         **fixed: str,
-    ) -> "MetadataRules":
+    ) -> MetadataRules:
         given = {name: value for name, value in fixed.items() if value}
         order: Any = dates or collection.date_order or None
         return cls(pattern or collection.name_pattern, order, zone or collection.zone, given)

@@ -3,12 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Generic, NamedTuple, TypeVar
+from typing import NamedTuple
 
 from bnsite.archive.file_matching import loose, tails
 from bnsite.ingest.caption_names import untagged, without_suffix
 
-File = TypeVar("File")
 # From the closest match: as it is written, with other gaps, with another suffix, and by a title.
 EXACT, LOOSE, STEM, TITLE = range(4)
 _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{2,3}$", re.IGNORECASE)
@@ -16,12 +15,12 @@ _SUFFIX = re.compile(r"\.[a-z][a-z0-9]{2,3}$", re.IGNORECASE)
 _ENDING = re.compile(r"\d?[a-z][a-z0-9 ]{0,11}|\d{3}")
 
 
-class Found(NamedTuple, Generic[File]):
+class Found[File](NamedTuple):
     distance: int
     files: list[File]
 
 
-class FileIndex(Generic[File]):
+class FileIndex[File]:
     """A row may leave out the suffix, and either path may start further up than the other."""
 
     def __init__(self) -> None:

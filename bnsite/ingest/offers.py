@@ -168,7 +168,7 @@ def _extract(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> I
             shutil.copyfileobj(packed, file, 2**20)
     except InputError as error:
         return InputError(f"in the zip, {error}")
-    except (zipfile.BadZipFile, RuntimeError, EOFError, ValueError, zlib.error):
+    except zipfile.BadZipFile, RuntimeError, EOFError, ValueError, zlib.error:
         return InputError(
             "in the zip, it is damaged, locked with a password, or packed other than by Deflate"
         )

@@ -60,11 +60,11 @@ class Analysis:
     @cached_property
     def forms(self) -> list[str]:
         """As a quoted phrase matches them."""
-        return list(map(_form, self.bare, self.codes))
+        return list(map(_form, self.bare, self.codes, strict=True))
 
     @cached_property
     def stems(self) -> list[str]:
-        return list(map(_stem, self.bare, self.codes))
+        return list(map(_stem, self.bare, self.codes, strict=True))
 
     @cached_property
     def codes(self) -> list[str]:
@@ -80,7 +80,7 @@ class Analysis:
             self.texts[first] if first == last else " ".join(self.texts[first : last + 1])
             for first, last in zip(self.firsts, self.lasts, strict=True)
         )
-        return list(map(_spellings, self.forms, sources, self.codes))
+        return list(map(_spellings, self.forms, sources, self.codes, strict=True))
 
     @cached_property
     def sounds(self) -> list[str]:

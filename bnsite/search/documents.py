@@ -93,7 +93,7 @@ class Content:
     terms: Terms
 
     @classmethod
-    def of(cls, document: tantivy.Document) -> "Content":
+    def of(cls, document: tantivy.Document) -> Content:
         said = document["text_packed"][0].partition(BREAK)[0]
         return cls(*json.loads(document["content"][0]), terms=Terms(said))  # type: ignore[misc]
 

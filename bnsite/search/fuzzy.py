@@ -71,7 +71,7 @@ def _runs(parts: list[str]) -> list[str]:
     """Each part alone, then each with the next, and so on."""
     runs, latest = list(parts), parts
     for extra in range(1, MOST_JOINED):
-        latest = list(map(add, latest, parts[extra:] + [""] * extra))
+        latest = list(map(add, latest, parts[extra:] + [""] * extra, strict=False))
         runs += latest
     return runs
 

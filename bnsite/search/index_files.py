@@ -24,7 +24,7 @@ def read_state(folder: Path) -> State:
     """Return the folder's state. One that is lost or damaged is that of an index not yet built."""
     try:
         return State(**json.loads((folder / STATE).read_text()))
-    except (FileNotFoundError, ValueError, TypeError):
+    except FileNotFoundError, ValueError, TypeError:
         return State()
 
 

@@ -35,12 +35,12 @@ class Bag:
 
 @dataclass(frozen=True)
 class Choice:
-    options: tuple["Pattern", ...]
+    options: tuple[Pattern, ...]
 
 
 @dataclass(frozen=True)
 class Chain:
-    sides: tuple["Pattern", ...]
+    sides: tuple[Pattern, ...]
     reaches: tuple[int, ...]
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from functools import partial
-from typing import TypeVar
 
 from tantivy import Occur, Query
 
@@ -28,7 +27,6 @@ from bnsite.search.syntax import (
 
 TITLE_BOOST, TOGETHER_BOOST = 0.5, 2.0
 MOST_TOGETHER = 12
-Analysed = TypeVar("Analysed", bound=Hashable)
 # Given some plain words, returns a query for what may stand in for them.
 Widening = Callable[[Texts], Query]
 
@@ -95,7 +93,7 @@ def boosts(tree: Node, scope: Scope) -> Query:
     )
 
 
-def in_each_language(
+def in_each_language[Analysed: Hashable](
     scope: Scope, analysed: Callable[[str], Analysed], build: Callable[[Analysed], Query]
 ) -> Query:
     """Ask each story in the terms of its own languages. Those that agree share one query."""

@@ -81,24 +81,24 @@ class Window:
 class Near:
     """Each side has at most its reach of words between it and the next, in either order."""
 
-    sides: tuple["Node", ...]
+    sides: tuple[Node, ...]
     reaches: tuple[int, ...]
     field: str
 
 
 @dataclass(frozen=True)
 class Not:
-    part: "Node"
+    part: Node
 
 
 @dataclass(frozen=True)
 class All:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
 class Either:
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
 
 
 Leaf = Words | Phrase | Prefix | Window | Near

@@ -8,7 +8,7 @@ each end, so the index itself is the dictionary and nothing has to be loaded.
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import compress
-from operator import mul
+from math import sumprod
 from typing import NamedTuple
 
 import numpy as np
@@ -38,7 +38,7 @@ class Sound(NamedTuple):
     consonants: str
 
     @classmethod
-    def of(cls, letters: str, phones: str) -> "Sound":
+    def of(cls, letters: str, phones: str) -> Sound:
         return cls(letters, phones, broad(phones), consonants(phones))
 
 
@@ -167,4 +167,5 @@ def _read(term: str) -> tuple[tuple[str, ...], Sound]:
 
 
 def similarity_of(one: Sound, other: Sound) -> float:
-    return float(sum(map(mul, WEIGHTS, map(Levenshtein.normalized_similarity, one, other))))
+    similarities = map(Levenshtein.normalized_similarity, one, other, strict=True)
+    return sumprod(WEIGHTS, similarities)

@@ -48,7 +48,7 @@ class _OwnWorker:
         return queue.worker_name(self._process.pid)
 
     @staticmethod
-    def _start() -> "subprocess.Popen[bytes]":
+    def _start() -> subprocess.Popen[bytes]:
         return subprocess.Popen(
             [sys.executable, "-P", "-m", "bnsite", "worker", "--until-stdin-closes"],
             stdin=subprocess.PIPE,

@@ -17,7 +17,7 @@ FORBIDDEN = 4403
 class ProgressConsumer(AsyncJsonWebsocketConsumer):
     """Sends {"type": "jobs", "jobs": [...]}: the newest rows at first, then those that change."""
 
-    _sender: "asyncio.Task[None] | None" = None
+    _sender: asyncio.Task[None] | None = None
 
     async def connect(self) -> None:
         await self.accept()

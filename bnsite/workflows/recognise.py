@@ -30,7 +30,11 @@ def recognise(
     stage = "Rescoring" if attempt.job.kind == Job.Kind.RESCORE else "Transcribing"
     start, length = 0.0, recording.duration
     if excerpt:
-        stage, start, length = f"{stage} with the best model", excerpt.start, excerpt.end - excerpt.start
+        stage, start, length = (
+            f"{stage} with the best model",
+            excerpt.start,
+            excerpt.end - excerpt.start,
+        )
     attempt.report(stage)
 
     def report(done: Seconds) -> None:

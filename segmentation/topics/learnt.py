@@ -46,7 +46,7 @@ class TopicModel:
         return file.getvalue()
 
     @classmethod
-    def unpack(cls, packed: bytes | memoryview) -> "TopicModel":
+    def unpack(cls, packed: bytes | memoryview) -> TopicModel:
         with np.load(io.BytesIO(packed)) as file:
             return cls(file["topics"].tolist(), file["terms"].tolist(), file["evidence"])
 

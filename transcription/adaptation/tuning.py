@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 from transcription.formats.scripts import Script
 from transcription.lm.weights import Weights
@@ -19,7 +18,6 @@ from transcription.transcriber import Transcriber
 STEPS = {"word_model": 0.12, "word_bonus": 0.75, "sound_cost": 0.75, "search_model": 0.12}
 # A change that saves fewer errors than this is chance.
 LEAST_GAIN = 2
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -36,7 +34,7 @@ class Tuning:
     after: WordErrors
 
 
-def split(items: list[Item]) -> tuple[list[Item], list[Item]]:
+def split[Item](items: list[Item]) -> tuple[list[Item], list[Item]]:
     """Split items into two thirds to fit on, and one third to check on."""
     return items[0::3] + items[2::3], items[1::3]
 

@@ -74,7 +74,7 @@ class Chunk:
     def __len__(self) -> int:
         return len(self.timeline.frames)
 
-    def __getitem__(self, frames: slice) -> "Chunk":
+    def __getitem__(self, frames: slice) -> Chunk:
         timeline = Timeline(self.timeline.frames[frames], self.timeline.speech[frames])
         return Chunk(self.samples.reshape(-1, FRAME)[frames].ravel(), timeline)
 

@@ -148,14 +148,14 @@ def _in_turn(turn: Sequence[Word], language: Language) -> Iterator[tuple[int, Wh
 
 
 @cache
-def _compiled(cue: Cue) -> "regex.Pattern[str]":
+def _compiled(cue: Cue) -> regex.Pattern[str]:
     pattern = cue.pattern
     for slot, part in _SLOTS.items():
         pattern = pattern.replace(slot, part)
     return regex.compile(pattern, regex.IGNORECASE)
 
 
-def _name(match: "regex.Match[str]", cue: Cue, language: Language) -> str:
+def _name(match: regex.Match[str], cue: Cue, language: Language) -> str:
     """Return the person's name in a match, without any title, or "" if it is not one."""
     parts = match["name"].split()
     # As in "White House Correspondent Ana Brask", and in "As Ana Brask reports".

@@ -3,14 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from itertools import zip_longest
-from typing import Any, TypeAlias
+from typing import Any
 
 from transcription.errors import InputError
 from transcription.words import Hypothesis, Origin, Seconds, Word
 
 # Plain text; a word that may be left out, as {"optional": word}; or a list of alternatives.
 # All of it is JSON as it stands.
-Part: TypeAlias = "str | dict[str, str] | list[list[Part]]"
+type Part = "str | dict[str, str] | list[list[Part]]"
 # How long a last caption with no end is taken to last.
 LAST_CUE: Seconds = 4
 
@@ -46,11 +46,11 @@ class Script:
     ten_hours: Seconds = 36_000
 
     @classmethod
-    def of_words(cls, words: Hypothesis, name: str = "") -> "Script":
+    def of_words(cls, words: Hypothesis, name: str = "") -> Script:
         return cls(name, "words", [Utterance([w.text], w.start, w.end) for w in words])
 
     @classmethod
-    def from_json(cls, stored: dict[str, Any]) -> "Script":
+    def from_json(cls, stored: dict[str, Any]) -> Script:
         fields: dict[str, Any] = {"utterances": [Utterance(*row) for row in stored["utterances"]]}
         return cls(**stored | fields)
 

@@ -23,7 +23,7 @@ class TimeBase:
     is_absolute: bool
 
     @classmethod
-    def of(cls, parameters: Mapping[str, str]) -> "TimeBase":
+    def of(cls, parameters: Mapping[str, str]) -> TimeBase:
         """Read the root's attributes. Raises ValueError or ArithmeticError."""
         is_smpte = parameters.get("timeBase") == "smpte"
         drop_mode = parameters.get("dropMode", "nonDrop") if is_smpte else "nonDrop"

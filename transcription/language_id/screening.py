@@ -60,7 +60,7 @@ def _rows(output: AcousticOutput, main: str) -> np.ndarray:
 
 
 def identify_doubtful_phrases(
-    results: Sequence[ChunkOutput], detector: "WhisperRecogniser", main: str
+    results: Sequence[ChunkOutput], detector: WhisperRecogniser, main: str
 ) -> None:
     """Set `languages` on the outputs that may hold another language, if their model cannot tell.
 
@@ -91,7 +91,7 @@ def identify_doubtful_phrases(
 
 
 def _chunks_with_foreign_phrases(
-    results: Sequence[ChunkOutput], waiting: list[int], detector: "WhisperRecogniser", main: str
+    results: Sequence[ChunkOutput], waiting: list[int], detector: WhisperRecogniser, main: str
 ) -> list[int]:
     doubts = sorted(
         (_phrase_confidence(results[n].output, first, last), n, first, last)

@@ -86,7 +86,7 @@ class Numbers:
         return f"{said} {self.point} {self.fraction(fraction)}" if fraction else said
 
     @cached_property
-    def _engine(self) -> "RbnfEngine":
+    def _engine(self) -> RbnfEngine:
         from unicode_rbnf import RbnfEngine
 
         return RbnfEngine.for_language(self.code)

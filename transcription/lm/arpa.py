@@ -23,8 +23,8 @@ _SPECIAL = {"<unk>": UNKNOWN, START: BEGIN, STOP: END}
 
 @dataclass
 class _Section:
-    tokens: "array[int]" = field(default_factory=lambda: array("q"))
-    weights: "array[float]" = field(default_factory=lambda: array("f"))
+    tokens: array[int] = field(default_factory=lambda: array("q"))
+    weights: array[float] = field(default_factory=lambda: array("f"))
 
 
 def is_arpa(path: Path) -> bool:

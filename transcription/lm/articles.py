@@ -133,6 +133,6 @@ def _day(written: object) -> date | None:
             for first in orders
             for default in _DEFAULTS
         }
-    except (ValueError, OverflowError):
+    except ValueError, OverflowError:
         return None
     return days.pop() if len(days) == 1 else None

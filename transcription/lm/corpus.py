@@ -35,7 +35,7 @@ class Corpus:
     days: NDArray[np.int32]
 
     @classmethod
-    def from_articles(cls, articles: Iterable[Article], language: Language) -> "Corpus":
+    def from_articles(cls, articles: Iterable[Article], language: Language) -> Corpus:
         """Normalise articles into a corpus. Each paragraph ends a sentence."""
         numbers: dict[str, int] = defaultdict(count().__next__)
         stream, edges, days = array("i"), [0], []
@@ -52,7 +52,7 @@ class Corpus:
         return cls(list(numbers), *arrays)
 
     @classmethod
-    def imitating(cls, model: WordModel) -> "Corpus":
+    def imitating(cls, model: WordModel) -> Corpus:
         """Make a corpus for a model without text: its words, drawn by their probabilities."""
         words = list(model.vocabulary)
         shares = np.exp([model.score(word, ()) or -99 for word in words])
@@ -62,7 +62,7 @@ class Corpus:
             words, stream.astype(np.int32), np.array([0, len(stream)]), np.zeros(1, np.int32)
         )
 
-    def select(self, articles: Iterable[int]) -> "Corpus":
+    def select(self, articles: Iterable[int]) -> Corpus:
         """Return a corpus of only these articles."""
         chosen = list(articles)
         parts = [self.stream[self.articles[n] : self.articles[n + 1]] for n in chosen]
@@ -99,7 +99,7 @@ class Corpus:
         np.save(folder / "days.npy", self.days)
 
     @classmethod
-    def load(cls, folder: Path) -> "Corpus":
+    def load(cls, folder: Path) -> Corpus:
         forms = (folder / "forms.txt").read_text("utf-8").split("\n")
         return cls(forms, *(mapped(folder / f"{n}.npy") for n in ("stream", "articles", "days")))
 

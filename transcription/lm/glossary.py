@@ -128,7 +128,7 @@ class Glossary:
         words = (self.uninflected(word) for text in texts for word in spoken(text))
         return sum(self._weights[word] for word in words if word in self.distinct_words)
 
-    def among(self, texts: Iterable[str]) -> "Glossary":
+    def among(self, texts: Iterable[str]) -> Glossary:
         """Return a glossary of the names of which these texts hold a part."""
         spoken = self._language.spoken_words
         said = {self.uninflected(word) for text in texts for word in spoken(text)}

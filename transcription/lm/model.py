@@ -73,7 +73,7 @@ class LanguageModel:
         return Capitals(self.corpus)
 
     @cached_property
-    def related(self) -> "RelatedArticles":
+    def related(self) -> RelatedArticles:
         """Return the index that finds the articles nearest to a story."""
         from transcription.lm.related import RelatedArticles
 
@@ -93,7 +93,7 @@ class LanguageModel:
             self._compounds = CompoundModel(self.corpus, lambda word: is_known(word, language.code))
         return self._compounds
 
-    def tokens(self, vocabulary: "Vocabulary") -> NGrams:
+    def tokens(self, vocabulary: Vocabulary) -> NGrams:
         """Return a model over an acoustic model's tokens, for the beam search.
 
         It can spell any word.
@@ -114,10 +114,10 @@ def _entries(model: WordModel, language: Language, folder: Path) -> list[Entry]:
         (draft / "phones.txt").write_text(phones, "utf-8")
 
     phones = (built_once(folder, build) / "phones.txt").read_text("utf-8").split("\n")
-    return list(map(Entry, model.vocabulary, model.vocabulary, phones))
+    return list(map(Entry, model.vocabulary, model.vocabulary, phones, strict=True))
 
 
-def _token_model(corpus: Corpus, vocabulary: "Vocabulary") -> NGrams:
+def _token_model(corpus: Corpus, vocabulary: Vocabulary) -> NGrams:
     if len(corpus.stream) > MOST_WORDS_FOR_TOKENS:
         newest = np.argsort(corpus.days, kind="stable")[::-1]
         sizes = np.diff(corpus.articles)[newest].cumsum()

@@ -52,7 +52,7 @@ class NGrams:
             np.save(folder / f"{field.name}.npy", getattr(self, field.name))
 
     @classmethod
-    def load(cls, folder: Path) -> "NGrams":
+    def load(cls, folder: Path) -> NGrams:
         return cls(*(mapped(folder / f"{field.name}.npy") for field in fields(cls)))
 
     @cached_property

@@ -59,5 +59,5 @@ class WordNGrams(WordModel):
         (folder / "words.txt").write_text("\n".join(self.words), "utf-8")
 
     @classmethod
-    def load(cls, folder: Path) -> "WordNGrams":
+    def load(cls, folder: Path) -> WordNGrams:
         return cls((folder / "words.txt").read_text("utf-8").split("\n"), NGrams.load(folder))

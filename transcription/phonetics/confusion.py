@@ -69,7 +69,9 @@ def count_confusions(pairs: Iterable[tuple[str, str]]) -> dict[str, int]:
                 hypothesis[step.dest_start : step.dest_end],
             )
             width = max(len(old), len(new))
-            counts.update(map(str.__add__, old.ljust(width, NOTHING), new.ljust(width, NOTHING)))
+            counts.update(
+                map(str.__add__, old.ljust(width, NOTHING), new.ljust(width, NOTHING), strict=True)
+            )
     return dict(counts)
 
 

@@ -23,7 +23,7 @@ class Entry:
     spelling: str
     phones: str
 
-    def __add__(self, other: "Entry") -> "Entry":
+    def __add__(self, other: Entry) -> Entry:
         text, spelling = f"{self.text} {other.text}", f"{self.spelling} {other.spelling}"
         return Entry(text, spelling, self.phones + other.phones)
 

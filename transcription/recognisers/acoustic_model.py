@@ -31,7 +31,7 @@ class AcousticModel:
         found = (
             self.recogniser.infer(own, self.language, self.with_alternatives) for own in batches
         )
-        return list(map(ChunkOutput, chunks, chain.from_iterable(found)))
+        return list(map(ChunkOutput, chunks, chain.from_iterable(found), strict=True))
 
 
 def mean_confidence(outputs: Iterable[AcousticOutput]) -> float:

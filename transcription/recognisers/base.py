@@ -41,7 +41,7 @@ class Recogniser(ABC):
 
     @abstractmethod
     def search(
-        self, outputs: Sequence[AcousticOutput], model: "Mixture", weights: Weights
+        self, outputs: Sequence[AcousticOutput], model: Mixture, weights: Weights
     ) -> list[list[NBest]]:
         """Decode with a language model. Every model gets the same utterances of each output."""
 

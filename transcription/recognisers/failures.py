@@ -56,5 +56,5 @@ def forget_failure(model: str) -> None:
 def _read(model: str) -> Failure | None:
     try:
         return Failure(**json.loads(cache_path("failures", model).read_text()))
-    except (OSError, ValueError):  # There is none, or it is half written or of an older form.
+    except OSError, ValueError:  # There is none, or it is half written or of an older form.
         return None

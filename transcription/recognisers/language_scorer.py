@@ -40,7 +40,7 @@ class LanguageScorer:
         self._step = lru_cache(30_000)(self._scored)
         self._probability = lru_cache(30_000)(self._mixed)
 
-    def with_topic(self, words: WordModel, share: float) -> "LanguageScorer":
+    def with_topic(self, words: WordModel, share: float) -> LanguageScorer:
         return replace(self, topic=WeightedModel(words, share))
 
     def score(self, texts: Iterable[str], context: Context) -> tuple[float, Context]:

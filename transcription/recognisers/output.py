@@ -87,7 +87,7 @@ class FixedOutput(AcousticOutput):
         return {"fixed": np.frombuffer(document.encode(), np.uint8)}
 
     @classmethod
-    def restore(cls, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> "FixedOutput":
+    def restore(cls, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> FixedOutput:
         words, *rest = json.loads(arrays["fixed"].tobytes())
         return cls(timeline, [Word(*word) for word in words], *rest)
 

@@ -68,7 +68,7 @@ def is_whole(folder: Path) -> bool:
             return True
         sizes = json.loads((folder / SIZES).read_text())
         return all((folder / name).stat().st_size == size for name, size in sizes.items())
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return False
 
 

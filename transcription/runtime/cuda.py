@@ -44,7 +44,7 @@ def cuda_fault() -> str | None:
     return fault
 
 
-def cuda_precision() -> "torch.dtype":
+def cuda_precision() -> torch.dtype:
     """Choose the GPU's precision: bfloat16 if it has that, or else float16, which can overflow."""
     import torch
 

@@ -27,9 +27,9 @@ class Network(Protocol):
 class Blueprint:
     """A module whose forward maps (*inputs, *state) to (*outputs, *state)."""
 
-    module: "torch.nn.Module"
+    module: torch.nn.Module
     # Real data to trace with and to check the compiled result on.
-    example: "Sequence[torch.Tensor]"
+    example: Sequence[torch.Tensor]
     # One for each example tensor, with -1 where a size varies.
     shapes: Sequence[tuple[int, ...]]
     inputs: int

@@ -28,7 +28,7 @@ class SpeakerErrors:
     true_speakers: int = 0
     found_speakers: int = 0
 
-    def __add__(self, other: "SpeakerErrors") -> "SpeakerErrors":
+    def __add__(self, other: SpeakerErrors) -> SpeakerErrors:
         return SpeakerErrors(*(mine + vars(other)[name] for name, mine in vars(self).items()))
 
     @property

@@ -14,7 +14,7 @@ class WordErrors:
     insertions: int = 0
     reference_words: int = 0
 
-    def __add__(self, other: "WordErrors") -> "WordErrors":
+    def __add__(self, other: WordErrors) -> WordErrors:
         return WordErrors(*(mine + vars(other)[name] for name, mine in vars(self).items()))
 
     @property

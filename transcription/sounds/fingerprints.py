@@ -48,7 +48,7 @@ class Fingerprint:
     peaks: np.ndarray
 
     @classmethod
-    def unpack(cls, packed: bytes | memoryview) -> "Fingerprint":
+    def unpack(cls, packed: bytes | memoryview) -> Fingerprint:
         return cls(np.frombuffer(packed, PEAK))
 
     @property
@@ -58,14 +58,14 @@ class Fingerprint:
     def pack(self) -> bytes:
         return self.peaks.astype(PEAK).tobytes()
 
-    def between(self, start: Seconds, end: Seconds) -> "Fingerprint":
+    def between(self, start: Seconds, end: Seconds) -> Fingerprint:
         """Return the part between two times, with `start` as its time zero."""
         edges = round(start / FRAME_SECONDS), round(end / FRAME_SECONDS) + 1
         own = self.peaks[slice(*np.searchsorted(self.peaks["frame"], edges))].copy()
         own["frame"] -= edges[0]
         return Fingerprint(own)
 
-    def matches_in(self, other: "Fingerprint") -> Iterator[Match]:
+    def matches_in(self, other: Fingerprint) -> Iterator[Match]:
         """Yield each stretch that `other` has too.
 
         Given itself, yield each that comes again later.

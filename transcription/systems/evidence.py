@@ -47,7 +47,7 @@ class Knowledge:
         """Return a mixture of one model alone."""
         return Mixture(self.language, (Component(model, 1),))
 
-    def with_names(self, names: Sequence[Name]) -> "Knowledge":
+    def with_names(self, names: Sequence[Name]) -> Knowledge:
         """Return the same knowledge with more names in its glossary."""
         if not names:
             return self
@@ -122,7 +122,7 @@ class Evidence:
                     alternatives += output.timeline.place([word])
         return alternatives
 
-    def part(self, outputs: slice) -> "Evidence":
+    def part(self, outputs: slice) -> Evidence:
         """Return the evidence for some of the outputs, with the searches made so far."""
         found = {key: lists[outputs] for key, lists in self._found.items()}
         return replace(self, outputs=self.outputs[outputs], _found=found)

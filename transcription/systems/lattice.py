@@ -20,7 +20,7 @@ class _Path(NamedTuple):
     score: float
     context: Context
     last: WordPath
-    before: "_Path | None"
+    before: _Path | None
 
 
 class Lattice:

@@ -124,7 +124,7 @@ class Repairer:
                 ]
                 for part, found in zip(parts, names.nearest(parts), strict=True)
             ]
-            pairs = chain.from_iterable(map(product, options[::2], options[1::2]))
+            pairs = chain.from_iterable(map(product, options[::2], options[1::2], strict=True))
             for first, second in dict.fromkeys(pairs):
                 yield self._offer_by_sound(first + second, (arc,), self._ways(text), limit)
 

@@ -18,7 +18,7 @@ class System:
     summary: str
     needs: tuple[str, ...] = ()
 
-    def __call__(self, evidence: "Evidence") -> list[Hypothesis]:
+    def __call__(self, evidence: Evidence) -> list[Hypothesis]:
         """Return one hypothesis for each output, on its chunk's clock."""
         run: Callable[[Evidence], list[Hypothesis]]
         run = resolve_name(f"transcription.systems.{self.function}")

@@ -4,15 +4,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Generic, TypeVar
 
 from transcription.words import Hypothesis, Seconds, Stretch, middle, within
 
-Speaker = TypeVar("Speaker")
-
 
 @dataclass(frozen=True)
-class Passage(Generic[Speaker]):
+class Passage[Speaker]:
     """Some words, or else a gap."""
 
     words: Hypothesis
@@ -24,7 +21,7 @@ class Passage(Generic[Speaker]):
         return self.gap.language if self.gap else self.words[0].language
 
 
-def passages(
+def passages[Speaker](
     words: Hypothesis, speakers: Sequence[Speaker], gaps: Iterable[Stretch]
 ) -> list[Passage[Speaker]]:
     """Split words at each change of speaker or language, and put the gaps among them.

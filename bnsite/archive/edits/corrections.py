@@ -49,7 +49,7 @@ class Addition(NamedTuple):
 class CorrectedWords:
     """A machine's words with corrections over them, of which the later ones win."""
 
-    def __init__(self, words: Hypothesis, corrections: "Iterable[Correction]" = ()) -> None:
+    def __init__(self, words: Hypothesis, corrections: Iterable[Correction] = ()) -> None:
         self.words = list(words)
         self.additions: list[Addition] = []
         # In order: each lead-in and tail, and the new starts of each run of words that lent time.
@@ -60,7 +60,7 @@ class CorrectedWords:
         for correction in corrections:
             self.apply(correction)
 
-    def apply(self, correction: "Correction") -> None:
+    def apply(self, correction: Correction) -> None:
         """Make one more correction, unless it is undone."""
         anchor = self._anchor_of(correction)
         is_check = text_of(anchor.words) == correction.text
@@ -84,14 +84,14 @@ class CorrectedWords:
                 time = one.moved(time)
         return time
 
-    def _anchor_of(self, correction: "Correction") -> Anchor:
+    def _anchor_of(self, correction: Correction) -> Anchor:
         if correction.anchor:
             return Anchor.from_json(correction.anchor)
         span = within(self.words, correction.start, correction.end)
         anchor = Anchor.around(self.words, span.start, span.stop)
         return replace(anchor, start=correction.start, end=correction.end)
 
-    def _retype(self, correction: "Correction", anchor: Anchor, is_check: bool) -> None:
+    def _retype(self, correction: Correction, anchor: Anchor, is_check: bool) -> None:
         """Put the typed words in their place. A word that is there already keeps its times."""
         words, texts = self.words, correction.text.split()
         typed = [] if is_check else spread(texts, correction.start, correction.end)
@@ -133,7 +133,7 @@ class CorrectedWords:
             own = own if is_inserted else own[:-1] if leads else own[1:]
             self.additions.append(Addition(own[0].start, own[-1].end, leads))
 
-    def _room(self, correction: "Correction", anchor: Anchor, place: Place) -> Stretch:
+    def _room(self, correction: Correction, anchor: Anchor, place: Place) -> Stretch:
         """Return the time that the typed words may take without disturbing their neighbours."""
         words, (first, last, shift) = self.words, place
         earliest = words[first - 1].end if first else 0

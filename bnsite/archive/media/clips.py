@@ -35,7 +35,7 @@ def clip_edges(recording: Recording, start: Seconds, end: Seconds) -> Cut:
     read = partial(read_audio, Stored(recording.played), RATE)
     try:
         cut = cut_points(read, recording.words, span)
-    except (InputError, OSError):
+    except InputError, OSError:
         # Words can be quoted even if their sound is damaged or missing.
         return Cut(start, end)
     return Cut(

@@ -123,7 +123,7 @@ class Recording(Removable):
         return bool(self.original) or self.duration is not None
 
     @property
-    def sound(self) -> "Mix":
+    def sound(self) -> Mix:
         from transcription.audio.mixing import Mix
 
         return Mix(Stored(self.original), parse_channels(self.track))
@@ -182,7 +182,7 @@ class Recording(Removable):
             return None
         return Estimator(made.language, made.model, made.system, made.retranscribed)(words, gaps)
 
-    def gaps_in(self, shown: "list[Story]") -> list[list[Stretch]]:
+    def gaps_in(self, shown: list[Story]) -> list[list[Stretch]]:
         """Return the gaps in each of these stories."""
         starts = [story.start for story in self.stories.all()] if self.gaps else []
         own = dict(zip(starts, gaps_by_story(self.gaps, starts), strict=True))
@@ -196,7 +196,7 @@ class Recording(Removable):
     def turns(self) -> list[Any]:
         return self.audio_labels.turns if hasattr(self, "audio_labels") else []
 
-    def speakers_of(self, words: Hypothesis) -> "list[Speaker]":
+    def speakers_of(self, words: Hypothesis) -> list[Speaker]:
         """Return one for each word, or none if the recording has no turns."""
         numbers = speaker_numbers(
             words, self.turns, self.corrected.additions, get_language(self.language)
@@ -204,17 +204,17 @@ class Recording(Removable):
         return [self._speakers[number] for number in numbers]
 
     @cached_property
-    def _speakers(self) -> "dict[int, Speaker]":
+    def _speakers(self) -> dict[int, Speaker]:
         return {speaker.number: speaker for speaker in self.speakers.all()}
 
-    def story_at(self, time: Seconds) -> tuple["Story", Hypothesis] | None:
+    def story_at(self, time: Seconds) -> tuple[Story, Hypothesis] | None:
         """Return the story that is on at this time or, in a gap between two, the next."""
         stories = self.stories_with_words()
         return next(
             (pair for pair in stories if time < pair[0].end), stories[-1] if stories else None
         )
 
-    def stories_with_words(self) -> list[tuple["Story", Hypothesis]]:
+    def stories_with_words(self) -> list[tuple[Story, Hypothesis]]:
         stories = list(self.stories.all())
         starts = [word.start for word in self.words]
         edges = [0, *(bisect_left(starts, story.start) for story in stories[1:]), len(starts)]

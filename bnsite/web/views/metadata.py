@@ -84,7 +84,7 @@ def _apply(
             things = f"{count:,} recording{pluralize(count)}"
             messages.success(request, f"Applied to {things}, and kept for files that come later.")
             return redirect(collection)
-    except (catalogue.StalePreviewError, catalogue.DoubtfulDateError):
+    except catalogue.StalePreviewError, catalogue.DoubtfulDateError:
         messages.error(request, STALE)
     asked = {name: form.data.get(name, "") for name in form.fields}
     return redirect(f"{request.path}?{urlencode(asked)}")

@@ -27,7 +27,7 @@ Context = tuple[list[int], list[int]]
 
 
 def token_models(
-    mixture: "Mixture", vocabulary: "Vocabulary"
+    mixture: Mixture, vocabulary: Vocabulary
 ) -> tuple[list[tuple[NGrams, float]], float]:
     """Return a mixture's token models with their shares, and how much they count together."""
     parts = [(model.tokens(vocabulary), share) for model, share in mixture.parts]
@@ -47,7 +47,7 @@ class Fusion:
     ) -> None:
         self._parts, self._size, self._contexts = parts, size, contexts
 
-    def to(self, device: torch.device) -> "Fusion":
+    def to(self, device: torch.device) -> Fusion:
         return self
 
     def get_init_states(self, batch_size: int, bos: bool) -> torch.Tensor:

@@ -59,7 +59,7 @@ class CtcRecogniser(TokenRecogniser):
         return CtcOutput(timeline, arrays["scores"], self.vocabulary)
 
     def search(
-        self, outputs: Sequence[AcousticOutput], model: "Mixture", weights: Weights
+        self, outputs: Sequence[AcousticOutput], model: Mixture, weights: Weights
     ) -> list[list[NBest]]:
         from transcription.recognisers.ctc.beam import beam_search
 

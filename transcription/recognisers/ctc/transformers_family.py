@@ -37,7 +37,7 @@ class FrontEnd:
         return [features[self._extractor.model_input_names[0]].astype(np.float32)]
 
 
-def blueprint(source: str, example: list[np.ndarray]) -> "Blueprint":
+def blueprint(source: str, example: list[np.ndarray]) -> Blueprint:
     """Return the model as a network to compile, with the blank as its last score."""
     import torch
     from transformers import AutoModelForCTC

@@ -51,7 +51,7 @@ class TdtRecogniser(TokenRecogniser):
         return TdtOutput(timeline, arrays, self._model)
 
     def search(
-        self, outputs: Sequence[AcousticOutput], model: "Mixture", weights: Weights
+        self, outputs: Sequence[AcousticOutput], model: Mixture, weights: Weights
     ) -> list[list[NBest]]:
         return beam_search(cast(Sequence[TdtOutput], outputs), self._model, model, weights)
 

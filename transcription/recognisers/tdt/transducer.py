@@ -63,7 +63,7 @@ class Transducer:
             return []
         inputs = [np.array(tokens, np.int64), np.array([one.state for one in before])]
         (outputs, states), _ = self._prediction(inputs)
-        return list(map(Prediction, outputs.copy(), states.copy()))
+        return list(map(Prediction, outputs.copy(), states.copy(), strict=True))
 
     def follow(self, first: Prediction, tokens: Iterable[int]) -> list[Prediction]:
         """Return the prediction before the tokens, and after each."""

@@ -100,7 +100,7 @@ class WhisperOutput(AcousticOutput):
         return {"json": np.frombuffer(document.encode(), np.uint8)}
 
     @classmethod
-    def restore(cls, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> "WhisperOutput":
+    def restore(cls, timeline: Timeline, arrays: Mapping[str, np.ndarray]) -> WhisperOutput:
         words, branches = json.loads(arrays["json"].tobytes())
         branches = [
             Branch(first, last, tuple(texts), loss) for first, last, texts, loss in branches

@@ -69,7 +69,7 @@ class WhisperRecogniser(Recogniser):
         return WhisperOutput.restore(timeline, arrays)
 
     def search(
-        self, outputs: Sequence[AcousticOutput], model: "Mixture", weights: Weights
+        self, outputs: Sequence[AcousticOutput], model: Mixture, weights: Weights
     ) -> list[list[NBest]]:
         from transcription.recognisers.language_scorer import LanguageScorer
 
@@ -85,7 +85,7 @@ class WhisperRecogniser(Recogniser):
                 before, after = heard[:done], heard[done + len(paths[0]) :]
                 done += len(paths[0])
                 scores = scorer.compare(paths, before, after)
-                candidates = map(Candidate, paths, scores)
+                candidates = map(Candidate, paths, scores, strict=True)
                 ranked.append(sorted(candidates, key=lambda candidate: -candidate.score))
             results.append(ranked)
         return results
