@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 import dj_database_url
 import platformdirs
-from csp.constants import NONE, SELF
+from django.utils.csp import CSP
 
 from bnsite.core.data_folder import prepare_data_folder
 from bnsite.core.scratch import claim_scratch_folder
@@ -73,7 +73,7 @@ INSTALLED_APPS = [
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "csp.middleware.CSPMiddleware",
+    "django.middleware.csp.ContentSecurityPolicyMiddleware",
     "servestatic.middleware.ServeStaticMiddleware",
     "bnsite.web.submissions.once.OnceMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
@@ -145,15 +145,13 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_FAILURE_LIMIT, AXES_COOLOFF_TIME, AXES_RESET_ON_SUCCESS = 5, 0.25, True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_LOCKOUT_TEMPLATE, AXES_DISABLE_ACCESS_LOG, AXES_ENABLE_ADMIN = "429.html", True, False
-CONTENT_SECURITY_POLICY = {
-    "DIRECTIVES": {
-        "default-src": [SELF],
-        # Plotly adds an empty style element, and fills it by script. This is the hash of nothing.
-        "style-src": [SELF, "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"],
-        "img-src": [SELF, "data:"],
-        "form-action": [SELF],
-        **{name: [NONE] for name in ("base-uri", "frame-ancestors", "object-src")},
-    }
+SECURE_CSP = {
+    "default-src": [CSP.SELF],
+    # Plotly adds an empty style element, and fills it by script. This is the hash of nothing.
+    "style-src": [CSP.SELF, "'sha256-47DEQpj8HBSa+/TImW+5JCeuQeRkm5NMpJWZG3hSuFU='"],
+    "img-src": [CSP.SELF, "data:"],
+    "form-action": [CSP.SELF],
+    **{name: [CSP.NONE] for name in ("base-uri", "frame-ancestors", "object-src")},
 }
 # Cookies are shared by every port of a host, and other Django sites may run on this one.
 SESSION_COOKIE_NAME, CSRF_COOKIE_NAME = "bnsite_session", "bnsite_csrf"

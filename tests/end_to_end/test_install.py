@@ -21,22 +21,29 @@ CHECKOUT = Path(__file__).parents[2]
 BULLETIN = "monday-evening"
 
 
-@pytest.fixture(scope="module", params=["wheel", "git"])
-def installed(request, tmp_path_factory):
-    """The `bnsite` command of a new environment. The git URL gives the last commit."""
+@pytest.fixture(scope="module")
+def environment(tmp_path_factory):
     folder = tmp_path_factory.mktemp("installed")
+    subprocess.run([sys.executable, "-m", "venv", folder], check=True)
+    yield folder
+    shutil.rmtree(folder)  # It holds gigabytes.
+
+
+@pytest.fixture(scope="module", params=["wheel", "git"])
+def installed(request, environment):
+    """The `bnsite` command of a new environment. The git URL gives the last commit."""
     with pytest.MonkeyPatch.context() as patch:
         patch.delenv("PYTHONPATH", raising=False)
         requirement = f"git+{CHECKOUT.as_uri()}"
         if request.param == "wheel":
-            subprocess.run([sys.executable, "-m", "build", "-o", folder, CHECKOUT], check=True)
-            (requirement,) = folder.glob("*.whl")
-        subprocess.run([sys.executable, "-m", "venv", folder / "venv"], check=True)
+            subprocess.run([sys.executable, "-m", "build", "-o", environment, CHECKOUT], check=True)
+            (requirement,) = environment.glob("*.whl")
+        pip = [environment / "bin/pip", "--quiet"]
         # Compiling every module would take a minute, and few of them are imported.
-        pip = [folder / "venv/bin/pip", "install", "--quiet", "--no-compile"]
-        subprocess.run([*pip, requirement], check=True)
-        yield folder / "venv/bin/bnsite"
-    shutil.rmtree(folder)  # It holds gigabytes.
+        subprocess.run([*pip, "install", "--no-compile", requirement], check=True)
+        yield environment / "bin/bnsite"
+        # The dependencies stay for the next way of installing, since they take minutes.
+        subprocess.run([*pip, "uninstall", "--yes", "bnsite"], check=True)
 
 
 @pytest.fixture(scope="module")
