@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
+from operator import itemgetter
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
@@ -11,6 +12,7 @@ from bnsite.archive.models import Collection
 from bnsite.names.models import DecidedSpelling, Mention
 from bnsite.names.sources import dismissed_in
 from transcription.languages import Language, get_language
+from transcription.languages.base import bare_words
 from transcription.lm.glossary import parse_glossary
 from transcription.lm.names.likeness import are_one_name, key_of
 
@@ -68,17 +70,19 @@ def mentions_in(collection: Collection) -> QuerySet[Mention]:
 
 
 def offers(collection: Collection) -> list[Offer]:
-    """Return the inconsistent names and then the doubtful ones, the most often said first."""
+    """Return the inconsistent names, the unheard-of, and then the rest: the most said first."""
     listed = [one.text for one in parse_glossary(collection.glossary.splitlines(), "the glossary")]
-    found = []
+    ranked = []
     for code, spellings in _open_spellings(collection).items():
         language = get_language(code)
         for text in listed:
             spellings.setdefault(text, Spelling(text, 0, None)).standing = Standing.WRITTEN
-        found += [
-            offer for offer in _grouped(spellings.values(), language) if offer.is_worth_a_look
-        ]
-    return sorted(found, key=lambda o: (not o.wrong, -sum(s.count for s in o.spellings), o.name))
+        for offer in _grouped(spellings.values(), language):
+            if offer.is_worth_a_look:
+                is_known = all(word in language.frequencies for word in bare_words(offer.name))
+                said = sum(one.count for one in offer.spellings)
+                ranked.append(((not offer.wrong, is_known, -said, offer.name), offer))
+    return [offer for _, offer in sorted(ranked, key=itemgetter(0))]
 
 
 def describe(shown: Iterable[Offer], collection: Collection) -> None:

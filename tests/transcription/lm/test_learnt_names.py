@@ -171,3 +171,15 @@ def test_any_words_keep_their_order_in_time():
         times = [time for word in settled for time in (word.start, word.end)]
         assert times == sorted(times)
         assert times[-1:] == [word.end for word in words[-1:]]
+
+
+@pytest.mark.parametrize(
+    ("said", "written"),
+    [
+        ("This is radio velmora.", "This is Radio Velmora."),
+        ("On the radio, velmora's news.", "On the radio, Velmora's news."),
+        ("A puffin flew over Puffin Island.", "A puffin flew over Puffin Island."),
+    ],
+)
+def test_a_known_name_gets_its_capitals_and_an_ordinary_word_does_not(said, written):
+    assert text_of(settle(heard(said), ["Radio Velmora", "Puffin Island"], ENGLISH)) == written

@@ -87,6 +87,8 @@ def fitted(heard: str, name: str, language: Language) -> tuple[slice, str]:
     (slice(0, 1, None), 'Marta Okonsky')
     >>> fitted("Chairman Okonski", "Okonsky", get_language("en"))
     (slice(1, 2, None), 'Okonsky')
+    >>> fitted("Okonski Said", "Marta Okonsky", get_language("en"))
+    (slice(0, 1, None), 'Okonsky')
     """
     said, written = heard.split(), name.split()
 
@@ -103,6 +105,9 @@ def fitted(heard: str, name: str, language: Language) -> tuple[slice, str]:
         options += [(whole, " ".join(written[part])) for part in slices(written)]
     elif len(said) > len(written):
         options += [(part, name) for part in slices(said)]
+    elif len(said) > 1:
+        # The word beside a surname may have been taken for a part of the name.
+        options.append((slice(0, len(said) - 1), " ".join(written[1:])))
     return min(options, key=unlikeness)
 
 

@@ -1,7 +1,7 @@
 """Spell each name in one way: as it is known to be written, or else as it was best heard."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise
 from math import inf
@@ -13,7 +13,13 @@ from rapidfuzz.distance import Indel, Levenshtein
 from transcription.languages import Language
 from transcription.lm.glossary import Name
 from transcription.lm.names.likeness import ALIKE, are_namesakes, distance, sound_of
-from transcription.lm.names.mentions import MOST_WORDS, find_mentions, is_rare, parts_of
+from transcription.lm.names.mentions import (
+    MOST_WORDS,
+    find_mentions,
+    is_plain_word,
+    is_rare,
+    parts_of,
+)
 from transcription.words import Hypothesis, Origin, Seconds, Word, merged
 
 # For a first rough search among sounds.
@@ -126,7 +132,7 @@ class KnownNames:
         return not known or not all(are_namesakes(one, given, language) for one in known)
 
 
-def settle(words: Hypothesis, known: Iterable[str], language: Language) -> Hypothesis:
+def settle(words: Hypothesis, known: Sequence[str], language: Language) -> Hypothesis:
     """Give a name that a recording spells in several ways the one with the most support.
 
     >>> from transcription.languages import get_language
@@ -136,6 +142,7 @@ def settle(words: Hypothesis, known: Iterable[str], language: Language) -> Hypot
     >>> text_of(settle(heard, [], get_language("en")))
     "Ms Okonsky spoke. Then Okonsky's ally left, and Okonsky stayed."
     """
+    words = _with_capitals(words, known, language)
     places: dict[str, list[Spelling]] = defaultdict(list)
     for mention in find_mentions([word.text for word in words], language):
         cores = mention.text.split()
@@ -173,6 +180,29 @@ def settle(words: Hypothesis, known: Iterable[str], language: Language) -> Hypot
         else:
             sounds[text] = sound
     return settled
+
+
+def _with_capitals(words: Hypothesis, known: Iterable[str], language: Language) -> Hypothesis:
+    """Give a known name its capitals where it was spelt right without them."""
+    by_rare_word = defaultdict(list)
+    for name in map(str.split, known):
+        for offset, text in enumerate(name):
+            if is_rare(text, language):
+                by_rare_word[text.lower()].append((name, offset))
+    parts, capitals = [parts_of(word.text) for word in words], dict[int, str]()
+    for at, core in enumerate(one.core for one in parts):
+        for name, offset in by_rare_word.get(core.lower(), ()):
+            own = parts[at - offset : at - offset + len(name)]
+            is_whole = [one.core.lower() for one in own] == [text.lower() for text in name]
+            if is_whole and len(name) > 1 and not any(one.closing for one in own[:-1]):
+                capitals.update(enumerate(name, at - offset))
+            elif core.islower() and not is_plain_word(core, language):
+                capitals[at] = name[offset]
+    words = list(words)
+    for at, text in capitals.items():
+        if parts[at].core.islower() and not words[at].language:
+            words[at] = words[at]._replace(text="".join(parts[at]._replace(core=text)))
+    return words
 
 
 def respelt(words: Hypothesis, name: str) -> Hypothesis:
