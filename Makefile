@@ -4,7 +4,7 @@ INSTALLED := .venv/.installed
 CHECK_PYTHON = @$(PYTHON) -c 'import sys; sys.version_info[:2] == (3, 14) or sys.exit( \
 	"bnsite needs Python 3.14. Name it, as in: make run PYTHON=/opt/bin/python3.14")'
 
-.PHONY: run test test-newsroom test-wheels lint bench lock
+.PHONY: run test test-slow test-newsroom test-wheels lint bench lock
 
 run: $(INSTALLED)
 	exec $(BIN)/bnsite serve $(ARGS)
@@ -13,9 +13,12 @@ run: $(INSTALLED)
 test: $(INSTALLED)
 	$(BIN)/pytest -q -n 2 --dist loadgroup $(ARGS)
 
+test-slow: $(INSTALLED)
+	$(BIN)/pytest -q -m 'slow and not newsroom' $(ARGS)
+
 # The site's tests again, with PostgreSQL, Redis, S3 and two workers that share no folder.
 test-newsroom: $(INSTALLED)
-	$(BIN)/python -m tests.support.services $(BIN)/pytest -q tests/bnsite tests/end_to_end \
+	$(BIN)/python -m tests.support.services $(BIN)/pytest -q -m '' tests/bnsite tests/end_to_end \
 		--ignore tests/end_to_end/test_transcribe_command.py \
 		--ignore tests/end_to_end/test_install.py $(ARGS)
 
