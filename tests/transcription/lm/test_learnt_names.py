@@ -178,8 +178,8 @@ def test_any_words_keep_their_order_in_time():
     [
         ("This is radio velmora.", "This is Radio Velmora."),
         ("On the radio, velmora's news.", "On the radio, Velmora's news."),
-        ("A puffin flew over Puffin Island.", "A puffin flew over Puffin Island."),
+        ("The spyware came from Spyware Labs.", "The spyware came from Spyware Labs."),
     ],
 )
 def test_a_known_name_gets_its_capitals_and_an_ordinary_word_does_not(said, written):
-    assert text_of(settle(heard(said), ["Radio Velmora", "Puffin Island"], ENGLISH)) == written
+    assert text_of(settle(heard(said), ["Radio Velmora", "Spyware Labs"], ENGLISH)) == written

@@ -196,13 +196,17 @@ def _with_capitals(words: Hypothesis, known: Iterable[str], language: Language) 
             is_whole = [one.core.lower() for one in own] == [text.lower() for text in name]
             if is_whole and len(name) > 1 and not any(one.closing for one in own[:-1]):
                 capitals.update(enumerate(name, at - offset))
-            elif core.islower() and not is_plain_word(core, language):
+            elif core.islower() and not _is_word(core, language):
                 capitals[at] = name[offset]
     words = list(words)
     for at, text in capitals.items():
         if parts[at].core.islower() and not words[at].language:
             words[at] = words[at]._replace(text="".join(parts[at]._replace(core=text)))
     return words
+
+
+def _is_word(text: str, language: Language) -> bool:
+    return text in language.frequencies or is_plain_word(text, language)
 
 
 def respelt(words: Hypothesis, name: str) -> Hypothesis:
