@@ -26,6 +26,7 @@ from transcription.transcriber import Transcriber
 from transcription.words import Hypothesis, Stretch, within
 
 NEAR = 0.03
+USUAL, LEEWAY = ErrorWeights(0.01, 0.6, 2), ErrorWeights(0.1, 0.5, 1.5)
 # The model, its systems and its speech. The first of each family gives that family's weights.
 PARTS = {
     "base.en": (
@@ -33,10 +34,8 @@ PARTS = {
         ["greedy", "trigram-oov"],
         [natural_speech, studio_speech, noisy_speech],
     ),
-    "base": ("openai/whisper-base", ["greedy"], [natural_speech]),
-    "small.en": ("openai/whisper-small.en", ["greedy"], [natural_speech]),
-    "turbo": ("openai/whisper-large-v3-turbo", ["greedy"], [natural_speech]),
-    "wav2vec2": (WAV2VEC2, ["greedy", "trigram-oov"], [natural_speech, studio_speech]),
+    "small.en": ("openai/whisper-small.en", ["greedy", "trigram-oov"], [natural_speech]),
+    "wav2vec2": (WAV2VEC2, ["greedy", "trigram-oov"], [natural_speech]),
 }
 # Words that a reference has and its sound does not. They count in the score, but not in the fit.
 UNSPOKEN = {"call-3": 22}
@@ -83,15 +82,18 @@ def transcribed(model: str, system: str, recordings: list[Speech], data: Path) -
 
 
 def fitted(files: list[File]) -> ErrorWeights:
-    """Fit the weights so that an odd file counts for little, and a high rate may be further out."""
+    """Fit the weights so that an odd file counts for little, and a high rate may be further out.
+
+    So few files cannot tell `alone` from `nearby`, so both are drawn towards the usual.
+    """
     true = np.array([file.spoken_rate for file in files])
     missing = [sum(gap.end - gap.start for gap in file.gaps) for file in files]
 
     def residuals(weights: np.ndarray) -> np.ndarray:
         rates = [error_rate(f.words, own, weights) for f, own in zip(files, missing, strict=True)]
-        return (rates - true) / (0.02 + 0.1 * true)
+        return np.append((rates - true) / (0.02 + 0.1 * true), (weights - USUAL) / LEEWAY)
 
-    found = least_squares(residuals, [0.01, 0.5, 1], bounds=(0, inf), loss="soft_l1")
+    found = least_squares(residuals, USUAL, bounds=(0, inf), loss="soft_l1")
     return ErrorWeights(*found.x.round(3).tolist())
 
 

@@ -1,4 +1,4 @@
-"""The development speech with babble, noise or music added: about an hour of it."""
+"""The development speech with babble, noise or music added: 43 minutes of it."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -15,16 +15,12 @@ from transcription.runtime.cache import built_once, cache_path
 MIXES = [
     ("call-3", "babble", 10),
     ("call-3", "babble", 5),
-    ("call-3", "babble", 0),
-    ("call-3", "noise", 10),
     ("call-3", "noise", 0),
-    ("call-3", "music", 5),
     ("call-3", "music", 0),
     ("as20210301a1", "babble", 5),
     ("as20210301a2", "noise", 0),
     ("as20210303a1", "babble", 0),
     ("as20210303a4", "music", 0),
-    ("radio", "babble", 10),
     ("biden_town_hall_part7", "babble", 5),
     ("biden_town_hall_part7", "noise", 5),
     ("biden_town_hall_part6", "music", 5),
@@ -34,7 +30,6 @@ MIXES = [
     ("as20210314a2", "babble", 0),
     ("as20210314a2", "music", 5),
     ("as20210320a1", "babble", 5),
-    ("as20210314a3", "noise", 5),
 ]
 
 

@@ -20,7 +20,7 @@ from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text, TrainedModel
 from bnsite.names.mending import still_to_mend, still_to_take_back
 from bnsite.speakers.naming import named_speakers
-from transcription.scoring.estimate import WEIGHTS as ERROR_WEIGHTS
+from transcription.scoring import estimate
 
 
 def _topic_sets(collection: Collection) -> list[tuple[int, bool]]:
@@ -37,6 +37,10 @@ def _confirmed_repeats(collection: Collection) -> list[tuple[int, str]]:
     return sorted(collection.repeats.filter(is_confirmed=True).values_list("pk", "kind"))
 
 
+def _calibration(collection: Collection) -> object:
+    return estimate.WEIGHTS, sorted(estimate.MEASURED_MODELS), sorted(estimate.MEASURED_SYSTEMS)
+
+
 NAMES = Product(Job.Kind.NAME, "Finding names", 50, backlog_priority=Job.Priority.LAST)
 EMBEDDINGS = Product(Job.Kind.EMBED, "Reading for meaning", 256)
 TOPICS = Product(Job.Kind.TOPICS, "Choosing topics", 1000, EMBEDDINGS.is_current(), _topic_sets)
@@ -46,9 +50,7 @@ SUGGESTED_NAMES = Product(
 SPOTS = Product(
     Job.Kind.REPEATS, "Comparing recordings", 10, Q(peaks__isnull=False), _confirmed_repeats
 )
-ESTIMATES = Product(
-    Job.Kind.ESTIMATE, "Estimating errors", 1000, ~Q(original=""), lambda _: ERROR_WEIGHTS
-)
+ESTIMATES = Product(Job.Kind.ESTIMATE, "Estimating errors", 1000, ~Q(original=""), _calibration)
 LEARNT_NAMES = Product(Job.Kind.GATHER, "Learning names", 500)
 PRODUCTS = (LEARNT_NAMES, ESTIMATES, EMBEDDINGS, TOPICS, SUGGESTED_NAMES, SPOTS, NAMES)
 # How long edits must have paused, so that a run of them costs one job. Training is far slower.

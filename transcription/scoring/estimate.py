@@ -30,15 +30,12 @@ class ErrorWeights(NamedTuple):
 # benchmarks/error_estimate.py fits these, on English. Any other model is given Whisper's.
 WEIGHTS = {
     "whisper": ErrorWeights(0.0, 0.687, 2.035),
+    "whisper with text": ErrorWeights(0.0, 0.446, 2.36),
     "wav2vec2": ErrorWeights(0.0, 1.0, 1.0),
     "wav2vec2 with text": ErrorWeights(0.0, 1.0, 1.0),
 }
 MEASURED_MODELS = {
     "openai/whisper-base.en",
-    "openai/whisper-base",
-    "openai/whisper-small.en",
-    "openai/whisper-large-v3-turbo",
-    "facebook/wav2vec2-base-960h",
 }
 # The others were not measured, or put the share of a vote in the place of a confidence.
 MEASURED_SYSTEMS = {"greedy", "trigram-oov"}
@@ -85,10 +82,9 @@ class Estimator:
 
 def family_of(model: str, system: str) -> str:
     """Return the key of the weights for a model's words."""
-    if "wav2vec2" not in model.lower():
-        return "whisper"
-    # A language model mends many of its doubtful words, which stay doubtful.
-    return "wav2vec2" if system == "greedy" else "wav2vec2 with text"
+    family = "wav2vec2" if "wav2vec2" in model.lower() else "whisper"
+    # A language model mends many doubtful words, which stay doubtful.
+    return family if system == "greedy" else f"{family} with text"
 
 
 def error_rate(words: Hypothesis, missing: Seconds, weights: NDArray[np.float64]) -> float:

@@ -33,6 +33,12 @@ def test_doubts_count_for_more_together_than_apart():
     assert WHISPER(words_at(*together)).rate > WHISPER(words_at(*apart)).rate
 
 
+def test_the_same_doubts_count_for_less_once_a_language_model_has_mended_some():
+    words = words_at(*[0.5, 1, 0.9, 1] * 10)
+
+    assert Estimator("en", WHISPER.model, "trigram-oov")(words).rate < WHISPER(words).rate
+
+
 @pytest.mark.parametrize("origin", [Origin.SCRIPT, Origin.CORRECTED])
 def test_people_s_words_are_not_the_recogniser_s_doubt(origin):
     assert WHISPER(words_at(0.1, 0.2, origin=origin)).rate == 0
@@ -50,6 +56,7 @@ def test_it_is_rough_wherever_it_was_not_measured():
 
     assert not WHISPER(words).is_rough
     assert WHISPER(words_at(0.9, language="es")).is_rough
-    assert Estimator("et", "openai/whisper-large-v3-turbo", "greedy")(words).is_rough
+    assert Estimator("et", WHISPER.model, "greedy")(words).is_rough
+    assert Estimator("en", "openai/whisper-large-v3-turbo", "greedy")(words).is_rough
     assert Estimator("en", WHISPER.model, "rover")(words).is_rough
     assert Estimator("en", WHISPER.model, "greedy", [nemo])(words).is_rough
