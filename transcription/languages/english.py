@@ -119,9 +119,10 @@ class English(Language):
         return _SOUNDS(without_accents(word))
 
     def pronunciations(self, word: str) -> list[str]:
-        # A foreign name may not be the dictionary's word, and its last e is seldom silent.
+        # A foreign name may not be the dictionary's word, and its last e is seldom silent,
+        # also in "Crimea".
         plain = without_accents(word)
-        sounded = plain[:-1] + "a" if plain.endswith("e") else plain
+        sounded = re.sub("e$", "a", re.sub("ea$", "ia", plain))
         return list(dict.fromkeys([self.pronounce(word), _SOUNDS(plain), _SOUNDS(sounded)]))
 
     @cached_property

@@ -69,7 +69,9 @@ class Glossary:
         self._language = language
         said = [language.spoken_words(name.text) for name in self.names]
         self.words = {word for words in said for word in words}
-        self.distinct_words = {w for w in self.words if len(language.pronounce(w)) >= DISTINCT}
+        self.distinct_words = {
+            word for word in self.words if max(map(len, language.pronunciations(word))) >= DISTINCT
+        }
         self.pairs = {pair for words in said for pair in pairwise(words)}
         # Where names share a word, the heaviest decides its weight and how it is written.
         by_weight = sorted(zip(self.names, said, strict=True), key=lambda pair: pair[0].weight)
