@@ -1,48 +1,47 @@
-"""Each system's WER on the VOA stories, clean and in babble; names; safety; and what it costs."""
+"""What each system gains on natural and studio speech, with texts, odd texts and names."""
 
+import re
 import tempfile
 import time
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from benchmarks.common import (
-    WAV2VEC2,
-    WHISPER,
-    english_errors,
-    english_words,
-    manifest,
-    options,
-    paired_interval,
-    wer,
-)
+from benchmarks.common import WAV2VEC2, english_words, options
+from benchmarks.natural import Block, Speech, natural_speech, scored, studio_speech, summary
 from benchmarks.speech import kept_pass
 from segmentation.stories import story_starts
 from transcription.languages import get_language
+from transcription.lm.articles import read_articles
 from transcription.lm.builtin import builtin_model
-from transcription.lm.glossary import Glossary, parse_glossary
+from transcription.lm.glossary import Glossary, Name
+from transcription.lm.model import LanguageModel
 from transcription.lm.training import model_from_file
 from transcription.recognisers.catalogue import load_recogniser
-from transcription.scoring.wer import WordErrors, differences
+from transcription.scoring.wer import differences
 from transcription.systems.evidence import Evidence, Knowledge
 from transcription.systems.table import SYSTEMS
 from transcription.transcriber import Transcriber
-from transcription.words import text_of
+from transcription.words import Hypothesis, text_of
 
 ENGLISH = get_language("en")
-# The defaults were chosen on the stories before this one.
-LATER = 7
-CONDITIONS = {"clean": None, "babble": 10}
-SCALES = (0.8, 1, 1.2)
+FAST, BALANCED = "openai/whisper-base.en", "openai/whisper-small.en"
+NO_TEXT = {"generic": builtin_model(ENGLISH), "domain": None}
+# A name is rarer than this in the language.
+RARE = 1e-5
+# Written for this benchmark, on the subject of the conference call but not from its words.
+ON_THE_SUBJECT = """The company reported its first quarter earnings on Tuesday. Organic sales grew
+in every business, and operating margins rose. The chief financial officer said that divestitures
+and foreign currency had reduced sales, and raised the guidance for earnings per share and free cash
+flow. Analysts asked about strategic investments, share repurchases and the supply chain."""
 
 
 class Bench:
-    """One model in one condition."""
+    """One model with both texts. Each recording's searches are made only once."""
 
-    def __init__(self, data: Path, model: str, condition: str) -> None:
-        self.folder = data / "speech/voa-stories"
-        self.stories = manifest(self.folder)
-        self.recogniser = load_recogniser(model)
+    def __init__(self, data: Path, model: str) -> None:
+        self.data, self.model, self.recogniser = data, model, load_recogniser(model)
         texts = (data / f"text/en-{role}.txt.gz" for role in ("generic", "domain"))
         self.knowledge = Knowledge(
             ENGLISH,
@@ -50,148 +49,161 @@ class Bench:
             *(model_from_file(path, ENGLISH) for path in texts),
             story_starts=partial(story_starts, language=ENGLISH),
         )
-        transcriber = Transcriber(self.recogniser, self.knowledge)
-        self.evidence = [
-            [
-                Evidence(batch, self.recogniser, self.knowledge)
-                for batch in kept_pass(
-                    transcriber, model, story["path"], data, CONDITIONS[condition]
-                )
-            ]
-            for story in self.stories
-        ]
-        print(f"\n{model}, {condition}")
+        self._evidence = cache(self._evidence_of)
 
-    def texts(self, system: str, **changes: object) -> list[str]:
+    def words(
+        self, speech: Sequence[Speech], system: str = "trigram-oov", **changes: object
+    ) -> list[Hypothesis]:
         knowledge = replace(self.knowledge, **changes)
         transcriber = Transcriber(self.recogniser, knowledge, system)
+        passes = (self._evidence(one.path) for one in speech)
         return [
-            text_of(
-                transcriber.decode_evidence(replace(b, knowledge=knowledge) for b in batches).words
-            )
-            for batches in self.evidence
+            transcriber.decode_evidence(replace(b, knowledge=knowledge) for b in batches).words
+            for batches in passes
         ]
 
-    def errors(self, texts: list[str]) -> list[WordErrors]:
-        return list(
-            map(english_errors, [story["text"] for story in self.stories], texts, strict=True)
-        )
+    def blocks(
+        self, speech: Sequence[Speech], system: str = "trigram-oov", **changes: object
+    ) -> list[Block]:
+        return scored(speech, self.words(speech, system, **changes))
 
-    def glossary(self, *names: str) -> Glossary:
-        lines = [line for name in names for line in (self.folder / name).read_text().splitlines()]
-        return Glossary(parse_glossary(lines, "the glossary"), ENGLISH)
+    def _evidence_of(self, path: Path) -> list[Evidence]:
+        transcriber = Transcriber(self.recogniser, self.knowledge)
+        batches = kept_pass(transcriber, self.model, path, self.data)
+        return [Evidence(batch, self.recogniser, self.knowledge) for batch in batches]
 
 
 bench = cache(Bench)
 
 
-def compare(data: Path) -> None:
-    for model, condition in [(WAV2VEC2, "clean"), (WAV2VEC2, "babble"), (WHISPER, "clean")]:
-        own, validated = bench(data, model, condition), {}
-        for system in SYSTEMS:
-            grid = [own.errors(own.texts(system, weights=_scaled(own, system, s))) for s in SCALES]
-            validated[system] = [_left_out(grid, story) for story in range(len(own.stories))]
-            usual = grid[SCALES.index(1)]
-            print(
-                f"{system:15} cross-validated {wer(validated[system]):.2f}; "
-                f"defaults {wer(usual):.2f}, on the later seven {wer(usual[LATER:]):.2f}",
-                flush=True,
-            )
-        for system in ("time-rescoring", "trigram-oov"):
-            for other in ("generic", "domain", "rover"):
-                print(f"{system} - {other}:", paired_interval(validated[system], validated[other]))
+def gain(data: Path) -> None:
+    own, natural, studio = bench(data, FAST), natural_speech(data), studio_speech(data)
+    greedy = own.blocks(natural, "greedy"), own.blocks(studio, "greedy")
+    print(f"{FAST} greedy: natural {summary(greedy[0])}; studio {summary(greedy[1])}")
+    forgetful = {"weights": replace(own.knowledge.weights, uses_recent_words=False)}
+    for label, changes in {
+        "two texts": {},
+        "no text": NO_TEXT,
+        "two texts, no cache": forgetful,
+    }.items():
+        found = own.blocks(natural, **changes), own.blocks(studio, **changes)
+        print(f"  {label}, natural: {summary(found[0], greedy[0])}")
+        print(f"  {label}, studio: {summary(found[1], greedy[1])}")
+        print(f"  {label}, pooled: {summary(found[0] + found[1], greedy[0] + greedy[1])}")
 
 
-def _scaled(own: Bench, system: str, scale: float) -> object:
-    """The defaults, with the weight of the language model that has the last word scaled."""
-    searches_only = system in ("generic", "domain", "interpolated", "rover")
-    name = "search_model" if searches_only else "word_model"
-    return replace(own.knowledge.weights, **{name: getattr(own.knowledge.weights, name) * scale})
+def larger(data: Path) -> None:
+    own, natural = bench(data, BALANCED), natural_speech(data)
+    greedy = own.blocks(natural, "greedy")
+    print(f"{BALANCED} greedy: {summary(greedy)}")
+    for label, changes in {"two texts": {}, "no text": NO_TEXT}.items():
+        print(f"  {label}: {summary(own.blocks(natural, **changes), greedy)}")
 
 
-def _left_out(grid: list[list[WordErrors]], story: int) -> WordErrors:
-    return min(grid, key=lambda errors: wer(errors[:story] + errors[story + 1 :]))[story]
+def compare(data: Path, model: str) -> None:
+    own, natural = bench(data, model), natural_speech(data)
+    generic = own.blocks(natural, "generic")
+    for system in SYSTEMS:
+        print(f"{model} {system}: {summary(own.blocks(natural, system), generic)}", flush=True)
 
 
-def names(data: Path) -> None:
-    for model in (WAV2VEC2, WHISPER):
-        for condition in CONDITIONS:
-            own = bench(data, model, condition)
-            listed = set(english_words((own.folder / "names.txt").read_text()))
-            both = own.glossary("names.txt", "decoys.txt")
-            for label, texts in {
-                "greedy": own.texts("greedy"),
-                "two texts": own.texts("trigram-oov"),
-                "two texts and glossary": own.texts("trigram-oov", glossary=both),
-                "glossary alone": own.texts(
-                    "trigram-oov", generic=builtin_model(ENGLISH), domain=None, glossary=both
-                ),
-            }.items():
-                missed = [
-                    sum(
-                        word in listed
-                        for said, _ in differences(
-                            english_words(story["text"]), english_words(text)
-                        )
-                        for word in said
-                    )
-                    for story, text in zip(own.stories, texts, strict=True)
-                ]
-                print(
-                    f"{model} {condition}, {label}: {sum(missed)} names missed "
-                    f"({sum(missed[LATER:])} in the later seven); WER {wer(own.errors(texts)):.2f}",
-                    flush=True,
-                )
+def odd_texts(data: Path) -> dict[str, LanguageModel]:
+    news = [article.text for article in read_articles(data / "text/en-wikinews.jsonl.gz")]
+    texts = {
+        "a recipe": "Whisk the eggs. Fold in the flour, and bake for twenty minutes.",
+        "on the subject": ON_THE_SUBJECT,
+        "all capitals": "\n\n".join(news).upper(),
+        "one sentence repeated": "The sales of the year are in and on the up.\n\n" * 5000,
+    }
+    models = {"Spanish": model_from_file(data / "text/es-news.jsonl.gz", ENGLISH)}
+    with tempfile.TemporaryDirectory() as folder:
+        for label, text in texts.items():
+            (path := Path(folder, "text.txt")).write_text(text)
+            models[label] = model_from_file(path, ENGLISH)
+    return models
 
 
 def safety(data: Path) -> None:
-    with tempfile.TemporaryDirectory() as folder:
-        tiny = Path(folder, "tiny.txt")
-        tiny.write_text("Whisk the eggs. Fold in the flour, and bake for twenty minutes.")
-        paths = {"tiny": tiny, "Spanish": data / "text/es-news.jsonl.gz"}
-        unrelated = {name: model_from_file(path, ENGLISH) for name, path in paths.items()}
-    for model in (WAV2VEC2, WHISPER):
-        own = bench(data, model, "clean")
-        decoys, alone = (
-            own.glossary("decoys.txt"),
-            {"generic": builtin_model(ENGLISH), "domain": None},
-        )
-        default = Transcriber(own.recogniser, replace(own.knowledge, **alone)).system
-        untaught = own.texts(default, **alone)
-        print(f"{model} with no text ({default}): WER {wer(own.errors(untaught)):.2f}")
-        trials = {f"{n} text": (untaught, alone | {"domain": m}) for n, m in unrelated.items()}
-        trials["decoys alone"] = untaught, alone | {"glossary": decoys}
-        trials["decoys and two texts"] = own.texts("trigram-oov"), {"glossary": decoys}
-        for label, (before, changes) in trials.items():
-            after = own.texts("trigram-oov", **changes)
-            put_in = [
-                word
-                for story, old, new in zip(own.stories, before, after, strict=True)
-                for word in english_words(new)
-                if word in decoys.words and word not in english_words(f"{old} {story['text']}")
+    own, natural = bench(data, FAST), natural_speech(data)
+    greedy = own.blocks(natural, "greedy")
+    for label, model in odd_texts(data).items():
+        for role in ("domain", "generic"):
+            found = own.blocks(natural, **NO_TEXT | {role: model})
+            print(f"{label}, as {role} text: {summary(found, greedy)}", flush=True)
+
+
+def names_in(speech: Sequence[Speech]) -> set[str]:
+    """Return the rare words of four letters or more that always have a capital."""
+    text = " ".join(one.text for one in speech)
+    in_lower_case = set(re.findall(r"\b[a-z]+\b", text))
+    return {
+        word
+        for word in re.findall(r"(?<=[\w,] )[A-Z][A-Za-z]{3,}\b", text)
+        if word.lower() not in in_lower_case and ENGLISH.frequencies.get(word.lower(), 0) < RARE
+    }
+
+
+def names(data: Path) -> None:
+    own, folder, natural = bench(data, FAST), data / "speech/voa-stories", natural_speech(data)
+    for kind, speech, listed in [
+        ("natural", natural, names_in(natural)),
+        ("studio", studio_speech(data), set((folder / "names.txt").read_text().split())),
+    ]:
+        said = {word for one in speech for word in english_words(one.text)}
+        decoys = {n for n in (folder / "decoys.txt").read_text().split() if n.lower() not in said}
+        for label, found in {
+            "greedy": own.words(speech, "greedy"),
+            "names and decoys": own.words(speech, glossary=_glossary(listed | decoys)),
+            "decoys alone": own.words(speech, glossary=_glossary(decoys)),
+        }.items():
+            errors = [
+                (one.is_held_out, *error)
+                for one, words in zip(speech, found, strict=True)
+                for error in differences(english_words(one.text), english_words(text_of(words)))
             ]
-            change = paired_interval(own.errors(after), own.errors(before))
-            print(f"  {label}: WER {change}", put_in if "glossary" in changes else "", flush=True)
+            missed = [held for held, reference, _ in errors for _ in _among(reference, listed)]
+            put_in = [word for _, _, heard in errors for word in _among(heard, decoys)]
+            print(
+                f"{kind}, {label}: {len(missed)} names missed, {sum(missed)} in recordings "
+                f"held out; {len(put_in)} decoys; {summary(scored(speech, found))}",
+                flush=True,
+            )
+
+
+def _glossary(names: set[str]) -> Glossary:
+    return Glossary(map(Name, sorted(names)), ENGLISH)
+
+
+def _among(words: Sequence[str], names: set[str]) -> list[str]:
+    lowered = {name.lower() for name in names}
+    return [word for word in words if word in lowered]
 
 
 def cost(data: Path) -> None:
-    for model in (WAV2VEC2, WHISPER):
-        own = bench(data, model, "clean")
-        seconds = {}
-        for system in ("greedy", "trigram-oov"):
-            transcriber = Transcriber(own.recogniser, replace(own.knowledge), system)
-            transcriber.transcribe(own.stories[0]["path"])
-            began = time.perf_counter()
-            for story in own.stories[LATER : LATER + 4]:
-                transcriber.transcribe(story["path"])
-            seconds[system] = time.perf_counter() - began
-        greedy, default = seconds.values()
-        print(
-            f"{model}: {greedy:.1f} s greedy, {default:.1f} s default, {default / greedy - 1:+.0%}"
-        )
+    own, path = bench(data, FAST), data / "speech/natural/call-4.opus"
+    seconds = {}
+    for label, system, changes in [
+        ("greedy", "greedy", NO_TEXT),
+        ("no text", "trigram-oov", NO_TEXT),
+        ("two texts", "trigram-oov", {}),
+    ]:
+        transcriber = Transcriber(own.recogniser, replace(own.knowledge, **changes), system)
+        transcriber.transcribe(Path("transcription/recognisers/sample.opus"))
+        began = time.process_time()
+        transcriber.transcribe(path)
+        seconds[label] = time.process_time() - began
+        print(f"{label}: {seconds[label] / seconds['greedy']:.2f} times greedy's processor time")
 
 
-PARTS = {"compare": compare, "names": names, "safety": safety, "cost": cost}
+PARTS = {
+    "gain": gain,
+    "larger": larger,
+    "whisper": partial(compare, model=FAST),
+    "wav2vec2": partial(compare, model=WAV2VEC2),
+    "safety": safety,
+    "names": names,
+    "cost": cost,
+}
 
 if __name__ == "__main__":
     chosen = options(__doc__, PARTS)
