@@ -38,7 +38,9 @@ def model_of(articles: list[dict], code: str, folder: Path) -> LanguageModel:
 
 def report_wer(data: Path, code: str, domain: LanguageModel, clips: dict[Path, str]) -> None:
     language, recogniser = get_language(code), load_recogniser(MODEL)
-    knowledge = Knowledge(language, recogniser.weights, builtin_model(language), domain)
+    knowledge = Knowledge(
+        language, recogniser.weights_for(language.code), builtin_model(language), domain
+    )
     errors = {}
     for system in ("greedy", "trigram-oov"):
         transcriber = Transcriber(recogniser, replace(knowledge), system)

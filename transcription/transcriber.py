@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import groupby, islice
+from itertools import batched, dropwhile, groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -16,6 +16,7 @@ from transcription.errors import TextError
 from transcription.language_id.foreign import ForeignSpeech
 from transcription.lm.glossary import Name
 from transcription.lm.names.settling import settle
+from transcription.lm.recent import RECENT_WORDS
 from transcription.recognisers.acoustic_model import AcousticModel, ChunkOutput
 from transcription.recognisers.base import Recogniser
 from transcription.recognisers.output import AcousticOutput, FixedOutput
@@ -96,16 +97,22 @@ class Transcriber:
         An interrupted pass can be resumed from the chunk that follows the time `after`.
         """
         every = chunks_of(path, self.recogniser.longest_chunk, analyser)
-        chunks = (
-            chunk for chunk in every if chunk.timeline.frames[0] >= round(after / FRAME_SECONDS)
+        first = round(after / FRAME_SECONDS)
+        # A chunk is rescored beside the rest of its batch, so a resumed pass keeps to the batches.
+        batches = dropwhile(
+            lambda batch: batch[-1].timeline.frames[0] < first,
+            batched(every, self.recogniser.batch_size, strict=False),
         )
         model = AcousticModel(self.recogniser, self.knowledge.language.code, with_alternatives)
         foreign_speech = ForeignSpeech(model)
         held: list[ChunkOutput] = []
-        batch = list(islice(chunks, self.recogniser.batch_size))
-        while batch:
+        batch = next(batches, ())
+        if batch and batch[0].timeline.frames[0] < first:
+            held = [one for one in model(batch) if one.chunk.timeline.frames[0] >= first]
+            batch = next(batches, ())
+        while batch or held:
             recognised = held + model(batch)
-            batch = list(islice(chunks, self.recogniser.batch_size))
+            batch = next(batches, ())
             candidates = foreign_speech.candidate_languages(recognised)
             # The first seconds of a stretch are too few to judge it by, so they wait for the rest.
             is_starting = candidates[-1][-1] and not all(candidates[-1])
@@ -138,7 +145,9 @@ class Transcriber:
         for evidence in batches:
             every = evidence.outputs
             open_ones = [one for one in every if not isinstance(one, FixedOutput)]
-            result = self.search(replace(evidence, outputs=open_ones), alternatives is not None)
+            earlier = [word for word in found.words[-RECENT_WORDS:] if not word.language]
+            evidence = replace(evidence, outputs=open_ones, earlier=earlier)
+            result = self.search(evidence, alternatives is not None)
             hypotheses = iter(result.hypotheses)
             for name in result.names:
                 found.names[name.text] = max(name.weight, found.names.get(name.text, 0))
@@ -185,9 +194,11 @@ def chunks_of(
 def default_system(recogniser: Recogniser, knowledge: Knowledge) -> str:
     """Return the name of the best system for this recogniser and text.
 
-    The built-in language model alone is worth its time only for a model without punctuation.
+    The built-in language model alone pays only for a model without punctuation, or where the
+    recording's own words count too.
     """
     has_own_text = knowledge.glossary or any("builtin" not in m.facts for m in knowledge.models)
-    if has_own_text or (knowledge.generic and not recogniser.punctuates):
+    pays_alone = not recogniser.punctuates or knowledge.weights.uses_recent_words
+    if has_own_text or (knowledge.generic and pays_alone):
         return "trigram-oov"
     return "greedy"

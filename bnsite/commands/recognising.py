@@ -39,7 +39,7 @@ def load_transcriber(options: argparse.Namespace, code: str) -> tuple[Choice, Tr
     choice = choose_recogniser(code, options.model, Quality(options.quality))
     knowledge = Knowledge(
         language,
-        choice.recogniser.weights,
+        choice.recogniser.weights_for(code),
         generic or builtin_model(language),
         domain,
         Glossary(names, language),

@@ -55,10 +55,11 @@ def knowledge_for(
 ) -> Knowledge:
     """Return what may be scored against references: it has no names from any recording."""
     unfair = names_from_references(collection)
-    language, weights = get_language(code), choice.recogniser.weights
+    language, weights = get_language(code), choice.recogniser.weights_for(code)
     tuning = collection.tunings.filter(language=code, model=choice.model).first()
     if tuned and tuning and tuning.is_used:
-        weights = replace(weights, **tuning.weights)
+        # Weights that were fitted before there was a prior keep their meaning until the next fit.
+        weights = replace(weights, **{"prior": 0} | tuning.weights)
     return Knowledge(
         language,
         weights,

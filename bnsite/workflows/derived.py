@@ -20,6 +20,7 @@ from bnsite.jobs.models import Job
 from bnsite.language_models.models import Text, TrainedModel
 from bnsite.names.mending import still_to_mend, still_to_take_back
 from bnsite.speakers.naming import named_speakers
+from transcription.lm.weights import WEIGHTS_VERSION
 from transcription.scoring import estimate
 
 
@@ -164,7 +165,7 @@ def _schedule_tuning(collection: Collection) -> None:
         return
     trained = TrainedModel.objects.filter(Q(collection=collection) | Q(collection=None))
     chosen = sorted((code, one["model"]) for code, one in collection.chosen_models.items())
-    settings = collection.model or chosen, collection.system
+    settings = collection.model or chosen, collection.system, WEIGHTS_VERSION
     basis = digest_of((list(references), sorted(trained.values_list("pk", flat=True)), settings))
     last = _last_job(Job.Kind.TUNE, collection)
     if not last or last.basis != basis:

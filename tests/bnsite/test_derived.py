@@ -11,7 +11,7 @@ from bnsite.jobs import queue
 from bnsite.jobs.attempt import Attempt, OutrankedError
 from bnsite.jobs.models import Job
 from bnsite.language_models.models import TrainedModel
-from bnsite.recognition.transcribers import transcriber_for
+from bnsite.recognition.transcribers import knowledge_for, transcriber_for
 from bnsite.search import tasks as search_tasks
 from bnsite.search.models import Embedding
 from bnsite.workflows import derived
@@ -230,14 +230,28 @@ def test_rescoring_first_learns_the_latest_corrections(transcribed, correct, adm
     assert queue.claim(Job.objects.filter(kind__in=["train", "rescore"])).kind == "train"
 
 
-def test_a_correction_leaves_whispers_default_system_alone(transcribed, correct, collection):
+def test_a_correction_leaves_a_greedy_default_alone(transcribed, correct, collection, monkeypatch):
+    choice = choose_recogniser("en", WHISPER)
+    monkeypatch.setattr(choice.recogniser, "weights", choice.recogniser.weights_for("es"))
     correct(transcribed(INTERVIEW), 3, "Okonsky")
     drain(Job.Kind.TRAIN)
 
-    transcriber = transcriber_for(collection, "en", choose_recogniser("en", WHISPER))
+    transcriber = transcriber_for(collection, "en", choice)
 
     assert transcriber.knowledge.domain
     assert transcriber.system == "greedy"
+
+
+def test_weights_from_before_the_prior_keep_their_meaning(collection):
+    choice = choose_recogniser("en", WHISPER)
+    fitted = {"fitted_on": [], "checked_on": [], "before": 0.2, "after": 0.1}
+    old = {"word_model": 0.47, "word_bonus": 2.15}
+    collection.tunings.create(language="en", model=choice.model, weights=old, **fitted)
+
+    weights = knowledge_for(collection, "en", choice).weights
+
+    assert weights.word_model == 0.47
+    assert weights.prior == 0
 
 
 def test_a_sweep_finds_what_no_job_was_queued_for(transcribed):

@@ -127,7 +127,6 @@ def test_a_correction_elsewhere_spells_a_name_with_no_glossary(post, opening, tr
     recording = Recording.objects.latest("pk")
     assert "Marta Okonsky" in text_of(recording.words)
     assert list(recording.transcript.settings["names"]) == ["Marta Okonsky"]
-    assert recording.transcript.system == "greedy"
 
 
 def test_kept_passes_stay_within_their_budget(post, short, settings):

@@ -65,7 +65,7 @@ def test_each_bad_file_gets_a_sentence(batch, folder):
 def test_json_says_how_its_words_were_made(bulletin):
     assert bulletin["file"] == BULLETIN
     assert bulletin["model"] == WHISPER
-    assert bulletin["system"] == "greedy"
+    assert bulletin["system"] == "trigram-oov"
     assert set(bulletin["words"][0]) == {"text", "start", "end", "confidence", "origin", "language"}
 
 

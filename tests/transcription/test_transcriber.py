@@ -11,6 +11,8 @@ from tests.support.passes import (
     transcriber,
 )
 from transcription.audio import RATE
+from transcription.language_id.foreign import ForeignSpeech
+from transcription.recognisers.output import FixedOutput
 from transcription.words import text_of
 
 each_model = pytest.mark.parametrize("model", [WHISPER, WAV2VEC2])
@@ -44,3 +46,28 @@ def test_output_has_sentences_capitals_and_digits(model):
     assert ". The " in text
     assert "Saturday" in text
     assert any(map(str.isdigit, text))
+
+
+def test_a_resumed_pass_has_the_batches_of_an_unbroken_one(monkeypatch):
+    own = transcriber(WHISPER)
+    monkeypatch.setattr(own.recogniser, "longest_chunk", 10)
+    monkeypatch.setattr(own.recogniser, "batch_size", 2)
+    monkeypatch.setattr(ForeignSpeech, "candidate_languages", lambda _, some: [[""]] * len(some))
+    monkeypatch.setattr(ForeignSpeech, "separate", lambda _, some, codes: (some, []))
+    monkeypatch.setattr(
+        "transcription.transcriber.with_retries", lambda some, _: [s[1] for s in some]
+    )
+
+    def infer(chunks, *_):
+        return [FixedOutput(chunk.timeline) for chunk in chunks]
+
+    def ends(after):
+        batches = own.acoustic_pass(media.MATERIAL / f"{BULLETIN}.opus", after=after)
+        return [[output.timeline.end for output in batch] for batch in batches]
+
+    monkeypatch.setattr(own.recogniser, "infer", infer)
+    first, second, *rest = ends(0)
+
+    assert ends(first[-1]) == [second, *rest]
+    # A pass that stopped here had held its second chunk back for the next batch.
+    assert ends(first[0]) == [[first[1], *second], *rest]

@@ -32,6 +32,8 @@ class Mixture:
     language: Language
     # The shares add up to one.
     parts: tuple[Component, ...]
+    # Whether the built-in model stands behind the parts in rescoring.
+    is_backed: bool = False
 
     @cached_property
     def size_weight(self) -> float:
@@ -42,16 +44,22 @@ class Mixture:
         return _size_weight(sum(model.text_size for model, _ in self.parts)) if self.parts else 1
 
     @cached_property
+    def rescoring_weight(self) -> float:
+        """Return `size_weight`, unless the built-in model has taken what a small text lacks."""
+        return 1 if self.is_backed and builtin_model(self.language) else self.size_weight
+
+    @cached_property
     def with_builtin(self) -> list[Component]:
-        """Return the parts, with a share for the built-in model if there are two texts.
+        """Return the parts, with a share for the built-in model if it stands behind them.
 
         Few newsrooms have as much text as it was made of, and it bounds the harm of a bad one.
         """
         builtin = builtin_model(self.language)
-        if not builtin or len(self.parts) < 2:
+        if not builtin or not self.is_backed:
             return list(self.parts)
-        shares = {model: share * (1 - BUILTIN_SHARE) for model, share in self.parts}
-        shares |= {builtin: shares.get(builtin, 0) + BUILTIN_SHARE}
+        own = (1 - BUILTIN_SHARE) * self.size_weight
+        shares = {model: share * own for model, share in self.parts}
+        shares |= {builtin: shares.get(builtin, 0) + 1 - own}
         return [Component(model, share) for model, share in shares.items()]
 
     def spelling_score(self, word: str) -> float:
@@ -64,9 +72,11 @@ class Mixture:
 def mix(language: Language, generic: LanguageModel | None, domain: LanguageModel | None) -> Mixture:
     """Mix whichever of the generic and the domain model are given."""
     if not (generic and domain):
-        return Mixture(language, tuple(Component(model, 1) for model in (generic, domain) if model))
+        parts = tuple(Component(model, 1) for model in (generic, domain) if model)
+        return Mixture(language, parts, is_backed=bool(parts))
     share = domain_share(generic, domain)
-    return Mixture(language, (Component(generic, 1 - share), Component(domain, share)))
+    parts = Component(generic, 1 - share), Component(domain, share)
+    return Mixture(language, parts, is_backed=True)
 
 
 def domain_share(generic: LanguageModel, domain: LanguageModel) -> float:

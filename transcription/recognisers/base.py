@@ -29,6 +29,10 @@ class Recogniser(ABC):
         """Tell whether it is known to transcribe this language. Most models do not say."""
         return False
 
+    def weights_for(self, language: str) -> Weights:
+        """Return the default weights in a language. `weights` are those in English."""
+        return self.weights
+
     @abstractmethod
     def infer(
         self, chunks: Sequence[Chunk], language: str, with_alternatives: bool

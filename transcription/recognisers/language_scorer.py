@@ -1,6 +1,7 @@
 """Score words in context with the word models, on the same scale as the acoustic scores."""
 
 from collections.abc import Collection, Iterable, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import exp, log
@@ -8,6 +9,7 @@ from typing import NamedTuple
 
 from transcription.lm.glossary import Glossary
 from transcription.lm.mixture import Mixture
+from transcription.lm.recent import RecentWords
 from transcription.lm.weights import Weights
 from transcription.lm.words import START, STOP, Context, WordModel
 from transcription.recognisers.output import WordPath, acoustic_score, texts_of
@@ -18,6 +20,8 @@ FREQUENCY_SHARE = 0.1
 SPELLING_SHARE = 0.02
 NEXT_PART_OF_NAME = 0.3
 UNKNOWN_NAME = 1e-6
+# A recogniser is not trusted to know how rare a word is below this frequency.
+LEAST_PRIOR = 1e-6
 START_CONTEXT: Context = (START,)
 
 
@@ -35,6 +39,7 @@ class LanguageScorer:
     # A recogniser's capital says that a word is a name, which no text can be expected to have.
     allows_unknown_names: bool = True
     topic: WeightedModel | None = None
+    recent: RecentWords | None = None
 
     def __post_init__(self) -> None:
         self._step = lru_cache(30_000)(self._scored)
@@ -42,6 +47,12 @@ class LanguageScorer:
 
     def with_topic(self, words: WordModel, share: float) -> LanguageScorer:
         return replace(self, topic=WeightedModel(words, share))
+
+    def with_recent(self, recent: RecentWords) -> LanguageScorer:
+        """Return a scorer for one chunk. It shares the probabilities that this one remembers."""
+        scorer = copy(self)
+        scorer.recent, scorer._step = recent, lru_cache(30_000)(scorer._scored)
+        return scorer
 
     def score(self, texts: Iterable[str], context: Context) -> tuple[float, Context]:
         """Return the weighted score of words after a context, and the context that they leave."""
@@ -82,12 +93,19 @@ class LanguageScorer:
         for word in self.mixture.language.spoken_words(text):
             # Sentence ends are not heard, so one may lie before any word.
             within_sentence, new_sentence = self.word_probabilities(word, context)
-            total += (
-                self.weights.word_model * log(within_sentence + new_sentence + least)
-                + self.weights.word_bonus
-            )
+            probability = within_sentence + new_sentence + least
+            if self.recent:
+                probability = self.recent.adapted(probability, word, context)
+            odds = log(probability) - self.weights.prior * log(self._prior(word))
+            total += self.weights.word_model * odds + self.weights.word_bonus
             context = (context[-1] if within_sentence >= new_sentence else START, word)
-        return total * self.mixture.size_weight, context
+        return total * self.mixture.rescoring_weight, context
+
+    def _prior(self, word: str) -> float:
+        """Return how much a recogniser that knows the language expects a word by itself."""
+        frequencies = self.mixture.language.frequencies
+        usual = frequencies.get(word, 0) if frequencies else self.unigram_probability(word)
+        return max(usual, LEAST_PRIOR)
 
     def _mixed(self, word: str, context: Context) -> float:
         total = FREQUENCY_SHARE * self.mixture.language.frequencies.get(word, 0)
@@ -97,10 +115,11 @@ class LanguageScorer:
                 total += share * exp(score)
         # Were only the bare name favoured, it would drive out "Volvo's".
         if self.glossary and (name := self.glossary.uninflected(word)) in self.glossary.words:
+            weight = self.glossary.weight(name)
             if name in self.found_names:
-                total += exp(self.weights.found_name)
+                total += weight * exp(self.weights.found_name)
             elif name in self.glossary.distinct_words:
-                total += exp(self.weights.name)
+                total += weight * exp(self.weights.name)
             if context and (context[-1], name) in self.glossary.pairs:
-                total += NEXT_PART_OF_NAME
+                total += weight * NEXT_PART_OF_NAME
         return total

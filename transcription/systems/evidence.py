@@ -22,7 +22,7 @@ from transcription.recognisers.output import (
     texts_of,
     words_of,
 )
-from transcription.words import Hypothesis
+from transcription.words import Hypothesis, Word
 
 # Added to a search's score for each word of the glossary.
 NAME_BOOST = 3
@@ -90,6 +90,8 @@ class Evidence:
     outputs: Sequence[AcousticOutput]
     recogniser: Recogniser
     knowledge: Knowledge
+    # The words that were chosen before this batch, in the main language.
+    earlier: Sequence[Word] = ()
     _found: dict[object, list[list[NBest]]] = field(default_factory=dict)
 
     def search(self, mixture: Mixture) -> list[list[NBest]]:

@@ -42,7 +42,11 @@ class Repairer:
         models = [
             model.sounds(self.knowledge.language) for model, _ in self.scorer.mixture.with_builtin
         ]
-        yield from self._nearest(self._stretches(path, RARE), models, inf)
+        stretches = self._stretches(path, RARE)
+        if self.knowledge.weights.prior:
+            # A recogniser that knows the language has offered the real words near its own.
+            stretches = [stretch for stretch in stretches if self._has_rare_word(stretch)]
+        yield from self._nearest(stretches, models, inf)
         yield from self._respaced(path)
 
     def names(self, path: WordPath, names: SoundIndex, limit: float) -> Iterator[WordPath]:
@@ -50,8 +54,13 @@ class Repairer:
 
         A language model prefers any name to gibberish, so `limit` caps the acoustic loss per phone.
         """
-        yield from self._nearest(self._stretches(path, UNCOMMON), [names], limit)
-        yield from self._run_together(path, names, limit)
+        # Of two ways to misspell a name, the one that the language models chose may be the further.
+        heard = [path, self.output.greedy] if self.punctuates else [path]
+        stretches = dict.fromkeys(one for own in heard for one in self._stretches(own, UNCOMMON))
+        yield from self._nearest(list(stretches), [names], limit)
+        # A recogniser that writes capitals knows where words end, and its rare words are real.
+        if not self.punctuates:
+            yield from self._run_together(path, names, limit)
 
     def offer(self, texts: Sequence[str], stretch: WordPath, loss: float = inf) -> WordPath:
         """Align words over a stretch, at their own acoustic loss or at `loss` if that is less."""
@@ -83,6 +92,9 @@ class Repairer:
         glossary = self.knowledge.glossary
         if glossary and entry.text in glossary.words:
             limit = min(limit, self.knowledge.weights.name_limit)
+        if glossary:
+            # A name that the archive only guessed must sound nearer.
+            limit *= glossary.weight(entry.text) or 1
         distance, entry = min(
             ((self._distance(form, heard), form) for form in self._forms(entry, stretch)),
             key=itemgetter(0),
@@ -144,11 +156,11 @@ class Repairer:
 
     def _force_align(self, texts: Sequence[str], stretch: WordPath) -> WordPath:
         heard = texts_of(stretch)
-        # Nothing replaces a number in digits, or words that have punctuation between them.
+        # Nothing replaces digits, a form like "P&L", or words that have punctuation between them.
         if (
             not heard
             or any(map(str.isdigit, "".join(heard)))
-            or re.search("[.,?!;:] | [¿¡]", " ".join(heard))
+            or re.search("[.,?!;:] | [¿¡]|&", " ".join(heard))
         ):
             return ()
         if self.punctuates:
@@ -189,6 +201,9 @@ class Repairer:
                 and self._unigram_probability(arc.word.text) < RARE
             ):
                 yield arc, arc.word.text
+
+    def _has_rare_word(self, stretch: WordPath) -> bool:
+        return any(self._unigram_probability(text) < RARE for text in texts_of(stretch))
 
     def _unigram_probability(self, text: str) -> float:
         return min(map(self.scorer.unigram_probability, self._spoken(text)), default=1)

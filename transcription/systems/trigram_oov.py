@@ -7,6 +7,7 @@ from itertools import chain, groupby
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from transcription.lm.recent import recent_words
 from transcription.phonetics.index import SoundIndex
 from transcription.recognisers.language_scorer import START_CONTEXT, LanguageScorer
 from transcription.recognisers.output import WordPath, best_path, texts_of, words_of
@@ -14,7 +15,7 @@ from transcription.systems.evidence import Evidence
 from transcription.systems.lattice import Lattice
 from transcription.systems.repair import Repairer
 from transcription.systems.time_rescoring import joined_paths
-from transcription.words import Hypothesis
+from transcription.words import Hypothesis, Word
 
 SURE = 0.9
 CLOSE_SPELLING = 0.6
@@ -28,20 +29,33 @@ def trigram_oov(evidence: Evidence) -> list[Hypothesis]:
 
 def rescore(evidence: Evidence, scorer: LanguageScorer) -> list[WordPath]:
     """Keep the words that every search found; settle the rest by phrase, then by sound."""
+    found = list(zip(evidence.outputs, evidence.searches(), strict=True))
+    lattices = [Lattice(joined_paths(output, searches)) for output, searches in found]
+    scorers = _for_each_chunk(scorer, lattices, evidence.earlier)
     repairers, paths = [], []
-    for output, searches in zip(evidence.outputs, evidence.searches(), strict=True):
-        lattice = Lattice(joined_paths(output, searches))
+    for (output, searches), lattice, adapted in zip(found, lattices, scorers, strict=True):
         repairer = Repairer(output, evidence.knowledge, scorer, evidence.recogniser.punctuates)
-        joined = lattice.best_path(scorer)
+        joined = lattice.best_path(adapted)
         anchors = _anchors(joined, [output.greedy, *map(best_path, searches)])
         lattice.add(_attested_phrases(joined, anchors, repairer))
-        phrased = lattice.best_path(scorer)
+        phrased = lattice.best_path(adapted)
         lattice.add(repairer.words(phrased))
         repairers.append(repairer)
-        paths.append((phrased, lattice.best_path(scorer)))
+        paths.append((phrased, lattice.best_path(adapted)))
     if not scorer.glossary:
         return [repaired for _, repaired in paths]
-    return _with_names(paths, repairers, replace(scorer, allows_unknown_names=False))
+    scorer = replace(scorer, weights=scorer.weights.without_prior(), allows_unknown_names=False)
+    return _with_names(paths, repairers, scorer)
+
+
+def _for_each_chunk(
+    scorer: LanguageScorer, lattices: Sequence[Lattice], earlier: Sequence[Word]
+) -> list[LanguageScorer]:
+    """Return a scorer for each chunk that also knows what was said around it."""
+    if not scorer.weights.uses_recent_words:
+        return [scorer] * len(lattices)
+    chunks = (words_of(lattice.best_path(scorer)) for lattice in lattices)
+    return list(map(scorer.with_recent, recent_words(earlier, chunks, scorer.mixture.language)))
 
 
 def _with_names(

@@ -13,9 +13,9 @@ from transcription.recognisers.whisper.checkpoint import Checkpoint
 from transcription.recognisers.whisper.decoding import HIDDEN, Decoded, all_audio, text_scores
 from transcription.runtime.network import Network, State
 
-MOST_BRANCHES = 16
-MOST_STEPS = 6
-LONGEST_DETOUR = 3
+MOST_BRANCHES = 24
+MOST_STEPS = 8
+LONGEST_DETOUR = 4
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ HIDDEN = -1e4
 NEGLIGIBLE = -14
 # The decoder has 448 positions; the prompt and the branches need a few.
 MOST_TOKENS = 420
-DOUBTFUL = np.log(0.9)
+DOUBTFUL = np.log(0.95)
 MOST_ALTERNATIVES = 3
 
 

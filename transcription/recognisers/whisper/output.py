@@ -1,5 +1,6 @@
 import itertools
 import json
+import re
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import astuple
@@ -18,6 +19,8 @@ from transcription.words import Hypothesis, Seconds, Word, in_strict_order, text
 EDIT_COST = 2.0
 # A branch is close if it is at least a tenth as likely as the best words.
 CLOSE = log(0.1)
+# What a branch pays on top of its loss, so that a tie leaves Whisper's own words.
+BRANCH_COST = 0.3
 
 
 class WhisperOutput(AcousticOutput):
@@ -42,18 +45,19 @@ class WhisperOutput(AcousticOutput):
 
     def utterances(self) -> list[list[WordPath]]:
         """Split the chunk into stretches, and return each one's paths, the greedy one first."""
-        crossed = {n for branch in self.branches for n in range(branch.first + 1, branch.last)}
-        edges = {n for branch in self.branches for n in (branch.first, branch.last)} - crossed
+        branches = [branch for branch in self.branches if not self._touches_figure(branch)]
+        crossed = {n for branch in branches for n in range(branch.first + 1, branch.last)}
+        edges = {n for branch in branches for n in (branch.first, branch.last)} - crossed
         cuts = sorted(edges | {0, len(self.words)})
         return [
             [
                 self.greedy[first:last],
                 *(
-                    self.greedy[first : branch.first]
-                    + self._arcs(branch.texts, branch.first, branch.last, branch.acoustic)
-                    + self.greedy[branch.last : last]
-                    for branch in self.branches
-                    if first <= branch.first < last
+                    self.greedy[first : b.first]
+                    + self._arcs(b.texts, b.first, b.last, b.acoustic - BRANCH_COST)
+                    + self.greedy[b.last : last]
+                    for b in branches
+                    if first <= b.first < last
                 ),
             ]
             for first, last in itertools.pairwise(cuts)
@@ -76,6 +80,16 @@ class WhisperOutput(AcousticOutput):
         """Tell whether a branch changes more than punctuation, which a word model cannot score."""
         heard = text_of(self.words[branch.first : branch.last])
         return bare_words(heard) != bare_words(" ".join(branch.texts))
+
+    def _touches_figure(self, branch: Branch) -> bool:
+        """Tell whether a branch changes a figure or follows a currency sign.
+
+        No text can say which figure is right, and a word model wants "dollars" after "$7 billion".
+        """
+        heard = text_of(self.words[branch.first : branch.last])
+        near = text_of(self.words[max(branch.first - 2, 0) : branch.last])
+        is_same = re.findall(r"\d+", heard) == re.findall(r"\d+", " ".join(branch.texts))
+        return not is_same or bool(re.search("[$£€]", near))
 
     def _arcs(self, texts: Sequence[str], first: int, last: int, acoustic: float) -> WordPath:
         start, end = self._nodes[first], self._nodes[last]

@@ -8,7 +8,7 @@ import numpy as np
 
 from transcription.audio import RATE, Samples
 from transcription.audio.chunks import Chunk, Timeline
-from transcription.lm.weights import FOR_WHISPER, Weights
+from transcription.lm.weights import FOR_WHISPER, FOR_WHISPER_IN_ENGLISH, Weights
 from transcription.recognisers.base import Recogniser, sample_speech
 from transcription.recognisers.output import AcousticOutput, Candidate, NBest, texts_of
 from transcription.recognisers.whisper.branches import find_branches
@@ -28,7 +28,7 @@ class WhisperRecogniser(Recogniser):
     longest_chunk = 30
     batch_size = 8
     punctuates = True
-    weights = FOR_WHISPER
+    weights = FOR_WHISPER_IN_ENGLISH
 
     def __init__(self, source: str, folder: Path) -> None:
         self.checkpoint = Checkpoint(folder)
@@ -38,6 +38,9 @@ class WhisperRecogniser(Recogniser):
 
     def knows(self, language: str) -> bool:
         return language in (self.checkpoint.languages or ["en"])
+
+    def weights_for(self, language: str) -> Weights:
+        return self.weights if language == "en" else FOR_WHISPER
 
     def infer(
         self, chunks: Sequence[Chunk], language: str, with_alternatives: bool
