@@ -5,6 +5,9 @@ from typing import Any
 
 from transcription.runtime.privacy import switch_off_nemo_telemetry
 
+# It warns of having no GPU, which `bnsite doctor` says better.
+logging.getLogger("torch.utils.cpp_extension").setLevel(logging.ERROR)
+
 
 def quiet_transformers() -> Any:
     """Import Transformers, with its warnings and progress bars off."""
@@ -23,8 +26,6 @@ def quiet_nemo() -> Any:
 
     nemo_log.remove_stream_handlers()
     nemo_log.set_verbosity(logging.ERROR)
-    # It warns of having no GPU, which `bnsite doctor` says better.
-    logging.getLogger("torch.utils.cpp_extension").setLevel(logging.ERROR)
     switch_off_nemo_telemetry()
     from nemo.collections import asr
 
