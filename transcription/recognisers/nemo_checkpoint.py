@@ -24,7 +24,7 @@ def restore(source: str) -> Any:
     models = quiet_nemo().models
     from nemo.core.connectors.save_restore_connector import SaveRestoreConnector
 
-    class Connector(SaveRestoreConnector):  # type: ignore[misc]
+    class Connector(SaveRestoreConnector):
         # NeMo deletes the file before it hands over the model, so the file is kept open.
         @staticmethod
         def _load_state_dict_from_disk(path: str, map_location: object = None) -> IO[bytes]:

@@ -64,7 +64,7 @@ def _search(
     tree = PredictionTree(model, [row.output.prediction_before(row.steps) for row in rows])
     beams = _beams(rows, model, tree, fusion, weights.search_model * lm_weight)
     for root, (row, beam) in enumerate(zip(rows, beams, strict=True)):
-        ranked = []
+        ranked: NBest = []
         # The beam can lose the greedy path. NeMo's scores are not used, since they leave out the
         # tokens that follow and do not say what each word cost.
         for steps in [row.output.steps[row.steps], *_scored(beam, row, model, tree, root)]:
