@@ -16,6 +16,7 @@ from benchmarks.natural import FIRST_CLIPS, Speech, errors_in, natural_speech, s
 from benchmarks.noisy import noisy_speech
 from benchmarks.speech import kept_pass
 from transcription.languages import get_language
+from transcription.lm.builtin import builtin_model
 from transcription.lm.training import model_from_file
 from transcription.recognisers.catalogue import load_recogniser
 from transcription.recognition import Recognition
@@ -26,16 +27,19 @@ from transcription.transcriber import Transcriber
 from transcription.words import Hypothesis, Stretch, within
 
 NEAR = 0.03
-USUAL, LEEWAY = ErrorWeights(0.01, 0.6, 2), ErrorWeights(0.1, 0.5, 1.5)
-# The model, its systems and its speech. The first of each family gives that family's weights.
+USUAL, LEEWAY = ErrorWeights(0.01, 0.6, 2, 0.01), ErrorWeights(0.1, 0.5, 1.5, 0.1)
+# The model and its speech. The first of each family gives that family's weights.
 PARTS = {
-    "base.en": (
-        "openai/whisper-base.en",
-        ["greedy", "trigram-oov"],
-        [natural_speech, studio_speech, noisy_speech],
-    ),
-    "small.en": ("openai/whisper-small.en", ["greedy", "trigram-oov"], [natural_speech]),
-    "wav2vec2": (WAV2VEC2, ["greedy", "trigram-oov"], [natural_speech]),
+    "base.en": ("openai/whisper-base.en", [natural_speech, studio_speech, noisy_speech]),
+    "small.en": ("openai/whisper-small.en", [natural_speech]),
+    # With one easy file, or the fit would put most errors down to `floor`.
+    "wav2vec2": (WAV2VEC2, [natural_speech, lambda data: studio_speech(data)[:1]]),
+}
+# The system, and whether it has the two texts.
+TRIALS = {
+    "greedy": ("greedy", False),
+    "built-in": ("trigram-oov", False),
+    "both texts": ("trigram-oov", True),
 }
 # Words that a reference has and its sound does not. They count in the score, but not in the fit.
 UNSPOKEN = {"call-3": 22}
@@ -67,17 +71,16 @@ def files_of(speech: Speech, found: Recognition) -> Iterator[File]:
         yield File(speech.path.stem, is_held_out, errors, words, gaps)
 
 
-def transcribed(model: str, system: str, recordings: list[Speech], data: Path) -> list[File]:
+def transcribed(model: str, trial: str, recordings: list[Speech], data: Path) -> list[File]:
     recogniser, english = load_recogniser(model), get_language("en")
-    greedy = own = Transcriber(recogniser, Knowledge(english, recogniser.weights), "greedy")
-    if system != "greedy":
-        texts = (data / f"text/en-{role}.txt.gz" for role in ("generic", "domain"))
-        models = (model_from_file(path, english) for path in texts)
-        own = Transcriber(recogniser, Knowledge(english, recogniser.weights, *models), system)
+    system, has_texts = TRIALS[trial]
+    texts = (data / f"text/en-{role}.txt.gz" for role in ("generic", "domain") if has_texts)
+    models = [model_from_file(path, english) for path in texts] or [builtin_model(english)]
+    own = Transcriber(recogniser, Knowledge(english, recogniser.weights, *models), system)
     return [
         file
         for speech in recordings
-        for file in files_of(speech, own.decode(kept_pass(greedy, model, speech.path, data)))
+        for file in files_of(speech, own.decode(kept_pass(own, model, speech.path, data)))
     ]
 
 
@@ -105,9 +108,10 @@ def summary(files: list[File], estimator: Estimator) -> str:
     )
 
 
-def report(model: str, system: str, files: list[File]) -> None:
+def report(model: str, trial: str, files: list[File]) -> None:
+    system, _ = TRIALS[trial]
     tuned_on, held_out = ([f for f in files if f.is_held_out == own] for own in (False, True))
-    print(f"{model}, {system}. For {family_of(model, system)!r}, this gives {fitted(tuned_on)}")
+    print(f"{model}, {trial}. For {family_of(model, system)!r}, this gives {fitted(tuned_on)}")
     for name, own in {"tuned on": tuned_on, "held out": held_out}.items():
         for kind, is_noisy in {"clean": False, "noisy": True}.items():
             if some := [file for file in own if ("+" in file.name) == is_noisy]:
@@ -116,7 +120,7 @@ def report(model: str, system: str, files: list[File]) -> None:
 
 if __name__ == "__main__":
     given = options(__doc__, PARTS)
-    for model, systems, kinds in map(PARTS.get, given.only):
+    for model, kinds in map(PARTS.get, given.only):
         recordings = [speech for kind in kinds for speech in kind(given.data)]
-        for system in systems:
-            report(model, system, transcribed(model, system, recordings, given.data))
+        for trial in TRIALS:
+            report(model, trial, transcribed(model, trial, recordings, given.data))

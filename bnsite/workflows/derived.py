@@ -39,7 +39,7 @@ def _confirmed_repeats(collection: Collection) -> list[tuple[int, str]]:
 
 
 def _calibration(collection: Collection) -> object:
-    return estimate.WEIGHTS, sorted(estimate.MEASURED_MODELS), sorted(estimate.MEASURED_SYSTEMS)
+    return estimate.WEIGHTS, sorted(estimate.CALIBRATED_MODELS), sorted(estimate.CALIBRATED_SYSTEMS)
 
 
 NAMES = Product(Job.Kind.NAME, "Finding names", 50, backlog_priority=Job.Priority.LAST)

@@ -73,7 +73,7 @@ def test_another_language_is_said_to_be_a_rough_guess(doubtful, journalist):
     recording = doubtful("Tarde", 0.7, language="es")
 
     assert "rough guess" in journalist.get(recording.get_absolute_url()).text
-    assert "has not been measured" in journalist.get("/review/").text
+    assert "not known to hold" in journalist.get("/review/").text
 
 
 def test_recordings_from_before_an_upgrade_are_estimated_by_the_sweep(doubtful, journalist):

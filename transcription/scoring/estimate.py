@@ -2,6 +2,7 @@
 
 A word's doubt is one less its confidence. Among other doubtful words it counts for more, since a
 recogniser that has lost the thread also drops words, and is surer than it should be of the rest.
+In fast speech it also misses short words, and shows no doubt.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
@@ -11,42 +12,44 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from transcription.words import MACHINE_MADE, Hypothesis, Seconds, Stretch, within
+from transcription.words import MACHINE_MADE, SHORTEST_WORD, Hypothesis, Seconds, Stretch, within
 
 # How many words on each side make a word's neighbourhood.
 NEIGHBOURS = 10
-# Every word of a gap is an error.
+# The usual pace. Every word of a gap is an error.
 WORDS_A_SECOND = 2.5
+# A pause does not make the speech around it slow, so no word takes longer than this.
+LONGEST_WORD: Seconds = 1
 
 
 class ErrorWeights(NamedTuple):
-    """The errors that a word stands for are `floor + doubt * (alone + nearby * doubt nearby)`."""
+    """A word's errors are `floor + doubt * (alone + nearby * doubt nearby) + fast * haste`."""
 
     floor: float
     alone: float
     nearby: float
+    fast: float
 
 
 # benchmarks/error_estimate.py fits these, on English. Any other model is given Whisper's.
 WEIGHTS = {
-    "whisper": ErrorWeights(0.0, 0.687, 2.035),
-    "whisper with text": ErrorWeights(0.0, 0.446, 2.36),
-    "wav2vec2": ErrorWeights(0.0, 1.0, 1.0),
-    "wav2vec2 with text": ErrorWeights(0.0, 1.0, 1.0),
+    "whisper": ErrorWeights(0.0, 0.515, 2.019, 0.067),
+    "whisper with text": ErrorWeights(0.0, 0.384, 1.953, 0.066),
+    "wav2vec2": ErrorWeights(0.088, 0.973, 2.411, 0.06),
+    "wav2vec2 with text": ErrorWeights(0.004, 0.845, 2.376, 0.089),
 }
-MEASURED_MODELS = {
-    "openai/whisper-base.en",
-}
+# Those for which it came within 3 points on four files in five. For wav2vec2 it did not.
+CALIBRATED_MODELS = {"openai/whisper-base.en"}
 # The others were not measured, or put the share of a vote in the place of a confidence.
-MEASURED_SYSTEMS = {"greedy", "trigram-oov"}
-# With more than this share of its recognised words unmeasured, an estimate is rough.
-MOST_UNMEASURED = 0.1
+CALIBRATED_SYSTEMS = {"greedy", "trigram-oov"}
+# With more than this share of its recognised words from any other, an estimate is rough.
+MOST_UNCALIBRATED = 0.1
 
 
 @dataclass(frozen=True)
 class ErrorEstimate:
     rate: float
-    # The weights were not measured for its language, model or system, so it is good only to rank.
+    # It is not known to hold for its language, model or system, so it is good only to rank.
     is_rough: bool
 
 
@@ -66,18 +69,18 @@ class Estimator:
         if not self.model or not (words or missing):
             return None
         weights = np.tile(WEIGHTS[family_of(self.model, self.system)], (len(words), 1))
-        is_measured = np.full(len(words), self._is_measured(self.model, self.system))
+        is_calibrated = np.full(len(words), self._is_calibrated(self.model, self.system))
         for other in self.others:
             own = within(words, other["start"], other["end"])
             weights[own] = WEIGHTS[family_of(other["model"], other["system"])]
-            is_measured[own] = self._is_measured(other["model"], other["system"])
-        is_measured &= np.array([not word.language for word in words], bool)
+            is_calibrated[own] = self._is_calibrated(other["model"], other["system"])
+        is_calibrated &= np.array([not word.language for word in words], bool)
         is_recognised = _recognised(words)
-        is_rough = (is_recognised & ~is_measured).sum() > MOST_UNMEASURED * is_recognised.sum()
+        is_rough = (is_recognised & ~is_calibrated).sum() > MOST_UNCALIBRATED * is_recognised.sum()
         return ErrorEstimate(round(error_rate(words, missing, weights), 4), bool(is_rough))
 
-    def _is_measured(self, model: str, system: str) -> bool:
-        return self.language == "en" and model in MEASURED_MODELS and system in MEASURED_SYSTEMS
+    def _is_calibrated(self, model: str, system: str) -> bool:
+        return self.language == "en" and model in CALIBRATED_MODELS and system in CALIBRATED_SYSTEMS
 
 
 def family_of(model: str, system: str) -> str:
@@ -91,12 +94,21 @@ def error_rate(words: Hypothesis, missing: Seconds, weights: NDArray[np.float64]
     """`missing` is the speech that has no words. `weights` has one row, or one for each word."""
     is_recognised = _recognised(words)
     doubts = is_recognised * (1 - np.array([word.confidence for word in words]))
-    floor, alone, nearby = weights.T
+    floor, alone, nearby, fast = weights.T
     # People's words neither add to the doubt around them nor thin it out.
     around = _sums_around(doubts) / np.maximum(_sums_around(is_recognised), 1)
-    errors = is_recognised * np.minimum(floor + doubts * (alone + nearby * around), 1)
+    errors = floor + doubts * (alone + nearby * around) + fast * _haste(words)
+    errors = is_recognised * np.minimum(errors, 1)
     lost = WORDS_A_SECOND * missing
     return float((errors.sum() + lost) / (len(words) + lost))
+
+
+def _haste(words: Hypothesis) -> NDArray[np.float64]:
+    """Return by how many words a second the speech around each word is faster than usual."""
+    times = [word.start for word in words] + [word.end for word in words[-1:]]
+    taken = np.clip(np.diff(times), SHORTEST_WORD, LONGEST_WORD)
+    pace = _sums_around(np.ones(len(words))) / _sums_around(taken)
+    return np.maximum(pace - WORDS_A_SECOND, 0)
 
 
 def _recognised(words: Hypothesis) -> NDArray[np.bool_]:

@@ -39,6 +39,14 @@ def test_the_same_doubts_count_for_less_once_a_language_model_has_mended_some():
     assert Estimator("en", WHISPER.model, "trigram-oov")(words).rate < WHISPER(words).rate
 
 
+def test_fast_speech_has_errors_that_no_doubt_shows_even_between_long_pauses():
+    slow = words_at(*[1] * 40)
+    fast = [Word("word", n / 4 + n // 20 * 9, (n + 1) / 4 + n // 20 * 9, 1) for n in range(40)]
+
+    assert WHISPER(slow).rate == 0
+    assert WHISPER(fast).rate > 0.05
+
+
 @pytest.mark.parametrize("origin", [Origin.SCRIPT, Origin.CORRECTED])
 def test_people_s_words_are_not_the_recogniser_s_doubt(origin):
     assert WHISPER(words_at(0.1, 0.2, origin=origin)).rate == 0
