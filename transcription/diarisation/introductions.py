@@ -10,6 +10,7 @@ import regex
 from rapidfuzz.fuzz import ratio
 
 from transcription.diarisation.cues import (
+    BEFORE_NO_PERSON,
     CUES,
     NOT_PERSONAL,
     PARTICLES,
@@ -34,17 +35,22 @@ UNCOMMON = 2e-5
 # Out of 100.
 ALIKE = 80
 
-_PART = r"(?:\p{Lu}\.|(?:\p{Lu}'|[ae]l-)?\p{Lu}\p{Ll}[\p{L}\p{M}]*+(?:-\p{L}++)?+(?!'))"
+_PART = r"(?:(?:\p{Lu}\.)++|(?:\p{Lu}'|[ae]l-)?\p{Lu}\p{Ll}[\p{L}\p{M}]*+(?:-\p{L}++)?+(?!'))"
 _MORE = rf"(?:(?: (?:{PARTICLES})){{0,2}} {_PART})"
 _TITLE = rf"(?:(?i:{'|'.join(sorted(TITLES))})\.? )*+"
+_REPORTER = r"(?:\S+'s?|correspon\w+|report\w+|editor|colleague|wartawan),?"
 _SLOTS = {
     "{name}": rf"(?<![\w'-]){_TITLE}(?P<name>(?-i:{_PART}{_MORE}{{1,5}}+(?! \p{{Lu}}\p{{Ll}})))",
     "{first}": rf"{_TITLE}(?P<name>(?-i:{_PART}{_MORE}{{0,3}}+))(?=\W*$|,| and\b| for\b)",
-    "{role}": r"(?:(?:\S+ ){0,4}?(?:\S+'s?|correspon\w+|report\w+|editor|colleague|wartawan),? )??",
+    "{role}": rf"(?:(?:\S+ ){{0,4}}?{_REPORTER} )??",
+    "{reporter}": rf"(?<!\S){_REPORTER}",
     "{proper}": r"(?-i:(?:the )?\p{Lu}[\w.]*(?: (?:of |de )?\p{Lu}[\w.]*){0,3})",
 }
-# Another's words, which the speaker only repeats.
-_QUOTING = regex.compile(r"(?i)(?:[\"“«„]|\b(?:said|says|saying|wrote|dijo|kata|ütles)\b[,:]? )$")
+# Words that the speaker only repeats or supposes.
+_QUOTING = regex.compile(
+    r"(?i)(?:[\"“«„](?:\w+, )?"
+    r"|\b(?:said|says|saying|wrote|told \w+|thinks?|thought|if|dijo|kata|ütles)\b[,:]? )$"
+)
 
 
 class Introduction(NamedTuple):
@@ -155,6 +161,22 @@ def _compiled(cue: Cue) -> regex.Pattern[str]:
     return regex.compile(pattern, regex.IGNORECASE)
 
 
+def _is_place(name: str, code: str) -> bool:
+    """Allow for "South African" and "Puerto Rican"."""
+    return not _places(code).isdisjoint({name, name[:-1], f"{name[:-2]}o"})
+
+
+@cache
+def _places(code: str) -> frozenset[str]:
+    """Return the countries, and the cities that time zones are called after."""
+    from babel import Locale, localedata
+    from babel.core import get_global
+
+    countries = Locale.parse(code if localedata.exists(code) else "en").territories.values()
+    cities = (zone.split("/")[-1].replace("_", " ") for zone in get_global("zone_territories"))
+    return frozenset({*countries, *cities})
+
+
 def _name(match: regex.Match[str], cue: Cue, language: Language) -> str:
     """Return the person's name in a match, without any title, or "" if it is not one."""
     parts = match["name"].split()
@@ -168,7 +190,9 @@ def _name(match: regex.Match[str], cue: Cue, language: Language) -> str:
         1 + ("{name}" in cue.pattern) <= len(parts) <= 5
         and len(name) <= LONGEST_NAME
         and NOT_PERSONAL.isdisjoint(lower)
-        and {"the", "la", "el"}.isdisjoint(before.split()[-1:])
+        and BEFORE_NO_PERSON.isdisjoint(before.split()[-1:])
+        # One word may be both, as Jordan and Sydney are.
+        and not (len(parts) > 1 and _is_place(name, language.code))
         and not all(language.is_function_word(word) for word in lower)
         and not (cue.is_loose and min(language.frequencies.get(w, 0) for w in lower) > UNCOMMON)
     )
