@@ -2,6 +2,7 @@
 
 import logging
 
+from django.conf import settings
 from django.db import transaction
 
 from bnsite.archive.models import AudioLabels, Peaks, Recording, Repeat, Speaker
@@ -29,7 +30,9 @@ def analyser_for(recording: Recording, attempt: Attempt) -> AudioAnalyser | None
     if not recording.original or done.exists():
         return None
     try:
-        return AudioAnalyser(ResumableEncoder(choose_speaker_encoder(), attempt))
+        encoder = ResumableEncoder(choose_speaker_encoder(), attempt)
+        # The system's temporary folder may be small, or held in memory.
+        return AudioAnalyser(encoder, settings.FILE_UPLOAD_TEMP_DIR)
     except ModelError as error:
         log.warning("The speakers are not told apart, until Rescore. %s", error)
         return None if analysis.exists() else AudioAnalyser(None)

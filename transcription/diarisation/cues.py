@@ -37,6 +37,7 @@ CUES = {
         Cue(NEXT, r"\bhere(?:'s| is)(?: more from)? {role}{name}", True),
         Cue(NEXT, r"{name}(?: (?:of|with|in) {proper})?,? " + _HANDS_OVER),
         Cue(NEXT, r"{reporter} {name},? (?:reports|explains|has more|is following|is here)\b"),
+        Cue(NEXT, r"\b(?:correspondent|reporter),? {name},? (?:says|tells us)\b"),
         Cue(NEXT, r"{name},? (?:joins (?:us|me)|filed this|sent (?:us )?this)\b"),
         Cue(NEXT, r"{name},? has (?:the |this |our |more )?(?:details|latest|story|report)\b"),
         Cue(NEXT, r"{name},? is (?:(?:here )?with us|here (?:to|with)|on the line|standing by)\b"),

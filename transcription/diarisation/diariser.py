@@ -4,6 +4,7 @@ import weakref
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 from tempfile import TemporaryFile
 
 import numpy as np
@@ -35,10 +36,10 @@ class Speakers:
 
 
 class Diariser:
-    def __init__(self, encoder: SpeakerEncoder) -> None:
+    def __init__(self, encoder: SpeakerEncoder, scratch: Path | None = None) -> None:
         self._encoder = encoder
         # The speech waits for its words in a file with no name, since an hour of it is 115 MB.
-        self._speech = TemporaryFile()  # noqa: SIM115
+        self._speech = TemporaryFile(dir=scratch)  # noqa: SIM115
         weakref.finalize(self, self._speech.close)
         self._numbers: list[np.ndarray] = [np.zeros(0, np.int64)]
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -52,8 +53,9 @@ def events_in(
 
 
 class AudioAnalyser:
-    def __init__(self, encoder: SpeakerEncoder | None) -> None:
-        self._diariser = encoder and Diariser(encoder)
+    def __init__(self, encoder: SpeakerEncoder | None, scratch: Path | None = None) -> None:
+        """The speech waits in the `scratch` folder, or else in the system's temporary one."""
+        self._diariser = encoder and Diariser(encoder, scratch)
         self._cells = [np.zeros(0, classes.MEASURES)]
         self._peaks = [np.zeros(0, PEAK)]
         self._count, self._is_quiet, self._is_done = 0, False, False

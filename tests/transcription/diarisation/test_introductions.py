@@ -25,6 +25,7 @@ def names_in(dialogue, code="en"):
         ("Tom Reed of Reuters has more. | It rains.", {2: "Tom Reed"}),
         ("I will turn the call over to Liv Aas, our treasurer. | Hello.", {2: "Liv Aas"}),
         ("I'm J.D. Reed.", {1: "J.D. Reed"}),
+        ("Our correspondent Tom Reed says it is wet. | It rains.", {2: "Tom Reed"}),
         ("White House Correspondent Tom Reed has more. | It rains.", {2: "Tom Reed"}),
         ("The next question comes from Tom Reed, a nurse. | Why?", {2: "Tom Reed"}),
         ("And now. | It rains. Tom Reed, Harbour News, Tallinn.", {2: "Tom Reed"}),
