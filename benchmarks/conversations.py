@@ -83,7 +83,7 @@ def conversations(data, held_out):
 
     women, men = ([n for n in sorted(voices) if (n in WOMEN) == side] for side in (True, False))
     groups = [names for names in (women, men, men) if len(names) > 1]
-    return {
+    sets = {
         "town hall": halls,
         "meetings": meetings,
         "town hall, by telephone and in noise": [*map(_by_telephone, halls), *map(noisy, halls)],
@@ -96,6 +96,17 @@ def conversations(data, held_out):
         "joined, two alike in quick turns, 30 s": [alike(draw.choice(groups)) for _ in range(24)],
         "the same, by telephone": [_by_telephone(alike(draw.choice(groups))) for _ in range(36)],
     }
+    return sets | {
+        "and with stops lost": [*map(without_some_stops, sets["the same, by telephone"])]
+    }
+
+
+def without_some_stops(one):
+    """Take out every third full stop: else each change of speaker is at a known sentence end."""
+    words = list(one.words)
+    for n in sentence_starts(words, ENGLISH)[3::3]:
+        words[n - 1] = words[n - 1]._replace(text=words[n - 1].text.rstrip(".?!"))
+    return replace(one, words=words)
 
 
 def recorded(data, path, speaker):

@@ -67,7 +67,8 @@ def load_speaker_encoder(name: str) -> SpeakerEncoder:
 class Resemblyzer:
     """A small LSTM over linear mel spectra, trained with the GE2E loss."""
 
-    name, same_here, same_elsewhere = RESEMBLYZER, 0.9, 0.88
+    # At 0.88 alike voices on a telephone merge, and at 0.96 one voice starts to split.
+    name, same_here, same_elsewhere = RESEMBLYZER, 0.92, 0.88
     # The wheel's checksum fixes its weights.
     revision = ""
     BANDS = 40
