@@ -53,13 +53,13 @@ def names(data):
 
 
 def cost(data):
-    """Seconds for an hour of sound."""
+    """Processor seconds for an hour of sound."""
     one = recorded(data, data / "speech/natural/call-1.opus", "")
     sentences, hours = sentence_times(one.words, ENGLISH), len(one.samples) / RATE / 3600
     for name, encoder in (("without speakers", None), ("with them", speaker_encoder())):
-        began = time.perf_counter()
+        began = time.process_time()
         mixes.analyse(one.samples, encoder, sentences)
-        print(f"{name}: {(time.perf_counter() - began) / hours:.1f} s")
+        print(f"{name}: {(time.process_time() - began) / hours:.1f} s")
 
 
 PARTS = {

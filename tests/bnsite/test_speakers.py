@@ -1,16 +1,24 @@
 """Named voices, from an upload on, with real models."""
 
+from unittest.mock import Mock
+
 import pytest
 
 from bnsite.archive.models import AudioLabels, Collection, Recording
+from bnsite.jobs import queue
+from bnsite.jobs.attempt import Attempt
 from bnsite.jobs.models import Job
 from bnsite.search.facets import facets
+from bnsite.speakers.encoder import ResumableEncoder
 from bnsite.workflows.audio_analysis import analyser_for
 from bnsite.workflows.recordings import edit_recordings
 from tests.support import media
+from tests.support.analysis import analyse
+from tests.support.analysis import cut as cut_samples
 from tests.support.jobs import drain
 from tests.support.searching import search
 from tests.support.uploads import cut, post_files
+from transcription.diarisation.speaker_encoders import speaker_encoder
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -66,3 +74,21 @@ def test_outdated_turns_are_found_again_unless_someone_has_named_a_voice(transcr
 
     recording.speakers.create(number=1, name="Ana Brask", is_confirmed=True)
     assert not analyser_for(recording, None)
+
+
+def test_a_resumed_job_embeds_no_speech_twice(transcribed, collection):
+    queue.enqueue(Job.Kind.TRANSCRIBE, collection, transcribed("Good evening."))
+    job, plain = queue.claim(), speaker_encoder()
+    counted = Mock(wraps=plain, revision="", same_here=plain.same_here)
+    counted.name = plain.name
+
+    first, resumed = (
+        analyse(
+            cut_samples("monday-morning", 0, 6), encoder=ResumableEncoder(counted, Attempt(job))
+        )
+        for _ in range(2)
+    )
+
+    assert counted.call_count == 1
+    assert resumed.speakers.turns == first.speakers.turns
+    assert resumed.speakers.voiceprints == pytest.approx(first.speakers.voiceprints)

@@ -38,6 +38,7 @@ def read_rttm(lines: list[str]) -> dict[str, list[SpeakerTurn]]:
         kind, *fields = line.lstrip("\ufeff").split() or ["#"]
         if kind.upper() in OTHER_TYPES or kind.startswith("#"):
             continue
+        fields = _with_file_joined(fields)
         if kind.upper() != "SPEAKER" or len(fields) < 7:
             raise fault(number, _LAYOUT)
         start, length = (seconds_in(field, number) for field in fields[2:4])
@@ -69,6 +70,14 @@ def turns_in(words: Iterable[tuple[Word, str]]) -> list[SpeakerTurn]:
         else:
             turns.append(SpeakerTurn(word.start, word.end, speaker))
     return turns
+
+
+def _with_file_joined(fields: list[str]) -> list[str]:
+    """Some programs write a file's name with its spaces. The first blank then comes late."""
+    extra = fields.index(_BLANK) - 4 if _BLANK in fields else 0
+    if extra > 0 and fields[extra + 5 : extra + 6] == [_BLANK] and len(fields) > extra + 6:
+        return [" ".join(fields[: extra + 1]), *fields[extra + 1 :]]
+    return fields
 
 
 def _name_in(fields: list[str]) -> str:

@@ -26,6 +26,12 @@ def test_a_turn_is_read_as_different_programs_write_it(line, name):
     assert read_rttm([*others, line]) == {"a": [(0.5, 2.5, name)]}
 
 
+def test_a_files_name_may_hold_spaces():
+    line = "SPEAKER evening news 2 1 0.5 2 <NA> <NA> Ana <NA> <NA>"
+
+    assert read_rttm([line]) == {"evening news 2": [(0.5, 2.5, "Ana")]}
+
+
 @pytest.mark.parametrize(
     ("line", "cause"),
     [
