@@ -35,6 +35,7 @@ def upload(admin, collection):
     return send
 
 
+@pytest.mark.slow
 def test_a_voice_that_is_named_once_is_suggested_searched_and_exported(upload, journalist):
     one, other = media.TWO_VOICES
     first, second = upload(
