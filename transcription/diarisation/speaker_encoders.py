@@ -86,7 +86,7 @@ class Resemblyzer:
 
     def _spectra(self, windows: Samples) -> Samples:
         gains = self.LEVEL**2 / (np.square(windows).mean(1) + 1e-10)
-        return mel_power(windows, self._filters) * gains[:, None, None]
+        return np.asarray(mel_power(windows, self._filters) * gains[:, None, None], np.float32)
 
     def _fetch(self, folder: Path) -> None:
         import pooch
