@@ -28,7 +28,7 @@ from transcription.words import Seconds, Stretch
 log = logging.getLogger(__name__)
 
 # Raise when the same model would hear a recording differently.
-VERSION = 2
+VERSION = 3
 
 
 def acoustic_pass(
