@@ -103,7 +103,8 @@ def larger(data: Path) -> None:
 def compare(data: Path, model: str) -> None:
     own, natural = bench(data, model), natural_speech(data)
     generic = own.blocks(natural, "generic")
-    for system in SYSTEMS:
+    # `topic` decodes everything twice, and is left out.
+    for system in (name for name in SYSTEMS if name != "topic"):
         print(f"{model} {system}: {summary(own.blocks(natural, system), generic)}", flush=True)
 
 
