@@ -1,7 +1,7 @@
 from django.db import migrations, models
 
 
-def suggest_names_again(apps, schema_editor):
+def suggest_names_again(apps, schema_editor):  # type: ignore[no-untyped-def]
     apps.get_model("archive", "Derivation").objects.filter(kind="voices").delete()
 
 

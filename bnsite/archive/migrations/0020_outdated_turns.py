@@ -1,7 +1,7 @@
 from django.db import migrations, models
 
 
-def mark_as_outdated(apps, schema_editor):
+def mark_as_outdated(apps, schema_editor):  # type: ignore[no-untyped-def]
     apps.get_model("archive", "AudioLabels").objects.update(is_outdated=True)
 
 
