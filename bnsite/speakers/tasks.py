@@ -58,7 +58,7 @@ def _build(known: list[Any], batch: list[Recording]) -> Save:
 
 
 def _introductions(
-    batch: list[Recording], speakers: list[Speaker]
+    batch: list[Recording], speakers: Sequence[Speaker]
 ) -> dict[Speaker, Introduction | None]:
     """Read only the recordings that have changed: naming one voice brings them all here."""
     built = Derivation.objects.filter(kind=Job.Kind.VOICES, recording__in=batch)
