@@ -31,7 +31,7 @@ READ_BY_JOURNALISTS = (
     "api-collections-(list|detail) api-recordings-(?!original|edit|captions|track)"
 )
 FOR_EVALUATORS = """references reference-draft mark-checked reference-purpose remove-reference compare
-    report export-report remove-report alignment api-(references|reference-drafts|outputs|boundaries|comparisons)"""
+    report export-report remove-report alignment api-(references|reference-drafts|outputs|boundaries|speaker-turns|comparisons)"""
 ASKED = "?q=zanzibr&query=storm&start=0&end=1&format=json"
 
 
