@@ -33,6 +33,7 @@ def unlabel_repeat(repeat: Repeat) -> None:
 def _relabel(repeat: Repeat, **fields: object) -> None:
     # Not `save`, which would bring back one that a job has just deleted.
     Repeat.objects.filter(pk=repeat.pk).update(**fields)
+    vars(repeat).update(fields)
     aired_in = Recording.objects.filter(pk__in=repeat.spots.values("recording"))
     newest = list(
         aired_in.exclude(transcript=None).order_by("-pk").values_list("pk", flat=True)[:AT_ONCE]

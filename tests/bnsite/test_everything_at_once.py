@@ -81,7 +81,6 @@ class Archive(Newsroom):
     def confirm(self, where, kind):
         if where in self.repeats:
             label_repeat(self.repeats[where], kind)
-            self.repeats[where].refresh_from_db()
         else:
             self.repeats[where] = mark_example(self.others[where], 8, 8 + ADVERT_SECONDS, kind)
 
