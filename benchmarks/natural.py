@@ -1,7 +1,7 @@
 """The English speech that accuracy is measured on, its split, and how it is scored.
 
-The split is by recording, so that no speaker of the town halls or the call is on both sides.
-The radio's clips are in the order of their reports, and are split in the middle.
+The town halls are held out. The call is split by its parts, which seem to share a speaker. The
+radio's clips are in the order of their reports, and are split in the middle.
 """
 
 from collections import Counter

@@ -6,6 +6,7 @@ gives the spelling, punctuation and times of every word that it agrees with.
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from math import log
 from statistics import fmean
 from typing import NamedTuple
@@ -61,7 +62,9 @@ def time_rescoring_of_models(transcripts: Sequence[Hypothesis], knowledge: Knowl
         for number, region in enumerate(_regions(transcripts, knowledge.language))
         for reading in region
     )
-    return in_strict_order(words_of(Lattice(edges).best_path(knowledge.scorer)))
+    # Confidences hold no model's own prior to take off.
+    scorer = replace(knowledge.scorer, weights=knowledge.weights.without_prior())
+    return in_strict_order(words_of(Lattice(edges).best_path(scorer)))
 
 
 def _edge(node: int, reading: Hypothesis, region: Region) -> WordPath:
