@@ -113,6 +113,7 @@ def test_a_removed_recording_is_brought_back_from_the_bin(page, quiet_night):
 def test_the_api_page_lists_the_routes_and_tries_one(page):
     page.goto("/api/v1/")
 
+    page.locator("[data-tag=users]").click()
     page.get_by_role("button", name="GET /api/v1/users/me/").first.click()
     page.get_by_role("button", name="Try it out").click()
     page.get_by_role("button", name="Execute").click()
