@@ -179,7 +179,7 @@ def test_a_reference_that_was_edited_or_tuned_on_is_labelled(recording, site, ev
     notes = " ".join(site.compare(models="own", systems="greedy", with_tuning_set="on")["notes"])
 
     assert f"The tuning set includes {NAME}" in notes
-    assert f"words of one recording were made by editing the output of {WHISPER}, greedy" in notes
+    assert f"one recording were made by editing the output of {WHISPER}, trigram-oov" in notes
 
 
 def test_a_model_whose_text_becomes_a_reference_is_trained_again_without_it(
