@@ -113,6 +113,7 @@ def test_an_empty_reference_or_output_gives_a_report(site, transcribed, evaluato
     assert evaluator.get(Comparison.objects.get().get_absolute_url()).status_code == 200
 
 
+@pytest.mark.slow
 def test_corrections_change_no_hypothesis_and_nothing_is_computed_twice(
     recording, site, evaluator, monkeypatch
 ):
@@ -168,6 +169,7 @@ def test_one_model_cannot_be_combined(site):
     assert "two or more models to combine" in page.text
 
 
+@pytest.mark.slow
 def test_a_reference_that_was_edited_or_tuned_on_is_labelled(recording, site, evaluator):
     evaluator.post(f"/recordings/{recording.pk}/reference/", {"stories": "on"})
     evaluator.post(f"/recordings/{recording.pk}/reference/purpose/")
@@ -182,6 +184,7 @@ def test_a_reference_that_was_edited_or_tuned_on_is_labelled(recording, site, ev
     assert f"one recording were made by editing the output of {WHISPER}, trigram-oov" in notes
 
 
+@pytest.mark.slow
 def test_a_model_whose_text_becomes_a_reference_is_trained_again_without_it(
     recording, site, admin, collection
 ):

@@ -140,6 +140,7 @@ def test_a_move_embeds_nothing_again(transcribed, embedded):
 @pytest.mark.parametrize(
     ("before", "meanwhile", "hits"), [("rerun", "advert", 0), ("advert", "rerun", 2)]
 )
+@pytest.mark.slow
 def test_a_recording_follows_what_was_said_of_an_advert_while_it_was_in_the_bin(
     transcribed, before, meanwhile, hits
 ):

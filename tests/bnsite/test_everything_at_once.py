@@ -180,9 +180,8 @@ def recordings(transcribed, collection):
     return every
 
 
-@pytest.mark.parametrize(
-    "examples", [3, pytest.param(40, marks=[pytest.mark.slow, on_sqlite_only])]
-)
+@pytest.mark.parametrize("examples", [3, pytest.param(40, marks=on_sqlite_only)])
+@pytest.mark.slow
 def test_edits_stand_and_derived_data_equals_a_rebuild(recordings, settings, tmp_path, examples):
     people = [User.objects.create_user(name) for name in ("anna", "jon")]
 

@@ -7,6 +7,7 @@ some state of the archive shows it, add that to `fill_archive`.
 import copy
 from contextlib import contextmanager
 
+import pytest
 from django.apps import apps
 from django.conf import settings
 from django.contrib.auth.models import User
@@ -219,6 +220,7 @@ def takes_posts(user, pages):
     return found
 
 
+@pytest.mark.slow
 def test_every_form_survives_a_reload_a_double_click_and_an_ended_login(db, request):
     owner, browser = User.objects.create_user("owner", password=PASSWORD, is_staff=True), Browser()
     browser.log_in("owner", PASSWORD)

@@ -124,6 +124,7 @@ def test_a_cancelled_rescore_does_not_make_a_recording_read_cancelled(
     assert "Cancelled" not in journalist.get(collection.get_absolute_url()).text
 
 
+@pytest.mark.slow
 def test_a_backfill_makes_way_for_a_new_upload_and_then_repeats_no_work(
     collection, tmp_path, monkeypatch
 ):

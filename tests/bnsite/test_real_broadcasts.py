@@ -108,6 +108,7 @@ def test_an_import_takes_the_track_that_is_named(collection, two_languages):
     assert Recording.objects.get().chosen_track == "1.2"
 
 
+@pytest.mark.slow
 def test_rescoring_finds_the_microphone_that_was_left_out(collection, tmp_path):
     second = np.r_[media.silence(9), media.audio("monday-evening")[:SIZE]]
     path = media.write_tracks(tmp_path / "a.mka", english(), second)

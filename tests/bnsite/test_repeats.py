@@ -27,6 +27,7 @@ def upload(admin, collection):
     return send
 
 
+@pytest.mark.slow
 def test_a_jingle_is_found_and_a_rerun_stays_a_story_until_an_admin_says_otherwise(
     upload, admin, collection
 ):
@@ -54,6 +55,7 @@ def test_a_jingle_is_found_and_a_rerun_stays_a_story_until_an_admin_says_otherwi
     assert search(phrase).total == 2
 
 
+@pytest.mark.slow
 def test_an_example_that_an_admin_marks_is_found_in_later_recordings(upload, admin):
     (first,) = upload(("a.wav", cut("monday-morning", 0, 16)))
 

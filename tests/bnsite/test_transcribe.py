@@ -115,6 +115,7 @@ def test_rescoring_applies_new_text_without_the_acoustic_model(post, opening, mo
     assert Recording.objects.get().transcript.system == "trigram-oov"
 
 
+@pytest.mark.slow
 def test_a_correction_elsewhere_spells_a_name_with_no_glossary(post, opening, transcribed, admin):
     other = transcribed("The ferry union leader, Maderakonsky, says the strike over pay goes on.")
     admin.post(
@@ -129,6 +130,7 @@ def test_a_correction_elsewhere_spells_a_name_with_no_glossary(post, opening, tr
     assert list(recording.transcript.settings["names"]) == ["Marta Okonsky"]
 
 
+@pytest.mark.slow
 def test_kept_passes_stay_within_their_budget(post, short, settings):
     post("upload", ("2024-03-03.ts", short.read_bytes()))
     first = KeptPass.objects.get()
@@ -185,6 +187,7 @@ def test_removing_a_recording_takes_its_files_and_stories(post, admin, short, se
     assert not [path for path in settings.MEDIA_ROOT.rglob("*") if path.is_file()]
 
 
+@pytest.mark.slow
 def test_a_kept_pass_that_is_cut_short_is_made_again(post, short):
     post("upload", short)
     words, damaged = Recording.objects.get().words, KeptPass.objects.get()

@@ -83,6 +83,7 @@ def test_a_silent_file_gets_a_line_with_nothing_in_it(batch):
     assert silent["stories"] == []
 
 
+@pytest.mark.slow
 def test_whisper_runs_without_the_network_django_or_torch(batch, tmp_path):
     # The batch has fetched and converted the model.
     opening = media.write(tmp_path / "opening.wav", media.audio("monday-evening")[: 12 * RATE])

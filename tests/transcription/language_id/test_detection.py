@@ -8,6 +8,7 @@ from transcription.recognisers.output import FixedOutput
 from transcription.words import Word, untimed
 
 
+@pytest.mark.slow
 def test_the_main_language_is_that_of_most_of_the_speech_and_not_of_the_first(tmp_path):
     samples = np.concatenate([*[media.spanish()] * 3, media.audio("monday-morning")])
 

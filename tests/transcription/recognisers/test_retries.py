@@ -46,6 +46,7 @@ def test_a_skipped_opening_is_recognised_again(tmp_path, monkeypatch, seconds):
 @pytest.mark.parametrize(
     "confidence", [None, pytest.param(0.05, marks=pytest.mark.slow)], ids=["skipped", "guessed"]
 )
+@pytest.mark.slow
 def test_speech_that_is_never_made_out_is_a_gap(tmp_path, speech, monkeypatch, confidence):
     start, end = np.divide(media.phrase_spans("monday-morning")[2], RATE)
     spoil_whisper(monkeypatch, lambda word, _: start - 0.3 < word.start < end, confidence)
