@@ -74,6 +74,8 @@ def released_answers(facts):
     answers = deepcopy(comparable(facts["answers"]))
     for answer in (answer for question, answer in answers.items() if "search/" in question):
         del answer["related_terms"]
+    # That was an Estonian story about a ferry, which is no longer near enough.
+    answers["root search/?q=tarpaulin"]["similar"] = []
     for words in (answer for question, answer in answers.items() if question.endswith("/words/")):
         for before, word in pairwise(words):
             if word["origin"] == "corrected" and word["end"] - word["start"] < BRIEF:

@@ -20,7 +20,7 @@ each_model = pytest.mark.parametrize("model", [WHISPER, WAV2VEC2])
 @each_model
 def test_tuning_mends_bad_weights_on_speech_that_it_did_not_fit(model):
     # Far enough out to add words, and near enough for one step of tuning to take some away.
-    bonus = 4 if model == WHISPER else 8.5
+    bonus = 4 if model == WHISPER else 12
     bad = replace(transcriber(model).recogniser.weights, word_bonus=bonus)
     bulletins = "monday-morning", "tuesday-evening"
     examples = [

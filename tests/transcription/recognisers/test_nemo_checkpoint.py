@@ -60,11 +60,13 @@ def checkpoint(tmp_path_factory):
     optimiser = torch.optim.Adam(
         [*model.encoder.parameters(), *model.ctc_decoder.parameters()], 4e-3
     )
+    # At a fixed rate, whether the last step leaves it converged depends on the processor.
+    schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps := 500)
     rng = np.random.default_rng(0)
     # On a busy machine, threads that wait for each other make so small a model far slower.
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
-    for _ in range(300):
+    for _ in range(steps):
         order = orders[rng.integers(len(orders))]
         signal = torch.tensor(joined(order, lead=rng.uniform(0.2, 0.6))[None])
         encoded, frames = model(
@@ -81,6 +83,7 @@ def checkpoint(tmp_path_factory):
         loss.backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
         optimiser.step()
+        schedule.step()
     torch.set_num_threads(threads)
     model.save_to(str(folder / "tiny.nemo"))
     with pytest.MonkeyPatch.context() as patch:
