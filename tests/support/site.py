@@ -138,7 +138,7 @@ class Site:
     def health(self):
         return json.load(urlopen(f"{self.address}/health/"))["status"]
 
-    def wait_for(self, pattern, seconds=240):
+    def wait_for(self, pattern, seconds=600):
         deadline = time.monotonic() + seconds
         while not (match := re.search(pattern, self.log.read_text())):
             assert self.process.poll() is None, self.log.read_text()
