@@ -15,7 +15,9 @@ from transcription.language_id.foreign import ForeignSpeech
 from transcription.recognisers.output import FixedOutput
 from transcription.words import text_of
 
-each_model = pytest.mark.parametrize("model", [WHISPER, WAV2VEC2])
+each_model = pytest.mark.parametrize(
+    "model", [WHISPER, pytest.param(WAV2VEC2, marks=pytest.mark.slow)]
+)
 
 
 @each_model

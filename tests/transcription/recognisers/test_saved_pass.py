@@ -9,7 +9,9 @@ from tests.support.passes import (
 )
 from transcription.recognisers.saved_pass import read_pass, write_pass
 
-each_model = pytest.mark.parametrize("model", [WHISPER, WAV2VEC2])
+each_model = pytest.mark.parametrize(
+    "model", [WHISPER, pytest.param(WAV2VEC2, marks=pytest.mark.slow)]
+)
 
 
 @each_model
