@@ -83,12 +83,8 @@ def test_generated_requests_cause_no_server_error(tmp_path):
         options += ["-H", f"Authorization: Bearer {token}", "--phases", "coverage,fuzzing"]
         # Changing things first, and removing them after. Never the user or token that is asking.
         for chosen in (["--exclude-method", "DELETE"], ["--include-method", "DELETE"]):
-            spared = [
-                "--exclude-operation-id",
-                "users_partial_update",
-                "--exclude-operation-id",
-                "tokens_destroy",
-            ]
+            harmful = "users_partial_update", "users_password_create", "tokens_destroy"
+            spared = [part for name in harmful for part in ("--exclude-operation-id", name)]
             command = [
                 sys.executable,
                 "-m",
