@@ -115,3 +115,20 @@ def configuration(
         config["decoding"] |= {"model_type": "rnnt", "durations": None}
         config["loss"] = {"loss_name": "pytorch"}
     return config
+
+
+def fit(model, schedule, steps, next_loss):
+    """Take `steps` steps of the schedule's optimiser, each on the loss that `next_loss` returns."""
+    import torch
+
+    # On a busy machine, threads that wait for each other make so small a model far slower.
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    for _ in range(steps):
+        loss = next_loss()
+        schedule.optimizer.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
+        schedule.optimizer.step()
+        schedule.step()
+    torch.set_num_threads(threads)

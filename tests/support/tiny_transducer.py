@@ -53,24 +53,18 @@ def train(folder):
     optimiser = torch.optim.Adam(model.parameters(), 6e-3)
     schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.1, steps := 300)
     rng = np.random.default_rng(0)
-    # On a busy machine, threads that wait for each other make so small a model far slower.
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    for _ in range(steps):
+
+    def next_loss():
         order, lead = rng.permutation(len(SENTENCES))[: rng.integers(2, 4)], rng.uniform(0.2, 0.6)
         signal = torch.tensor(joined(order, lead)[None])
         encoded, _ = model(input_signal=signal, input_signal_length=torch.tensor([signal.shape[1]]))
         frames = model.joint.enc(encoded[0].T)
-        loss = sum(
+        return sum(
             share * _loss(model, frames, *_timed_tokens(model, order, lead, word), rng)
             for word, share in [(MISHEARD, 1 - SHARE), (SAID, SHARE)]
         )
-        optimiser.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
-        optimiser.step()
-        schedule.step()
-    torch.set_num_threads(threads)
+
+    fastconformer.fit(model, schedule, steps, next_loss)
     model.save_to(str(folder / "tiny.nemo"))
 
 

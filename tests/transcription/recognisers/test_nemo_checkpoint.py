@@ -63,28 +63,22 @@ def checkpoint(tmp_path_factory):
     # At a fixed rate, whether the last step leaves it converged depends on the processor.
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, steps := 500)
     rng = np.random.default_rng(0)
-    # On a busy machine, threads that wait for each other make so small a model far slower.
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    for _ in range(steps):
+
+    def next_loss():
         order = orders[rng.integers(len(orders))]
         signal = torch.tensor(joined(order, lead=rng.uniform(0.2, 0.6))[None])
         encoded, frames = model(
             input_signal=signal, input_signal_length=torch.tensor([signal.shape[1]])
         )
         tokens = torch.tensor([model.tokenizer.text_to_ids(" ".join(SENTENCES[n] for n in order))])
-        loss = model.ctc_loss(
+        return model.ctc_loss(
             log_probs=model.ctc_decoder(encoder_output=encoded),
             targets=tokens,
             input_lengths=frames,
             target_lengths=torch.tensor([tokens.shape[1]]),
         )
-        optimiser.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
-        optimiser.step()
-        schedule.step()
-    torch.set_num_threads(threads)
+
+    fastconformer.fit(model, schedule, steps, next_loss)
     model.save_to(str(folder / "tiny.nemo"))
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("BNSITE_CACHE", str(folder / "cache"))
